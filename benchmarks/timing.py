@@ -1,0 +1,41 @@
+"""Clocks and memory gauges that every benchmark shares."""
+
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+COMMAND = str(Path(sys.executable).with_name("colloc-tui"))
+
+
+@dataclass(frozen=True)
+class Run:
+    seconds: float
+    megabytes: float
+
+
+def run_process(arguments: Sequence[object]) -> Run:
+    """Wall time and peak memory of a whole process, start-up included."""
+    # A child inherits its parent's peak, so a small go-between starts and gauges it.
+    gauge = (
+        "import resource, subprocess, sys, time; start = time.perf_counter();"
+        "subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL);"
+        "print(time.perf_counter() - start, resource.getrusage(-1).ru_maxrss / 1024)"
+    )
+    command = [sys.executable, "-c", gauge, *map(str, arguments)]
+    done = subprocess.run(command, capture_output=True, text=True)
+    if done.returncode:
+        raise RuntimeError(done.stderr)
+    return Run(*map(float, done.stdout.split()))
+
+
+def best_of(repeats: int, action: Callable[[], object]) -> float:
+    """The shortest of several runs, in seconds."""
+    times = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        action()
+        times.append(time.perf_counter() - start)
+    return min(times)

@@ -1,0 +1,1 @@
+"""Evaluate association measures for collocations on your own data."""

@@ -1,0 +1,1 @@
+"""Files in: candidate tables, gold standards and corpora."""

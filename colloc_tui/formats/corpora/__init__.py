@@ -1,0 +1,1 @@
+"""Corpus files, read as shards of coded tokens."""

@@ -1,0 +1,24 @@
+"""A gold standard, as its reader hands it on."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import polars as pl
+
+# complete: lists every true pair, so any other pair is false.
+# sample:   judges a random part of the candidates; the rest is unjudged.
+# selected: judges the top of some lists, which supports precision there and nothing else.
+Design = Literal["complete", "sample", "selected"]
+
+
+@dataclass(frozen=True)
+class Gold:
+    """`pairs` has folded `node` and `collocate`, and a Boolean `tp`: distinct, sorted, no nulls."""
+
+    pairs: pl.DataFrame
+    design: Design = "complete"
+    notes: tuple[str, ...] = ()
+
+    @property
+    def size(self) -> int:
+        return int(self.pairs["tp"].sum())

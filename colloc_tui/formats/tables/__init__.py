@@ -1,0 +1,1 @@
+"""Candidate tables, gold standards and word lists."""

@@ -1,0 +1,1 @@
+"""Frequency signatures to association scores."""

@@ -1,0 +1,1 @@
+"""Tables and charts out: terminal, files and figures."""

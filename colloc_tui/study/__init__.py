@@ -1,0 +1,1 @@
+"""The study file, and the build that runs it."""

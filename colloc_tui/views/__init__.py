@@ -1,0 +1,1 @@
+"""Results and a selection to the table and chart of each view."""

@@ -1,0 +1,57 @@
+"""Spreading work over the cores or a cluster, and following it."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from contextlib import ExitStack
+from contextvars import ContextVar
+from dataclasses import dataclass
+from typing import TypeVar
+
+import polars as pl
+
+Item = TypeVar("Item")
+Outcome = TypeVar("Outcome")
+
+# Hears how far long work has come, and may raise to stop it.
+watcher: ContextVar[Callable[[float | None], None] | None] = ContextVar("watcher", default=None)
+
+
+@dataclass(frozen=True)
+class Cluster:
+    """Workers elsewhere. Their tasks must be picklable, and safe to run twice."""
+
+    executor: Executor
+    slots: int
+
+
+def cores() -> int:
+    """The threads that we may use. Polars decides, so POLARS_MAX_THREADS caps both."""
+    return pl.thread_pool_size()
+
+
+def checkpoint(fraction: float | None = None) -> None:
+    if watch := watcher.get():
+        watch(fraction)
+
+
+def parallel_map(
+    task: Callable[[Item], Outcome], items: Iterable[Item], cluster: Cluster | None = None
+) -> Iterator[Outcome]:
+    """Like `map`, on threads or a cluster. Only a few items are in memory at a time."""
+    slots = cluster.slots if cluster else cores()
+    running: deque[Future[Outcome]] = deque()
+    with ExitStack() as stack:
+        executor = cluster.executor if cluster else stack.enter_context(ThreadPoolExecutor(slots))
+        try:
+            for item in items:
+                running.append(executor.submit(task, item))
+                if len(running) >= 2 * slots:
+                    checkpoint()
+                    yield running.popleft().result()
+            while running:
+                checkpoint()
+                yield running.popleft().result()
+        finally:
+            for future in running:
+                future.cancel()

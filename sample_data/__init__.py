@@ -1,0 +1,1 @@
+"""The sample study that `colloc-tui demo` opens."""
