@@ -18,6 +18,8 @@ class Gold:
     pairs: pl.DataFrame
     design: Design = "complete"
     notes: tuple[str, ...] = ()
+    # The random part of judgements that are otherwise selected.
+    sample: "Gold | None" = None
 
     @property
     def size(self) -> int:

@@ -1,0 +1,69 @@
+"""Columns of true and false, however people and their spreadsheets spell them."""
+
+import polars as pl
+
+from colloc_tui.formats.tables.grid import Grid, first, show
+from colloc_tui.formats.tables.numbers import MISSING
+
+_TRUE_AND_FALSE = (
+    "true/false 1/0 1.0/0.0 1,0/0,0 1.00/0.00 1,00/0,00 yes/no tp/fp wahr/falsch vrai/faux "
+    "verdadero/falso verdadeiro/falso vero/falso waar/onwaar sant/falskt sand/falsk sann/usann "
+    "tosi/epätosi prawda/fałsz pravda/nepravda igaz/hamis doğru/yanliş doğru/yanlış истина/ложь "
+    "ja/nein ja/nee ja/nej oui/non sí/no sì/no si/no sim/não tak/nie да/нет ✓/✗ ✔/✘ ☑/☐ ✅/❌"
+)
+# These could as well be tags, such as N for a noun.
+_LETTERS = "t/f y/n j/n x/- +/-"
+
+
+def _meanings(pairs: str) -> dict[str, bool]:
+    return {
+        spelling: meaning
+        for pair in pairs.split()
+        for spelling, meaning in zip(pair.split("/"), (True, False), strict=True)
+    }
+
+
+_PLAIN = _meanings(_TRUE_AND_FALSE)
+SPELLINGS = _PLAIN | _meanings(_LETTERS)
+_UNJUDGED = MISSING - SPELLINGS.keys()
+
+
+def holds_labels(cells: pl.Series) -> bool:
+    """Whether a column is meant as true and false, be there a slip in it or not."""
+    if cells.dtype == pl.Boolean:
+        return cells.null_count() < len(cells)
+    if cells.dtype.is_numeric():
+        numbers = cells.cast(pl.Float64).drop_nans().drop_nulls()
+        return len(numbers) > 0 and bool(((numbers == 0) | (numbers == 1)).all())
+    if cells.head(1000).n_unique() > 30:
+        return False
+    tally = cells.alias("cell").drop_nulls().value_counts()
+    spelled = tally["cell"].cast(pl.String).str.strip_chars().str.to_lowercase()
+    judged = ~spelled.is_in(MISSING)
+    spelled, counts = spelled.filter(judged), tally["count"].filter(judged)
+    plain = spelled.is_in(_PLAIN.keys())
+    if spelled.filter(~plain).str.contains(r"^[-+]?[\d.,]+([eE][-+]?\d+)?$").any():
+        return False
+    letters = set(spelled.filter(~plain))
+    if letters in ({"t", "f"}, {"y", "n"}, {"t"}, {"y"}, {"+"}):
+        return True
+    return 2 * int(counts.filter(plain).sum()) > int(counts.sum())
+
+
+def read_labels(grid: Grid, name: str) -> pl.Series:
+    """True, false, or null for unjudged."""
+    cells = grid.columns[name]
+    if cells.dtype == pl.Boolean:
+        return cells
+    cells = cells.cast(pl.String)
+    distinct = cells.drop_nulls().unique()
+    spelled = grid.tidy(distinct).str.to_lowercase()
+    unknown = distinct.filter(~spelled.is_in(SPELLINGS.keys() | _UNJUDGED))
+    if (row := first(cells.is_in(unknown.implode()))) is not None:
+        raise grid.fault(
+            row,
+            f"{show(cells[row])} in column {show(name)} is neither true nor false. Write TRUE or "
+            "FALSE (or 1 or 0), or leave the cell empty if the pair is unjudged.",
+        )
+    meanings = pl.Series([SPELLINGS.get(each) for each in spelled], dtype=pl.Boolean)
+    return cells.replace_strict(distinct, meanings, default=None, return_dtype=pl.Boolean)

@@ -1,0 +1,65 @@
+"""Counts in any notation as frequency signatures, checked to be possible."""
+
+import numpy as np
+import polars as pl
+
+from colloc_tui.formats.candidates import COUNTS
+from colloc_tui.formats.tables.grid import Grid, first
+from colloc_tui.formats.tables.numbers import MAX_COUNT, NumberReader
+from colloc_tui.formats.tables.roles import CELLS, KEYNESS
+
+
+def read_signatures(
+    grid: Grid, counts: dict[str, str | int], numbers: NumberReader
+) -> list[pl.Series]:
+    """All of COUNTS, only `f`, or nothing."""
+    given = {
+        name: numbers.counts(origin) if isinstance(origin, str) else _constant(grid, name, origin)
+        for name, origin in counts.items()
+    }
+    if len(given) < len(COUNTS):
+        return [cells.alias(name) for name, cells in given.items()]
+    f, f1, f2, N = _signature(given)
+    if fault := _impossibility(f, f1, f2, N):
+        row, cause = fault
+        values = ", ".join(f"{name} = {cells[row]}" for name, cells in given.items())
+        if tuple(given) != COUNTS:
+            values += f", which make f = {f[row]}, f1 = {f1[row]}, f2 = {f2[row]}, N = {N[row]}"
+        raise grid.fault(
+            row,
+            f"impossible counts ({values}): {cause}. Correct the row, and check that each count "
+            "is in its column.",
+        )
+    return [cells.alias(name) for name, cells in zip(COUNTS, (f, f1, f2, N), strict=True)]
+
+
+def _constant(grid: Grid, name: str, value: int) -> pl.Series:
+    if not 0 <= value <= MAX_COUNT or value != int(value):
+        raise grid.fault(None, f"give {name} as a whole number from 0 to {MAX_COUNT:,}.")
+    return pl.Series(np.full(len(grid), value, np.int64))
+
+
+def _signature(given: dict[str, pl.Series]) -> tuple[pl.Series, ...]:
+    if tuple(given) == CELLS:
+        O11, O12, O21, O22 = given.values()
+        return O11, O11 + O12, O11 + O21, O11 + O12 + O21 + O22
+    if tuple(given) == KEYNESS or "R2" in given:
+        O11, R1, O21, R2 = given.values()
+        return O11, R1, O11 + O21, R1 + R2
+    return tuple(given.values())
+
+
+def _impossibility(
+    f: pl.Series, f1: pl.Series, f2: pl.Series, N: pl.Series
+) -> tuple[int, str] | None:
+    """The first row that no corpus could give, and why."""
+    wrong = {
+        "f is above f1": f > f1,
+        "f is above f2": f > f2,
+        f"N is above the limit of {MAX_COUNT:,}": N > MAX_COUNT,
+        "N is 0": N == 0,
+    }
+    if f1.to_numpy().max() + f2.to_numpy().max() > N.to_numpy().min():
+        wrong["N is below f1 + f2 - f, so O22 is negative"] = f1 + f2 - f > N
+    faults = ((first(mask), cause) for cause, mask in wrong.items())
+    return min(((row, cause) for row, cause in faults if row is not None), default=None)

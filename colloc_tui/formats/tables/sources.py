@@ -1,0 +1,109 @@
+"""Any file or frame as a grid: the one way in for tables, gold standards and word lists."""
+
+from collections.abc import Collection
+from pathlib import Path
+
+import polars as pl
+
+from colloc_tui.errors import InputError
+from colloc_tui.formats.tables.delimited import read_delimited
+from colloc_tui.formats.tables.framing import frame_grid
+from colloc_tui.formats.tables.grid import Grid, show
+from colloc_tui.formats.tables.header import SAMPLE, Row, find_start, is_sure_header
+from colloc_tui.formats.text import DECOMPRESSORS, extension, open_text
+
+PARQUET = (".parquet", ".pq")
+WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
+
+
+def read_grid(
+    source: Path | pl.DataFrame,
+    encoding: str | None = None,
+    expected: Collection[str] = (),
+    head_only: bool = False,
+) -> Grid:
+    """`expected` are the keys of headers that the user has named."""
+    if isinstance(source, pl.DataFrame):
+        return _from_frame("the data frame", source)
+    if extension(source) in PARQUET:
+        return _from_frame(str(source), _read_parquet(source, head_only))
+    if extension(source) in WORKBOOKS:
+        return _read_workbook(source, expected, head_only)
+    return read_delimited(source, encoding, expected, head_only)
+
+
+def _from_frame(source: str, frame: pl.DataFrame) -> Grid:
+    columns, notes = {}, []
+    for cells in frame:
+        if cells.dtype.is_nested() or cells.dtype in (pl.Binary, pl.Object, pl.Duration):
+            notes.append(f"Column {show(cells.name)} is neither text nor numbers, and is left out.")
+            continue
+        is_plain = cells.dtype.is_numeric() or cells.dtype == pl.Boolean
+        name = cells.name.strip()
+        columns[cells.name if name in columns else name] = (
+            cells if is_plain else cells.cast(pl.String)
+        )
+    return Grid(source, columns, unit="row", notes=tuple(notes))
+
+
+def _path_or_bytes(path: Path) -> Path | bytes:
+    """Opened through the text layer for its decompression and its messages."""
+    with open_text(path) as text:
+        if path.suffix.lower() not in DECOMPRESSORS:
+            return path.absolute()
+        content: bytes = text.buffer.read()  # type: ignore[attr-defined]
+        return content
+
+
+def _read_parquet(path: Path, head_only: bool) -> pl.DataFrame:
+    content = _path_or_bytes(path)
+    try:
+        return pl.read_parquet(content, glob=False, n_rows=SAMPLE if head_only else None)
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
+        raise _damaged(path, "Parquet file", error) from error
+
+
+def _damaged(path: Path, kind: str, error: BaseException) -> InputError:
+    cause = str(error).partition("\n")[0]
+    return InputError.at(
+        path,
+        None,
+        f"this is not a whole {kind} ({cause}). Copy or save it again, or give it the extension "
+        "of its real format.",
+    )
+
+
+def _read_workbook(path: Path, expected: Collection[str], head_only: bool) -> Grid:
+    """The first sheet with a header that we know, or else the first that has cells."""
+    import fastexcel
+
+    content = _path_or_bytes(path)
+    sheets: dict[str, tuple[pl.DataFrame, list[Row]]] = {}
+    try:
+        book = fastexcel.read_excel(content)
+        for name in book.sheet_names:
+            sheet = book.load_sheet(
+                name,
+                header_row=None,
+                skip_rows=0,
+                n_rows=SAMPLE if head_only else None,
+                dtypes="string",
+            )
+            if sheet.visible == "visible" and sheet.width and sheet.height:
+                cells = sheet.to_polars()
+                head = cells.head(SAMPLE).rows()
+                sheets[name] = cells, [[(cell or "").strip() for cell in row] for row in head]
+    except (fastexcel.FastExcelError, pl.exceptions.PolarsError) as error:
+        raise _damaged(path, "workbook", error) from error
+    if not sheets:
+        raise InputError.at(path, None, "the workbook is empty. Check that it is the right one.")
+
+    known = (n for n, (_, rows) in sheets.items() if any(is_sure_header(r, expected) for r in rows))
+    name = next(known, next(iter(sheets)))
+    cells, rows = sheets[name]
+    start = find_start(rows, expected)
+    top = start.row + start.headed
+    notes = (f"Of the workbook's {len(sheets)} sheets, only {show(name)} was read.",)
+    lines = pl.int_range(top + 1, len(cells) + 1, eager=True)
+    grid = Grid(str(path), {}, lines, "row", notes=notes if len(sheets) > 1 else ())
+    return frame_grid(grid, cells[top:], rows[start.row] if start.headed else [], rows[: start.row])
