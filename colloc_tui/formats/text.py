@@ -5,9 +5,10 @@ import codecs
 import gzip
 import io
 import lzma
+import re
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any
 
@@ -26,6 +27,7 @@ _MARKS = {
     codecs.BOM_UTF16_BE: "utf-16",
     codecs.BOM_UTF8: "utf-8-sig",
 }
+_SEARCHED_MEGABYTES = 256  # how far we read again, only to name the line of a decoding error
 
 
 def extension(path: Path) -> str:
@@ -39,20 +41,30 @@ def stem(path: Path) -> str:
     return (path.with_suffix("") if path.suffix.lower() in DECOMPRESSORS else path).stem
 
 
+def is_plain_utf8(path: Path, encoding: str | None = None) -> bool:
+    """Whether the file is UTF-8 as it stands, so that any range of lines can be read alone."""
+    if path.suffix.lower() in DECOMPRESSORS or _codec(path, encoding) != "utf-8":
+        return False
+    with explained(path), path.open("rb") as raw:
+        return not raw.read(4).startswith(tuple(_MARKS))
+
+
 @contextmanager
 def open_text(path: Path, encoding: str | None = None) -> Iterator[IO[str]]:
     """Decompressed and decoded text with `\\n` line ends. Faults become an InputError."""
+    with explained(path, encoding), _open(path, encoding) as text:
+        yield text
+
+
+@contextmanager
+def explained(path: Path, encoding: str | None = None) -> Iterator[None]:
+    """Turns the faults of reading, decompressing and decoding a file into an InputError."""
     try:
-        with path.open("rb") as raw:
-            decompress = DECOMPRESSORS.get(path.suffix.lower())
-            stream = decompress(raw) if decompress else raw
-            start = stream.peek(4)
-            marked = (name for mark, name in _MARKS.items() if start.startswith(mark))
-            yield io.TextIOWrapper(stream, next(marked, encoding or "utf-8"))
+        yield
     except UnicodeError as error:
         raise InputError.at(
             path,
-            None,
+            _undecodable_line(path, encoding),
             f"this is not {encoding or 'UTF-8'} text. Name its encoding with --encoding or "
             '`encoding = "cp1252"`, or save it as UTF-8.',
         ) from error
@@ -62,3 +74,40 @@ def open_text(path: Path, encoding: str | None = None) -> Iterator[IO[str]]:
         ) from error
     except OSError as error:
         raise InputError.at(path, None, f"cannot be read: {error.strerror or error}.") from error
+
+
+@contextmanager
+def _open(path: Path, encoding: str | None, errors: str = "strict") -> Iterator[IO[str]]:
+    codec = _codec(path, encoding)
+    with path.open("rb") as raw:
+        decompress = DECOMPRESSORS.get(path.suffix.lower())
+        stream = decompress(raw) if decompress else raw
+        start = stream.peek(4)
+        marked = (name for mark, name in _MARKS.items() if start.startswith(mark))
+        with io.TextIOWrapper(stream, next(marked, codec), errors) as text:
+            yield text
+
+
+def _codec(path: Path, encoding: str | None) -> str:
+    try:
+        # Encoding a letter also rules out codecs that are not for text, such as `hex`.
+        "a".encode(encoding or "utf-8")
+    except (LookupError, ValueError):
+        raise InputError.at(
+            path, None, f"unknown encoding '{encoding}'. Usual ones are utf-8, cp1252 and latin-1."
+        ) from None
+    return codecs.lookup(encoding or "utf-8").name
+
+
+def _undecodable_line(path: Path, encoding: str | None) -> int | None:
+    line = 1
+    with (
+        suppress(UnicodeError, OSError, EOFError, zlib.error, lzma.LZMAError),
+        _open(path, encoding, "surrogateescape") as text,
+    ):
+        for _ in range(_SEARCHED_MEGABYTES):
+            part = text.read(1 << 20)
+            if escaped := re.search("[\udc80-\udcff]", part):
+                return line + part.count("\n", 0, escaped.start())
+            line += part.count("\n")
+    return None

@@ -1,0 +1,111 @@
+"""Turning stretches of bytes into numbered words, without making a string for each."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+Indices = NDArray[np.intp]
+Mask = NDArray[np.bool_]
+
+NEWLINE, TAB, SPACE = b"\n\t "
+_FIRST_BYTES = np.array([(1 << 8 * length) - 1 for length in range(9)], np.uint64)
+_GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)
+_DEEPEST = 12
+
+
+@dataclass(frozen=True)
+class Coded:
+    """A column of text: item `i` is `words[codes[i]]`."""
+
+    words: pl.Series
+    codes: Indices
+
+    @classmethod
+    def of(cls, items: pl.Series) -> "Coded":
+        """Codes `items`, so that `words` is distinct."""
+        numbered = items.cast(pl.Categorical(pl.Categories.random()))
+        examples, codes = _renumber(numbered.to_physical().to_numpy().astype(np.intp))
+        return cls(items.gather(examples), codes)
+
+    def respelled(self, spellings: pl.Series) -> "Coded":
+        """Gives each word a new spelling. Words that then are equal share a code."""
+        distinct = Coded.of(spellings)
+        return Coded(distinct.words, distinct.codes.take(self.codes))
+
+    def matches(self, pattern: str) -> Mask:
+        return np.asarray(self.words.str.contains(pattern).to_numpy().take(self.codes))
+
+    def patched(self, places: Indices, others: "Coded") -> "Coded":
+        codes = self.codes.copy()
+        codes[places] = others.codes + len(self.words)
+        return Coded(pl.concat([self.words, others.words]), codes)
+
+
+class Text:
+    """UTF-8 without NUL bytes, which ends in a line break. Stretches are starts and lengths."""
+
+    def __init__(self, data: bytes) -> None:
+        self._padded = data + bytes(8)
+        self.bytes = np.frombuffer(self._padded, np.uint8, len(data))
+        self._eight_at = np.ndarray(len(data) + 1, "<u8", self._padded, strides=(1,))
+
+    def strings(self, starts: Indices, lengths: Indices) -> pl.Series:
+        if not len(starts):
+            return pl.Series(dtype=pl.String)
+        joined = self.bytes.take(ranges(starts, lengths + 1))
+        joined[np.cumsum(lengths + 1) - 1] = NEWLINE
+        whole = pl.Series([joined[:-1].tobytes()]).cast(pl.String)
+        return whole.str.split("\n").explode()
+
+    def code(self, starts: Indices, lengths: Indices) -> Coded:
+        examples, codes = _renumber(self._number(starts, lengths, _DEEPEST))
+        return Coded(self.strings(starts[examples], lengths[examples]), codes)
+
+    def _number(self, starts: Indices, lengths: Indices, depth: int) -> Indices:
+        """Numbers that are equal exactly where the stretches are, eight bytes at a time."""
+        if not depth or len(starts) < 64:
+            seen: dict[bytes, int] = {}
+            bounds = zip(starts.tolist(), (starts + lengths).tolist(), strict=True)
+            found = [seen.setdefault(self._padded[a:b], len(seen)) for a, b in bounds]
+            return np.array(found, np.intp)
+        heads = self._eight_at[starts]
+        heads &= _FIRST_BYTES.take(lengths, mode="clip")
+        numbers = _number_keys(heads)
+        long = np.flatnonzero(lengths > 8)
+        if len(long):
+            tails = self._number(starts[long] + 8, lengths[long] - 8, depth - 1)
+            wholes = _number_keys((numbers[long] << 32 | tails).view(np.uint64))
+            numbers[long] = wholes + (numbers.max() + 1)
+        return numbers
+
+
+def ranges(starts: Indices, lengths: Indices) -> Indices:
+    """`range(start, start + length)` for each, joined."""
+    joined = np.repeat(starts - (np.cumsum(lengths) - lengths), lengths)
+    joined += np.arange(len(joined))
+    return joined
+
+
+def _number_keys(keys: NDArray[np.uint64]) -> Indices:
+    """A key's number is its slot in a hash table. The few that lose their slot are sorted."""
+    bits = max(len(keys).bit_length() - 3, 4)
+    hashes = keys * _GOLDEN_RATIO
+    hashes >>= np.uint64(64 - bits)
+    slots = hashes.view(np.intp)
+    table = np.empty(1 << bits, np.uint64)
+    table[slots] = keys
+    losers = np.flatnonzero(table.take(slots) != keys)
+    slots[losers] = np.unique(keys[losers], return_inverse=True)[1] + len(table)
+    return slots
+
+
+def _renumber(numbers: Indices) -> tuple[Indices, Indices]:
+    """A place where each distinct number occurs, and the numbers with their gaps closed."""
+    places = np.full(numbers.max(initial=0) + 1, -1)
+    places[numbers] = np.arange(len(numbers))
+    used = np.flatnonzero(places >= 0)
+    examples = places[used]
+    places[used] = np.arange(len(used))
+    return examples, places.take(numbers)

@@ -1,0 +1,41 @@
+"""Running prose, which we split into sentences and tokens by rule."""
+
+import re
+
+import numpy as np
+import polars as pl
+
+from colloc_tui.formats.corpora.coding import Coded
+from colloc_tui.formats.corpora.tokens import Tokens, sentence_bounds
+
+# A blank line, or a line that ends in a way that no abbreviation does.
+CUT = rb"\n[ \t]*\r?\n|(?:[!?]|\xe3\x80\x82|[a-z]{6}\.|[\x80-\xff]{6}\.)\r?\n"
+
+_BREAK = "\0"
+_SENTENCE_END = re.compile(
+    r"""[.!?…؟।](?<![.!?…؟।]{2})[.!?…؟।]*+["'”’“»«)\]]*+(?=\s)|[。！？][」』”）]*|\n[^\S\n]*+\n"""
+)
+_ABBREVIATION = re.compile(
+    r"(?:\b(?:Mrs?|Ms|Dr|Prof|St|Mt|Jr|Sr|Rev|Gen|Capt|Col|Fig|vs|cf|bzw|ca|Nr|Mme)"
+    r"|\b[a-zA-Z]\.[a-zA-Z]|(?<![\w'’])(?P<initial>[^\W\dI]))\Z"
+)
+_SAME_LINE = re.compile(r"[^\S\n]*(.?)")
+_TOKEN = "\\w+(?:[-'’.]\\w+|[,:]\\d+)*|\\.{2,}|-{2,}|[^\\s\ufeff]"
+
+
+def read_prose(data: bytes) -> Tokens:
+    marked = _SENTENCE_END.sub(_mark, data.decode())
+    items = Coded.of(pl.Series([marked]).str.extract_all(_TOKEN).explode().drop_nulls())
+    is_break = items.matches(_BREAK)
+    breaks = np.flatnonzero(is_break)
+    units = Coded(items.words, items.codes[~is_break])
+    return Tokens(units, sentence_bounds(breaks - np.arange(len(breaks)), len(units.codes)))
+
+
+def _mark(end: re.Match[str]) -> str:
+    text, start = end.string, end.start()
+    following = _SAME_LINE.match(text, end.end())
+    goes_on = end[0][0] in ".!?…" and following and following[1].islower()
+    short = end[0] == "." and _ABBREVIATION.search(text, max(start - 4, 0), start)
+    abbreviated = short and (not short["initial"] or short["initial"].isupper())
+    return end[0] if goes_on or abbreviated else end[0] + _BREAK

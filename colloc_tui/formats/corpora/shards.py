@@ -1,0 +1,171 @@
+"""Cutting files into shards that can be read apart, and never through a sentence."""
+
+import os
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TypeVar
+
+from colloc_tui.errors import InputError
+from colloc_tui.formats.corpora.tokens import BadLine
+from colloc_tui.formats.text import DECOMPRESSORS, explained, is_plain_utf8, open_text
+
+Parsed = TypeVar("Parsed")
+
+LONGEST_SENTENCE = 256 << 20  # bytes
+_LOOKAHEAD = 1 << 16
+_USUAL_COMPRESSION = 4
+
+
+@dataclass(frozen=True)
+class Piece:
+    """Bytes `start` to `stop` of a file as UTF-8, or all of it. `data` is there once read."""
+
+    path: Path
+    size: int
+    share: int  # of the file's bytes on disk, for progress
+    start: int = 0
+    stop: int | None = None
+    data: bytes | None = None
+    first_line: int | None = None
+
+
+Shard = tuple[Piece, ...]
+
+
+@dataclass(frozen=True)
+class Cutter:
+    """A sentence always ends where `cut` does, and at `joint`, which goes between files."""
+
+    cut: bytes
+    joint: bytes
+    encoding: str | None
+    size: int
+
+    def shards(self, files: Sequence[Path], *, stream_here: bool = True) -> Iterator[Shard]:
+        """A compressed file can only be read from its start: here, or whole by one worker."""
+        return self._batched(piece for path in files for piece in self._pieces(path, stream_here))
+
+    def read(self, shard: Shard, parse: Callable[[bytes], Parsed]) -> Iterator[Parsed]:
+        for block in self._batched(part for piece in shard for part in self._load(piece)):
+            yield self.parse(block, parse)
+
+    def parse(self, block: Shard, parse: Callable[[bytes], Parsed]) -> Parsed:
+        """Parses pieces that have been read, and says where a fault lies."""
+        texts = [piece.data or b"" for piece in block]
+        data = self.joint.join(texts)
+        try:
+            if (offset := data.find(0)) >= 0:
+                raise BadLine(
+                    offset,
+                    "this is not text, as it holds NUL bytes. If it is UTF-16 without a byte "
+                    'order mark, say so with --encoding or `encoding = "utf-16-le"`.',
+                )
+            return parse(data if data.endswith(b"\n") else data + b"\n")
+        except BadLine as fault:
+            index, offset = 0, fault.offset
+            while offset > len(texts[index]):
+                offset -= len(texts[index]) + len(self.joint)
+                index += 1
+            line = _first_line(block[index]) + texts[index].count(b"\n", 0, offset)
+            raise InputError.at(block[index].path, line, fault.message) from None
+
+    def whole_sentences(self, data: bytes) -> bytes:
+        return data[: max((cut.end() for cut in re.finditer(self.cut, data)), default=0)]
+
+    def _batched(self, pieces: Iterable[Piece]) -> Iterator[Shard]:
+        batch: list[Piece] = []
+        size = 0
+        for piece in pieces:
+            if batch and size + piece.size > self.size:
+                yield tuple(batch)
+                batch, size = [], 0
+            batch.append(piece)
+            size += piece.size
+        if batch:
+            yield tuple(batch)
+
+    def _pieces(self, path: Path, stream_here: bool) -> Iterable[Piece]:
+        stored = stored_size(path)
+        size = stored * (_USUAL_COMPRESSION if path.suffix.lower() in DECOMPRESSORS else 1)
+        if size > self.size and self._has_ranges(path):
+            return self._ranges(path, stored)
+        if size > self.size and stream_here:
+            return self._stream(path)
+        return [Piece(path, size, stored)]
+
+    def _has_ranges(self, path: Path) -> bool:
+        if not is_plain_utf8(path, self.encoding):
+            return False
+        with explained(path), path.open("rb") as raw:
+            # Old Macs end lines with CR alone, which `cut` does not know.
+            return not re.search(rb"\r[^\n]", raw.read(_LOOKAHEAD))
+
+    def _ranges(self, path: Path, stored: int) -> Iterator[Piece]:
+        start = 0
+        with explained(path), path.open("rb") as raw:
+            while start < stored:
+                piece = Piece(path, 0, 0, start)
+                raw.seek(start + self.size)
+                length, _ = self._up_to_cut(raw.read, piece)
+                stop = min(start + self.size + length, stored)
+                yield replace(piece, size=stop - start, share=stop - start, stop=stop)
+                start = stop
+
+    def _stream(self, path: Path) -> Iterator[Piece]:
+        line, done, carried = 1, 0, b""
+        with open_text(path, self.encoding) as text:
+            while True:
+                body = carried + text.read(max(self.size - len(carried), 0)).encode()
+                if not body:
+                    return
+                piece = Piece(path, 0, 0, first_line=line)
+                length, ahead = self._up_to_cut(lambda size: text.read(size).encode(), piece)
+                data, carried = body + ahead[:length], ahead[length:]
+                share = os.lseek(text.fileno(), 0, os.SEEK_CUR) - done
+                yield replace(piece, size=len(data), share=share, data=data)
+                line, done = line + data.count(b"\n"), done + share
+
+    def _up_to_cut(self, read: Callable[[int], bytes], piece: Piece) -> tuple[int, bytes]:
+        """How far it is to the next cut or to the end, and the bytes that were read to find it."""
+        ahead = b""
+        while more := read(max(len(ahead), min(self.size, _LOOKAHEAD))):
+            ahead += more
+            if found := re.search(self.cut, ahead):
+                return found.end(), ahead
+            if len(ahead) >= LONGEST_SENTENCE:
+                raise InputError.at(
+                    piece.path,
+                    _first_line(piece),
+                    f"a sentence here or soon after is longer than {LONGEST_SENTENCE >> 20} MB. "
+                    "Mark the ends of sentences or documents, or split the file.",
+                )
+        return len(ahead), ahead
+
+    def _load(self, piece: Piece) -> Iterable[Piece]:
+        if piece.data is not None:
+            return [piece]
+        if piece.stop is None:
+            return self._stream(piece.path)
+        with explained(piece.path), piece.path.open("rb") as raw:
+            raw.seek(piece.start)
+            data = raw.read(piece.stop - piece.start)
+            if not data.isascii():
+                data.decode()
+        if b"\r" in data:
+            data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+        return [replace(piece, data=data)]
+
+
+def stored_size(path: Path) -> int:
+    with explained(path):
+        return path.stat().st_size
+
+
+def _first_line(piece: Piece) -> int:
+    if piece.first_line:
+        return piece.first_line
+    with piece.path.open("rb") as raw:
+        sizes = (min(piece.start - done, 1 << 24) for done in range(0, piece.start, 1 << 24))
+        return 1 + sum(raw.read(size).count(b"\n") for size in sizes)

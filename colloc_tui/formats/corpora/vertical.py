@@ -1,0 +1,69 @@
+"""Vertical files, as the Corpus Workbench and Sketch Engine take them."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+import polars as pl
+
+from colloc_tui.formats.corpora.columns import Lines, read_columns
+from colloc_tui.formats.corpora.tokens import BadLine, Tokens, sentence_bounds
+
+_SENTENCES = "s|sent|sentence"
+_REGIONS = f"{_SENTENCES}|p|paragraph|u|div|chapter|article|text|doc|document|file"
+_REGION_TAG = f"(?i:</?(?:{_REGIONS})(?: [^\\r\\n]*)?/?>)"
+_ANY_TAG = r"</?[A-Za-z_][\w:.-]*(?: .*)?/?>|<\?.*\?>|<![-A-Z].*>"
+_ENTITIES = {"&amp;": "&", "&lt;": "<", "&gt;": ">", "&quot;": '"', "&apos;": "'"}
+_MAY_BE_NO_TOKEN = np.isin(np.arange(256), list(b"<\n\t \xef"))
+
+CUT = rf"\n[ \t]*{_REGION_TAG}[ \t]*\r?\n".encode()
+
+
+def sentence_marks(head: str) -> str | None:
+    """How the start of a file marks its sentences: by `tags`, by `blank lines`, or not at all."""
+    if re.search(rf"(?im)^[ \t]*</?(?:{_SENTENCES})[ />]", head):
+        return "tags"
+    return "blank lines" if re.search(r"[^>\s][ \t]*\n[ \t]*\n\s*+[^<]", head) else None
+
+
+def read_vertical(
+    data: bytes, names: Sequence[str] | None, blank_ends: bool, forms: bool
+) -> Tokens:
+    lines = Lines.of(data)
+    doubtful = np.flatnonzero(_MAY_BE_NO_TOKEN[lines.text.bytes[lines.starts()]])
+    written = lines[doubtful].whole().str.strip_chars(" \t\ufeff")
+    ends = written.str.contains(f"^(?:{_REGION_TAG}{'|' * blank_ends})$").to_numpy()
+    is_word = np.ones(len(lines), bool)
+    is_word[doubtful] = ~(ends | written.str.contains(f"^(?:{_ANY_TAG})?$").to_numpy())
+    places = np.flatnonzero(is_word)
+    words = lines[places]
+    if names is None:
+        _refuse_unnamed(words)
+        names = ("word",)
+    words.refuse(
+        words.widths < len(names),
+        lambda row: (
+            f"expected {len(names)} columns ({', '.join(names)}) with tabs between them, but "
+            f"found {words.widths[row]}. Complete the line, or correct `columns`."
+        ),
+    )
+    bounds = sentence_bounds(np.searchsorted(places, doubtful[ends]), len(places))
+    return read_columns(words, names, bounds, forms=forms, decode=_without_entities)
+
+
+def _refuse_unnamed(words: Lines) -> None:
+    wide = words[words.widths > 1]
+    wide = wide[wide.whole().str.contains(r"\t\s*\S").to_numpy()]
+    if len(wide):
+        shown = wide[np.arange(min(len(wide), 3))].whole().str.replace_all("\t", "  |  ")
+        raise BadLine(
+            wide.starts()[0],
+            "this file has several columns:\n"
+            + "".join(f"    {line[:100]}\n" for line in shown)
+            + 'Name them in order, as in --columns word,pos,lemma or `columns = ["word", "pos", '
+            '"lemma"]`.',
+        )
+
+
+def _without_entities(words: pl.Series) -> pl.Series:
+    return words.str.replace_many(_ENTITIES)
