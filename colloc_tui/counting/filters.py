@@ -15,9 +15,8 @@ from colloc_tui.formats.corpora.coding import Coded, Indices, Mask
 
 # Nouns, verbs, adjectives and adverbs. CLAWS joins the two tags of a doubtful word with a hyphen.
 _LEXICAL_TAG = re.compile(
-    r"NOUN|PROPN|VERB|SUBST|NE|AD[JV][AD]?"
-    r"|(NN|NP|ND|JJ|AJ|RB|AV0|R[RGLT]|V[BVDH])[A-Z0-9]{0,3}(-[A-Z]{2}[A-Z0-9])?",
-    re.IGNORECASE,
+    r"(?i:NOUN|PROPN|VERB|SUBST|AD[JV][AD]?)|NE"
+    r"|(NN|NP|ND|JJ|AJ|RB|AV0|R[RGLT]|V[BVDH])[A-Z0-9]{0,3}(-[A-Z]{2}[A-Z0-9])?"
 )
 _OTHER_UPOS = re.compile("ADP|AUX|[CS]?CONJ|DET|INTJ|NUM|PART|PRON|PUNCT|SYM", re.IGNORECASE)
 _LEAST_KNOWN_SHARE = 0.2

@@ -1,0 +1,68 @@
+from colloc_tui.counting.count import count_corpus
+from colloc_tui.formats.corpora.corpus import open_corpus
+
+READING = ("format", "columns", "tokenize", "encoding", "lexical_tags")
+
+
+def corpus_of(folder, files, **options):
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
+    return open_corpus(list(files), folder, **options)
+
+
+def count(folder, files, contexts, **options):
+    """Writes the files and counts them, with all words unless told otherwise."""
+    reading = {name: options.pop(name) for name in READING if name in options}
+    return count_corpus(
+        corpus_of(folder, files, **reading), contexts, **{"all_words": True, **options}
+    )
+
+
+def signatures(counts, context):
+    rows = counts.tables[context].with_words().iter_rows()
+    return {(node, collocate): tuple(signature) for node, collocate, *signature in rows}
+
+
+def everything(counts):
+    tables = {context: signatures(counts, context) for context in counts.tables}
+    return counts.tokens, tables, counts.skipped
+
+
+def sentences_in(corpus, size=1 << 20):
+    cutter = corpus.cutter(size)
+    found = []
+    for shard in cutter.shards(corpus.files):
+        for tokens in cutter.read(shard, corpus.tokens):
+            words = tokens.units.words.gather(tokens.units.codes).to_list()
+            found += map(words.__getitem__, map(slice, tokens.bounds, tokens.bounds[1:]))
+    return found
+
+
+def conllu(*sentences):
+    """Each word is (form, lemma, tag, head, relation)."""
+    return "".join(
+        "".join(
+            f"{number}\t{form}\t{lemma}\t{tag}\t_\t_\t{head}\t{relation}\t_\t_\n"
+            for number, (form, lemma, tag, head, relation) in enumerate(sentence, 1)
+        )
+        + "\n"
+        for sentence in sentences
+    )
+
+
+def vertical(*sentences):
+    return "".join(
+        "<s>\n" + "".join("\t".join(map(str, word)) + "\n" for word in sentence) + "</s>\n"
+        for sentence in sentences
+    )
+
+
+VERTICAL_COLUMNS = ["word", "lemma", "pos", "head", "deprel"]
+STRONG_TEA = [
+    ("The", "the", "DET", 3, "det"),
+    ("strongest", "strong", "ADJ", 3, "amod"),
+    ("teas", "tea", "NOUN", 4, "nsubj"),
+    ("brûlent", "brûler", "VERB", 0, "root"),
+    (".", ".", "PUNCT", 4, "punct"),
+]
