@@ -28,9 +28,16 @@ class Candidates:
     @classmethod
     def from_words(cls, frame: pl.DataFrame) -> "Candidates":
         """Codes a frame that is laid out like `rows`, but has the words themselves."""
-        words = pl.concat([frame[side].unique() for side in PAIR]).unique().sort().alias("word")
-        coded = pl.col(PAIR).cast(pl.Enum(words)).to_physical().cast(pl.UInt32)
-        return cls(words, frame.with_columns(coded))
+        # One pass numbers the words as they come, and only the vocabulary is then sorted.
+        met = pl.Categories.random()
+        text = pl.col(PAIR).cast(pl.String).fill_null("")
+        numbered = frame.select(text.cast(pl.Categorical(met)))
+        unsorted = met.to_series().alias("word")
+        order = unsorted.arg_sort()
+        codes = np.empty(len(order), np.uint32)
+        codes[order.to_numpy()] = np.arange(len(order))
+        coded = (pl.Series(codes).gather(side.to_physical()).alias(side.name) for side in numbered)
+        return cls(unsorted.gather(order), frame.with_columns(side.rechunk() for side in coded))
 
     def __len__(self) -> int:
         return self.rows.height
@@ -41,7 +48,10 @@ class Candidates:
     def pair_keys(self) -> NDArray[np.int64]:
         """A number per row that identifies its words, and orders by node, then collocate."""
         node, collocate = (self.rows[side].to_numpy() for side in PAIR)
-        return node.astype(np.int64) * len(self.words) + collocate
+        keys: NDArray[np.int64] = node.astype(np.int64)
+        keys *= len(self.words)
+        keys += collocate
+        return keys
 
     def with_words(self) -> pl.DataFrame:
         return self.rows.with_columns(self.words.gather(self.rows[s]).alias(s) for s in PAIR)

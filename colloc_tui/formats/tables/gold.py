@@ -14,6 +14,7 @@ from colloc_tui.formats.tables.judgements import (
     gold_from_judgements,
     holds_judgements,
     judgements_of,
+    open_log,
 )
 from colloc_tui.formats.tables.labels import holds_labels, read_labels
 from colloc_tui.formats.tables.numbers import holds_numbers
@@ -30,7 +31,8 @@ def read_gold(
     complete: bool = False,
 ) -> Gold:
     """With `complete`, whatever the file does not call true is false."""
-    grid = read_grid(source, encoding)
+    log = open_log(source) if isinstance(source, Path) and not encoding else None
+    grid = read_grid(source, encoding) if log is None else log
     if holds_judgements(grid):
         gold = gold_from_judgements(judgements_of(grid), keep_case)
         return Gold(gold.pairs, notes=grid.notes) if complete else replace(gold, notes=grid.notes)

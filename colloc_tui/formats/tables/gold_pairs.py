@@ -1,13 +1,16 @@
 """The pairs that a gold standard lists: in two columns, as phrases, or as a list for each node."""
 
+from dataclasses import replace
+
 import polars as pl
 
+from colloc_tui.errors import InputError
 from colloc_tui.formats.candidates import PAIR
 from colloc_tui.formats.tables import names
 from colloc_tui.formats.tables.grid import Grid, first, show
 from colloc_tui.formats.tables.numbers import holds_numbers
 from colloc_tui.formats.tables.roles import named_words, word_columns
-from colloc_tui.formats.tables.splitting import COLON, SPACE
+from colloc_tui.formats.tables.splitting import COLON, SPACE, TAB
 
 # Marks between the items of a list, but not the one in `1,000`, nor a mark that is a word itself.
 _BETWEEN_ITEMS = r"(\S)\s*[,;|]\s+|(\p{L})[,;|](?:\b|$)"
@@ -15,6 +18,7 @@ _BETWEEN_ITEMS = r"(\S)\s*[,;|]\s+|(\p{L})[,;|](?:\b|$)"
 
 def read_pairs(grid: Grid, label: str | None) -> tuple[pl.DataFrame, list[str]]:
     """`node`, `collocate` and the `row` of the grid that gives them, and notes on the reading."""
+    grid = _with_gaps_closed(grid) if label is None else grid
     headers = [header for header in grid.columns if header != label]
     sides = _sides(grid, headers)
     rest = headers[headers.index(sides[-1]) + 1 :]
@@ -25,13 +29,16 @@ def read_pairs(grid: Grid, label: str | None) -> tuple[pl.DataFrame, list[str]]:
     else:
         node, collocate = (grid.text(header) for header in sides)
         pairs = pl.DataFrame({"node": node, "collocate": collocate}).with_row_index("row")
-        if not grid.headed and first(collocate == "") is not None:
-            pairs = _with_typed_spaces(pairs)
+        if grid.widths is not None and len(grid.columns) == len(PAIR):
+            pairs = _with_typed_spaces(pairs, grid.widths)
         further = _further_collocates(grid, sides, rest, label)
         sides += further
         pairs = _lists(grid, pairs, sides[1], further) if label is None else pairs
         if len(pairs) > len(grid):
             notes.append(f"Read {len(grid):,} rows as lists, of {len(pairs):,} collocates in all.")
+    # A header ends up among the rows when they are sorted, or files are joined.
+    folded = (pairs[side].str.to_lowercase() == side for side in PAIR)
+    pairs = pairs.filter(~pl.all_horizontal(folded))
     for side in PAIR:
         _refuse_broken(grid, pairs, side)
 
@@ -46,6 +53,18 @@ def read_pairs(grid: Grid, label: str | None) -> tuple[pl.DataFrame, list[str]]:
             "`collocate`."
         )
     return pairs, notes
+
+
+def _with_gaps_closed(grid: Grid) -> Grid:
+    """People type several tabs to line up the second of two columns."""
+    headers = list(grid.columns)
+    if grid.separator != TAB or len(headers) < 3 or not grid.unnamed.issuperset(headers[2:]):
+        return grid
+    cells = pl.DataFrame([grid.text(header).replace("", None) for header in headers[1:]])
+    if cells.select((pl.sum_horizontal(pl.all().is_not_null()) > 1).any()).item():
+        return grid
+    closed = cells.select(pl.coalesce(pl.all())).to_series()
+    return replace(grid, columns={headers[0]: grid.columns[headers[0]], headers[1]: closed})
 
 
 def _sides(grid: Grid, headers: list[str]) -> list[str]:
@@ -69,22 +88,18 @@ def _sides(grid: Grid, headers: list[str]) -> list[str]:
 
 
 def _holds_phrases(grid: Grid, header: str) -> bool:
-    is_titled = names.key(header).removesuffix("s") in ("collocation", "phrase", "pair", "bigram")
-    return is_titled and grid.text(header).str.contains(r"\s").all()
+    return names.heads_phrases(header) and grid.text(header).str.contains(r"\s").all()
 
 
 def _phrases(grid: Grid, phrases: pl.Series) -> pl.DataFrame:
     words = phrases.str.extract_all(r"\S+")
-    pairs = pl.DataFrame({"words": words}).with_row_index("row")
-    if not grid.headed and len(words) > 1 and len(words[0]) == 1 and names.heads_words(phrases[0]):
-        pairs = pairs[1:]
-    if (at := first(pairs["words"].list.len() != len(PAIR))) is not None:
-        raise _not_a_pair(grid, pairs["row"][at], phrases[pairs["row"][at]])
-    listed = pl.col("words").list
-    return pairs.select("row", node=listed.first(), collocate=listed.last())
+    if (row := first(words.list.len() != len(PAIR))) is not None:
+        raise _not_a_pair(grid, row, phrases[row])
+    pairs = pl.DataFrame({"node": words.list.first(), "collocate": words.list.last()})
+    return pairs.with_row_index("row")
 
 
-def _not_a_pair(grid: Grid, row: int, text: str) -> Exception:
+def _not_a_pair(grid: Grid, row: int, text: str) -> InputError:
     return grid.fault(
         row,
         f"{show(text)} is not two words. Write each pair as its node, a tab and its collocate, "
@@ -92,10 +107,10 @@ def _not_a_pair(grid: Grid, row: int, text: str) -> Exception:
     )
 
 
-def _with_typed_spaces(pairs: pl.DataFrame) -> pl.DataFrame:
+def _with_typed_spaces(pairs: pl.DataFrame, widths: pl.Series) -> pl.DataFrame:
     """In a typed list, some lines have a space where the others have a separator."""
     words = pl.col("node").str.extract_all(r"\S+").list
-    is_phrase = (pl.col("collocate") == "") & (words.len() == len(PAIR))
+    is_phrase = (words.len() == len(PAIR)) & (widths == 1)
     return pairs.with_columns(
         node=pl.when(is_phrase).then(words.first()).otherwise("node"),
         collocate=pl.when(is_phrase).then(words.last()).otherwise("collocate"),

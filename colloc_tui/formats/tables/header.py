@@ -13,6 +13,10 @@ Row = list[str]
 # How many rows, from the top, decide on the layout.
 SAMPLE = 200
 COMMENT = r"^#+\s+\S"
+# Spellings of true and false that also name counts and measures.
+_ALSO_HEADERS = ("f", "N", "n", "t", "tp", "TP", "No", "no")
+# What pandas and R write above columns that have no names.
+_UNNAMED = (["0", "1"], ["", "0", "1"], ["", "0"], ["", "x"])
 _NUMBER = re.compile(r"[-+−]?(inf|[.,]?\d[\d.,'’\s]*(e[-+]?\d+)?%?)", re.IGNORECASE)
 
 
@@ -61,8 +65,11 @@ def find_start(rows: list[Row], expected: Collection[str] = ()) -> Start:
             if sum(_size(rows[above]) == _size(rows[index]) for above in body[:position]) <= 3:
                 return Start(index, headed=True)
             break
+    body = body[_title_length(rows, body, width) :]
     wide = [index for index in body if _size(rows[index]) >= min(2, width)]
-    if not wide:
+    if body and rows[body[0]] in _UNNAMED:
+        return Start(body[0], headed=True)
+    if not wide or width == 1:
         return Start(body[0] if body else len(rows), headed=False)
 
     # Over columns of numbers or labels, the header is the last row that has text instead.
@@ -72,21 +79,48 @@ def find_start(rows: list[Row], expected: Collection[str] = ()) -> Start:
         return Start(above[-1], headed=True)
     if data and is_sure_header(rows[data - 1], expected) and _extent(rows[data - 1]) == width:
         return Start(data - 1, headed=True)  # NumPy writes its header as a comment.
-    for index in wide[:4]:
-        if _is_likely_header(rows[index]) and (index == data or not any(rows[index - 1])):
-            return Start(index, headed=True)
+    # `head word` is no header where `head` goes on as a node.
+    goes_on = any(rows[index][0] == rows[data][0] != "" for index in wide[1:])
+    if _is_likely_header(rows[data]) and not goes_on:
+        return Start(data, headed=True)
+    while data - 1 in body and _is_unfinished_row(rows[data - 1]):
+        data -= 1
     return Start(data, headed=False)
+
+
+def _title_length(rows: list[Row], body: list[int], width: int) -> int:
+    """How many rows are set off by a blank one, and do not look like those below it."""
+    length = next((at for at in range(1, min(4, len(body))) if not any(rows[body[at] - 1])), 0)
+    if not length:
+        return 0
+    top, below = rows[body[0]], [rows[index] for index in body[length:]]
+    if _is_likely_header(rows[body[length - 1]]):
+        return 0
+    is_capitalised = _first_cell(top)[0].isupper()
+    capitals = sum(_first_cell(row)[0].isupper() for row in below)
+    stands_out = _extent(top) != width or (len(below) > 2 and 4 * capitals <= len(below))
+    is_sentence = " " in _first_cell(top) or _extent(top) > width
+    # Where blank lines part groups of rows, the first group is no title.
+    is_alone = all(any(rows[index - 1]) for index in body[length + 1 :])
+    is_title = is_capitalised and stands_out and is_sentence and (is_alone or _extent(top) != width)
+    return length if is_title or _is_likely_header(below[0]) else 0
+
+
+def _is_unfinished_row(row: Row) -> bool:
+    """One or two words in lower case are no title."""
+    text = _first_cell(row)
+    is_plain = text[0].islower() and not text.startswith("sep=")
+    return is_plain and len(text.split()) <= 2 and not names.heads_phrases(text)
 
 
 def _is_likely_header(row: Row) -> bool:
     cells = [cell for cell in row if cell]
-    if cells == ["0", "1"] and not row[0]:
-        return True  # pandas numbers the columns that have no names.
-    known = sum(
-        names.heads_words(cell) or names.is_label(cell) or names.key(cell) in names.COUNT_KEYS
-        for cell in cells
-    )
-    return known >= 2 and not any(is_number(cell) for cell in cells)
+    words = sum(map(names.heads_words, cells))
+    others = sum(names.is_label(cell) or names.key(cell) in names.COUNT_KEYS for cell in cells)
+    # Two words alone, such as `word count`, may be a collocation.
+    known = words + others if len(cells) > 2 else words
+    is_known = known >= 2 or (len(cells) > 1 and any(map(names.is_term_of_art, cells)))
+    return is_known and not any(is_value(cell) and cell not in _ALSO_HEADERS for cell in cells)
 
 
 def _typed_columns(rows: list[Row]) -> list[int]:
@@ -95,21 +129,22 @@ def _typed_columns(rows: list[Row]) -> list[int]:
     for row in rows[:60]:
         for column, cell in enumerate(row):
             filled[column] += cell.lower() not in MISSING
-            values[column] += is_value(cell)
+            values[column] += is_value(cell) and cell.lower() not in MISSING
     # Of just two columns, both may hold words such as `007` and `true`.
-    needed = 1 if len(filled) > 2 else 2
-    return [c for c in filled if values[c] >= needed and 2 * values[c] >= filled[c]]
+    is_titled = any(names.heads_words(cell) or names.heads_phrases(cell) for cell in rows[0])
+    if usual_width(rows) > 2 or is_titled:
+        return [c for c in filled if values[c] and 2 * values[c] >= filled[c]]
+    return [c for c in filled if values[c] >= max(3, filled[c] - 2)]
 
 
 def _has_values(row: Row, typed: list[int]) -> bool:
     cells = [row[column] for column in typed if column < len(row)]
-    if _is_likely_header(row):
-        return False
-    if all(cell.lower() in MISSING for cell in cells):
+    cells = [cell for cell in cells if cell.lower() not in MISSING]
+    if not cells:
         return bool(row[0]) or not typed
-    # `f` and `N` are also spellings of false.
-    return any(is_value(cell) and cell not in ("f", "N", "n", "t") for cell in cells) or all(
-        is_value(cell) and cell != "f" for cell in cells
+    is_named = any(map(names.heads_words, row)) or len(cells) > 1
+    return not _is_likely_header(row) and any(
+        is_value(cell) and not (is_named and cell in _ALSO_HEADERS) for cell in cells
     )
 
 

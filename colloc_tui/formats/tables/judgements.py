@@ -1,36 +1,58 @@
 """The file that the explorer appends judgements to."""
 
+import codecs
+import io
 from pathlib import Path
 
 import polars as pl
 
+from colloc_tui.errors import InputError
 from colloc_tui.formats.candidates import PAIR
 from colloc_tui.formats.gold import Gold
 from colloc_tui.formats.tables import names
+from colloc_tui.formats.tables.delimited import parse_delimited
 from colloc_tui.formats.tables.grid import Grid, first, show
 from colloc_tui.formats.tables.labels import read_labels
-from colloc_tui.formats.tables.sources import read_grid
-from colloc_tui.formats.text import open_text
+from colloc_tui.formats.text import explained
 from colloc_tui.words import fold
 
 COLUMNS = ("node", "collocate", "tp", "queue")
 QUEUES = ("sample", "pool", "list")
-_SCHEMA = {"node": pl.String, "collocate": pl.String, "tp": pl.Boolean, "queue": pl.String}
+_HEADER = "\t".join(COLUMNS).encode()
+_UNFINISHED = tuple(queue[:-1] for queue in QUEUES)
 
 
 def read_judgements(path: Path) -> pl.DataFrame:
-    """Every judgement and undo, in file order. An empty file has none."""
-    with open_text(path) as text:
-        if not text.buffer.peek(1):  # type: ignore[attr-defined]
-            return pl.DataFrame(schema=_SCHEMA)
-    grid = read_grid(path)
-    if not holds_judgements(grid):
-        raise grid.fault(
+    """Every judgement and undo, in file order, from a file that more can be appended to."""
+    with explained(path):
+        if not path.stat().st_size:
+            return pl.DataFrame(schema=dict.fromkeys(COLUMNS, pl.String) | {"tp": pl.Boolean})
+    grid = open_log(path)
+    if grid is None:
+        raise InputError.at(
+            path,
             None,
-            f"this is not a judgement file, whose header is `{' '.join(COLUMNS)}`. Choose another "
-            "file, or a new name.",
+            "this is not a judgement file, which is tab-separated UTF-8 with the header "
+            f"`{' '.join(COLUMNS)}`. Save it in that form, or choose a new file.",
         )
     return judgements_of(grid)
+
+
+def open_log(path: Path) -> Grid | None:
+    """Without a last line that was cut off, perhaps within a letter. None for other files."""
+    if path.exists() and not path.is_file():
+        return None  # A pipe can be read only once.
+    with explained(path), path.open("rb") as raw:
+        header = raw.readline(2 * len(_HEADER))
+        if header.removeprefix(codecs.BOM_UTF8).rstrip(b"\r\n").replace(b'"', b"") != _HEADER:
+            return None
+        content = header + raw.read()
+        whole, _, last = content.rpartition(b"\n")
+        cells = last.split(b"\t")
+        is_cut = any(queue.encode().startswith(cells[-1]) for queue in _UNFINISHED)
+        if whole and (len(cells) < len(COLUMNS) or is_cut):
+            content = whole
+        return parse_delimited(io.TextIOWrapper(io.BytesIO(content), "utf-8-sig"), path)
 
 
 def holds_judgements(grid: Grid) -> bool:
@@ -41,11 +63,6 @@ def judgements_of(grid: Grid) -> pl.DataFrame:
     node, collocate, tp, queue = (names.find(list(grid.columns), name) or "" for name in COLUMNS)
     grid.refuse_long_rows()
     queues = grid.text(queue).str.to_lowercase()
-    # A write that was cut off leaves a line that ends before its queue does.
-    starts = [name[:length] for name in QUEUES for length in range(len(name))]
-    is_last = pl.int_range(len(grid), eager=True) == len(grid) - 1
-    torn = is_last & queues.is_in(starts) & (grid.separator == "\t")
-    grid, queues = grid.without(torn), queues.filter(~torn)
     if (row := first(~queues.is_in(QUEUES))) is not None:
         raise grid.fault(
             row,

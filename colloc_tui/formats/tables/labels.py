@@ -6,7 +6,7 @@ from colloc_tui.formats.tables.grid import Grid, first, show
 from colloc_tui.formats.tables.numbers import MISSING
 
 _TRUE_AND_FALSE = (
-    "true/false 1/0 1.0/0.0 1,0/0,0 1.00/0.00 1,00/0,00 yes/no tp/fp wahr/falsch vrai/faux "
+    "true/false 1/0 yes/no tp/fp wahr/falsch vrai/faux "
     "verdadero/falso verdadeiro/falso vero/falso waar/onwaar sant/falskt sand/falsk sann/usann "
     "tosi/epätosi prawda/fałsz pravda/nepravda igaz/hamis doğru/yanliş doğru/yanlış истина/ложь "
     "ja/nein ja/nee ja/nej oui/non sí/no sì/no si/no sim/não tak/nie да/нет ✓/✗ ✔/✘ ☑/☐ ✅/❌"
@@ -28,17 +28,24 @@ SPELLINGS = _PLAIN | _meanings(_LETTERS)
 _UNJUDGED = MISSING - SPELLINGS.keys()
 
 
+def _spelled(text: pl.Series) -> pl.Series:
+    """In lower case, and with `1.00` as `1`."""
+    return text.str.to_lowercase().str.replace(r"^([01])([.,]0+)?(e\+0+)?$", "${1}")
+
+
 def holds_labels(cells: pl.Series) -> bool:
     """Whether a column is meant as true and false, be there a slip in it or not."""
     if cells.dtype == pl.Boolean:
         return cells.null_count() < len(cells)
     if cells.dtype.is_numeric():
+        if (cells.head(1000).cast(pl.Float64).drop_nans() > 1).any():
+            return False
         numbers = cells.cast(pl.Float64).drop_nans().drop_nulls()
         return len(numbers) > 0 and bool(((numbers == 0) | (numbers == 1)).all())
     if cells.head(1000).n_unique() > 30:
         return False
     tally = cells.alias("cell").drop_nulls().value_counts()
-    spelled = tally["cell"].cast(pl.String).str.strip_chars().str.to_lowercase()
+    spelled = _spelled(tally["cell"].str.strip_chars())
     judged = ~spelled.is_in(MISSING)
     spelled, counts = spelled.filter(judged), tally["count"].filter(judged)
     plain = spelled.is_in(_PLAIN.keys())
@@ -57,7 +64,7 @@ def read_labels(grid: Grid, name: str) -> pl.Series:
         return cells
     cells = cells.cast(pl.String)
     distinct = cells.drop_nulls().unique()
-    spelled = grid.tidy(distinct).str.to_lowercase()
+    spelled = _spelled(grid.tidy(distinct))
     unknown = distinct.filter(~spelled.is_in(SPELLINGS.keys() | _UNJUDGED))
     if (row := first(cells.is_in(unknown.implode()))) is not None:
         raise grid.fault(

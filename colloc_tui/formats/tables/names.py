@@ -20,11 +20,14 @@ COUNT_KEYS = frozenset(header for headers in COUNT_HEADERS.values() for header i
 
 # Words that head a column of words. They are ordinary words too, so one alone proves nothing.
 _WORD_HEADER = re.compile(
+    r"(first|second|left|right)?"
     r"(node|collocate|collocator|collocation|headword|keyword|word|lemma|base|basis|term|item"
-    r"|phrase|pair|bigram|mwe|verb|noun|adj|adjective|adv|adverb|head|dependent|modifier|target"
-    r"|first|second|left|right|kollokator|kollokat|wort|mot)(word|lemma)?s?\d?"
+    r"|verb|noun|adj|adjective|adv|adverb|head|dependent|modifier|target"
+    r"|kollokator|kollokat|wort|mot)(word|lemma)?s?\d?"
     r"|(v|x|w|l|col|column)\d"
 )
+_TERM_OF_ART = re.compile(r"(collocat(e|or|ion)|headword|lemma|kollokat(or)?|bigram|mwe)s?\d?")
+_PHRASE_HEADER = re.compile(r"(collocation|phrase|pair|wordpair|bigram|mwe|expression)s?")
 _NUMBERING = re.compile(r"|id|no|nr|index|row|rowid|unnamed\d+|indexlevel\d+")
 _RANK = re.compile(r"r\..+|rank(ing)?([\W_].*|\d+)?|.+[\W_]rank", re.IGNORECASE)
 _LABEL = re.compile(r"tp|btp|label|gold|true|truepositive|judge?ment|iscolloc(ation)?|correct")
@@ -44,6 +47,15 @@ def find(headers: list[str], *wanted: str) -> str | None:
 
 def heads_words(header: str) -> bool:
     return bool(_WORD_HEADER.fullmatch(key(header)))
+
+
+def is_term_of_art(header: str) -> bool:
+    """A header that nobody would list as a word."""
+    return bool(_TERM_OF_ART.fullmatch(key(header)))
+
+
+def heads_phrases(header: str) -> bool:
+    return bool(_PHRASE_HEADER.fullmatch(key(header)))
 
 
 def is_numbering(header: str) -> bool:

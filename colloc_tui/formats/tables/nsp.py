@@ -31,7 +31,7 @@ def read_nsp(source: str, blocks: Iterable[str]) -> Grid:
         grid = grid.without(pl.int_range(len(grid), eager=True) == 0)
     lines = grid.columns["line"]
     cells = lines.str.extract_groups(_ROW).struct.unnest()
-    longer = cells["collocate"].str.contains("<>", literal=True).fill_null(True)
+    longer = cells["f"].is_null() | (lines.str.count_matches("<>", literal=True) > 2)
     if (row := first(longer)) is not None:
         raise grid.fault(
             row,

@@ -47,7 +47,7 @@ def _proven_marks(text: pl.Series) -> set[str]:
     }
 
 
-def _floats(cells: pl.Series) -> pl.Series:
+def floats(cells: pl.Series) -> pl.Series:
     """Null where a cell is no number. A mark that could be either is taken as decimal."""
     if cells.dtype != pl.String:
         return cells.cast(pl.Float64)
@@ -76,7 +76,7 @@ def holds_numbers(cells: pl.Series) -> bool:
     filled = cells.drop_nulls()
     for sample in (filled.gather_every(len(filled) // 1000 + 1), filled):
         if len(present := sample.filter(~_is_missing(sample))):
-            return 2 * _floats(present).null_count() < len(present)
+            return 2 * floats(present).null_count() < len(present)
     return bool(filled.str.contains("^(NaN|NA)$").any())
 
 
@@ -91,7 +91,7 @@ class NumberReader:
 
     def scores(self, name: str) -> pl.Series:
         cells = self._grid.columns[name]
-        values = _floats(cells)
+        values = floats(cells)
         if cells.dtype != pl.String:
             return values
         unread = (values.is_null() & cells.is_not_null()).arg_true()

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+import polars as pl
+
 from colloc_tui.errors import InputError
 from colloc_tui.formats.candidates import COUNTS, PAIR
 from colloc_tui.formats.tables import names
@@ -41,7 +43,9 @@ def assign_roles(grid: Grid, options: TableOptions) -> Roles:
         is_index = names.is_numbering(header) or (position == 0 and header in grid.unnamed)
         if cells.null_count() == len(cells) or (is_index and holds_numbers(cells)):
             continue
-        if not names.is_tag(header) and holds_labels(cells):
+        if cells.dtype == pl.String and names.heads_words(header) and len(words) < len(PAIR):
+            roles.kept.append(header)  # Words, even if they are `007` and `true`.
+        elif not names.is_tag(header) and holds_labels(cells):
             roles.labels.append(header)
         elif holds_numbers(cells):
             roles.scores.append(header)
@@ -68,6 +72,10 @@ def word_columns(grid: Grid, text: list[str], named: dict[str, str], wanted: int
     if grid.headed:
         titled = [h for h in proper if h not in grid.unnamed and not names.is_numbering(h)]
         proper = titled if titled or named else proper
+    if "collocate" in named:
+        # Text after the collocate is about it, unless its header says otherwise.
+        before = list(grid.columns)[: list(grid.columns).index(named["collocate"])]
+        proper = [header for header in proper if header in before or names.heads_words(header)]
     return proper[: wanted - len(named)]
 
 
@@ -148,6 +156,8 @@ def _counts(
     present = {name: found[name] for name in nearest if name in found}
     if present.keys() <= {"f"} or len(present) == len(nearest):
         return present
+    if len(found) == 1 and not chosen.keys() & found.keys() and options.f1 is options.N is None:
+        return {}  # By itself, a column called R2 or F1 is a score.
     raise grid.fault(None, _missing_counts(nearest, present, grid))
 
 

@@ -1,6 +1,7 @@
 """Any file or frame as a grid: the one way in for tables, gold standards and word lists."""
 
 from collections.abc import Collection
+from functools import partial
 from pathlib import Path
 
 import polars as pl
@@ -10,7 +11,7 @@ from colloc_tui.formats.tables.delimited import read_delimited
 from colloc_tui.formats.tables.framing import frame_grid
 from colloc_tui.formats.tables.grid import Grid, show
 from colloc_tui.formats.tables.header import SAMPLE, Row, find_start, is_sure_header
-from colloc_tui.formats.text import DECOMPRESSORS, extension, open_text
+from colloc_tui.formats.text import DECOMPRESSORS, explained, extension
 
 PARQUET = (".parquet", ".pq")
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
@@ -47,12 +48,9 @@ def _from_frame(source: str, frame: pl.DataFrame) -> Grid:
 
 
 def _path_or_bytes(path: Path) -> Path | bytes:
-    """Opened through the text layer for its decompression and its messages."""
-    with open_text(path) as text:
-        if path.suffix.lower() not in DECOMPRESSORS:
-            return path.absolute()
-        content: bytes = text.buffer.read()  # type: ignore[attr-defined]
-        return content
+    decompress = DECOMPRESSORS.get(path.suffix.lower())
+    with explained(path), path.open("rb") as raw:
+        return bytes(decompress(raw).read()) if decompress else path.absolute()
 
 
 def _read_parquet(path: Path, head_only: bool) -> pl.DataFrame:
@@ -73,6 +71,12 @@ def _damaged(path: Path, kind: str, error: BaseException) -> InputError:
     )
 
 
+def _with_all_digits(text: pl.Series, numbers: pl.Series) -> pl.Series:
+    """Read as text, a workbook's numbers are rounded to nine decimals."""
+    is_rounded = (text.cast(pl.Float64, strict=False) != numbers).fill_null(False)
+    return numbers.cast(pl.String).zip_with(is_rounded, text)
+
+
 def _read_workbook(path: Path, expected: Collection[str], head_only: bool) -> Grid:
     """The first sheet with a header that we know, or else the first that has cells."""
     import fastexcel
@@ -82,15 +86,17 @@ def _read_workbook(path: Path, expected: Collection[str], head_only: bool) -> Gr
     try:
         book = fastexcel.read_excel(content)
         for name in book.sheet_names:
-            sheet = book.load_sheet(
+            load = partial(
+                book.load_sheet,
                 name,
                 header_row=None,
                 skip_rows=0,
                 n_rows=SAMPLE if head_only else None,
-                dtypes="string",
             )
+            sheet = load(dtypes="string")
             if sheet.visible == "visible" and sheet.width and sheet.height:
-                cells = sheet.to_polars()
+                texts, numbers = sheet.to_polars(), load(dtypes="float").to_polars()
+                cells = pl.DataFrame(map(_with_all_digits, texts, numbers))
                 head = cells.head(SAMPLE).rows()
                 sheets[name] = cells, [[(cell or "").strip() for cell in row] for row in head]
     except (fastexcel.FastExcelError, pl.exceptions.PolarsError) as error:

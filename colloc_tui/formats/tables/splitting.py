@@ -14,15 +14,17 @@ CSV = (";", ",")
 MAX_COLUMNS = 5000
 
 # R escapes a quote with a backslash, and spreadsheets double it.
-_SPACED_CELL = re.compile(r'"(?:[^"\\]|""|\\.)*"(?=\s|$)|[^ \t]+')
+_SPACED_CELL = r'"(?:[^"\\]|""|\\.)*"(?:[ \t]|$)|[^ \t]+'
+_TABBED_CELL = r'(?:"(?:[^"\t]|""){1,2000}+"(?=[\t\n])|[^\t\n]*+)'
+_TABBED_ROW = re.compile(rf"((?:{_TABBED_CELL}\t)*+{_TABBED_CELL})\n")
 
 
 def split_line(line: str, separator: str) -> Row:
     """The cells of one line. Only those of CSV lose their quotes here."""
     if separator == SPACE:
-        return _SPACED_CELL.findall(line)
+        return re.findall(_SPACED_CELL, line)
     if separator == COLON:
-        return re.split(r":(?:\s+|$)", line, maxsplit=1)
+        return line.split(COLON, 1)
     if separator in CSV and '"' in line:
         try:
             return next(csv.reader([line], delimiter=separator, skipinitialspace=True))
@@ -69,17 +71,39 @@ def choose_separator(lines: list[str], expected: Collection[str]) -> str:
     return commonest if marks and 2 * marks.count(commonest) >= len(plain) else SPACE
 
 
-def split_block(
+def split_plain(lines: pl.Series, separator: str) -> pl.Series:
+    """`split_line` for many lines, among which no CSV cell is quoted."""
+    if separator == COLON:
+        return lines.str.replace(COLON, "\n", literal=True).str.split("\n")
+    if separator != SPACE:
+        return lines.str.split(separator)
+    cells = lines.str.extract_all(_SPACED_CELL)
+    # `# sign 3` is a row, and `# more to come` a remark.
+    is_remark = lines.str.contains(COMMENT) & ~lines.str.contains(r"\d\s*$")
+    return lines.str.split("\n").zip_with(is_remark, cells) if is_remark.any() else cells
+
+
+def join_quoted_lines(block: str, width: int) -> tuple[list[int], list[str]]:
+    """The rows of tab-separated text and the offsets of their lines.
+
+    A spreadsheet quotes a cell that holds a line break. Quotes that are words look the same,
+    but then each line is a whole row by itself.
+    """
+    rows = _TABBED_ROW.findall(block.removesuffix("\n") + "\n")
+    offsets, joined, offset = [], [], 0
+    for row in rows:
+        for part in [row] if row.count(TAB) == width - 1 else row.split("\n"):
+            offsets.append(offset)
+            joined.append(part)
+            offset += part.count("\n") + 1
+    return offsets, joined
+
+
+def split_quoted(
     block: str, separator: str, source: str, first_line: int
 ) -> Iterator[tuple[int, Row]]:
-    """Each row with its line: the careful way, for text that Polars cannot take as it is."""
+    """Each row of CSV with its line: the slow way, for quoting that Polars cannot follow."""
     lines = block.removesuffix("\n").split("\n")
-    if separator not in CSV:
-        for number, line in enumerate(lines, first_line):
-            cells = split_line(line, separator)
-            is_remark = separator == SPACE and re.match(COMMENT, line) and not is_value(cells[-1])
-            yield number, [line] if is_remark else cells
-        return
     reader = csv.reader((f"{line}\n" for line in lines), delimiter=separator, skipinitialspace=True)
     number = first_line
     try:
@@ -123,15 +147,15 @@ def strip_quotes(cells: pl.DataFrame, all_quoted: bool) -> pl.DataFrame:
         marked = [column.filter(column.str.contains('"', literal=True)) for column in text]
         found = pl.concat(marked).str.strip_chars() if marked else pl.Series(dtype=pl.String)
         well_formed = found.str.contains(r'^"([^"]|"")+"$').all()
-        if not (well_formed and found.str.contains(r'^".*[",;].*"$').any()):
+        if not (well_formed and found.str.contains(r'(?s)^".*[",;\n].*"$').any()):
             return cells
-    return cells.with_columns(_unquote_column(column) for column in text)
+    return cells.with_columns(_unquote_column(column, all_quoted) for column in text)
 
 
-def _unquote_column(cells: pl.Series) -> pl.Series:
+def _unquote_column(cells: pl.Series, all_quoted: bool) -> pl.Series:
     trimmed = cells.str.strip_chars()
     quoted = trimmed.str.starts_with('"') & trimmed.str.ends_with('"') & (trimmed != '"')
     inner = trimmed.str.strip_prefix('"').str.strip_suffix('"')
     if inner.str.contains('"', literal=True).any():
-        inner = inner.str.replace_all(r'\\?""|\\"', '"')
+        inner = inner.str.replace_all(r'""|\\"' if all_quoted else '""', '"')
     return inner.zip_with(quoted, cells)

@@ -9,13 +9,15 @@ import polars as pl
 from colloc_tui.errors import InputError
 from colloc_tui.formats.candidates import KEPT, LABEL, PAIR, SCORE, Candidates, named
 from colloc_tui.formats.tables import names
+from colloc_tui.formats.tables.delimited import has_table_header
 from colloc_tui.formats.tables.grid import Grid, first, show
 from colloc_tui.formats.tables.labels import read_labels
-from colloc_tui.formats.tables.numbers import NumberReader, holds_numbers
+from colloc_tui.formats.tables.numbers import NumberReader
 from colloc_tui.formats.tables.options import TableOptions
-from colloc_tui.formats.tables.roles import Roles, assign_roles, named_words
+from colloc_tui.formats.tables.roles import Roles, assign_roles
 from colloc_tui.formats.tables.signatures import read_signatures
-from colloc_tui.formats.tables.sources import read_grid
+from colloc_tui.formats.tables.sources import PARQUET, WORKBOOKS, read_grid
+from colloc_tui.formats.text import extension
 
 __all__ = ["TableOptions", "check_table", "looks_like_table", "read_table"]
 
@@ -56,14 +58,12 @@ def check_table(path: Path, options: TableOptions = _NO_OPTIONS) -> None:
 
 def looks_like_table(path: Path, encoding: str | None = None) -> bool:
     """Whether a file of no telling extension is a table, as opposed to running text."""
+    if extension(path) in (*PARQUET, *WORKBOOKS):
+        return True
     try:
-        grid = read_grid(path, encoding, head_only=True)
+        return has_table_header(path, encoding)
     except InputError:
-        return False
-    numeric = [name for name, cells in grid.columns.items() if holds_numbers(cells)]
-    has_counts = any(names.key(name) in names.COUNT_KEYS for name in numeric)
-    has_pair = len(named_words(list(grid.columns))) == len(PAIR)
-    return has_counts or (has_pair and bool(numeric))
+        return False  # A corpus may be empty or one long line, and its reader names other faults.
 
 
 def _open(source: Path | pl.DataFrame, options: TableOptions, head_only: bool) -> Grid:
@@ -82,9 +82,8 @@ def _open(source: Path | pl.DataFrame, options: TableOptions, head_only: bool) -
 
 
 def _code_words(grid: Grid, roles: Roles, options: TableOptions) -> Candidates:
-    sides = {side: grid.columns[name].cast(pl.String) for side, name in roles.words.items()}
-    frame = pl.DataFrame({side: cells.fill_null("") for side, cells in sides.items()})
-    if "node" not in sides:
+    frame = pl.DataFrame({side: grid.columns[name] for side, name in roles.words.items()})
+    if "node" not in roles.words:
         frame = frame.select(pl.lit(options.node or "").alias("node"), "collocate")
     coded = Candidates.from_words(frame.select(PAIR))
     # Far fewer words than rows need tidying.
@@ -103,13 +102,17 @@ def _code_words(grid: Grid, roles: Roles, options: TableOptions) -> Candidates:
 
 
 def _refuse_repeats(grid: Grid, candidates: Candidates) -> None:
-    keys = candidates.pair_keys()
-    ordered = keys.astype(np.uint32) if len(candidates.words) <= 1 << 16 else keys.copy()
+    size = len(candidates.words)
+    if size < 1 << 16:  # Half as wide, keys sort twice as fast.
+        ordered = candidates.rows["node"].to_numpy() * np.uint32(size)
+        ordered += candidates.rows["collocate"].to_numpy()
+    else:
+        ordered = candidates.pair_keys()
     ordered.sort()
     repeated = ordered[1:][ordered[1:] == ordered[:-1]]
     if not len(repeated):
         return
-    suspects = np.flatnonzero(np.isin(keys, repeated))
+    suspects = np.flatnonzero(np.isin(candidates.pair_keys(), repeated))
     identity = [*PAIR, *(KEPT + name for name in named(candidates.rows.columns, KEPT))]
     rows = candidates.rows.select(identity)[suspects]
     again = first(~rows.to_struct().is_first_distinct())

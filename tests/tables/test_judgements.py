@@ -1,0 +1,82 @@
+import random
+
+import polars as pl
+import pytest
+
+from colloc_tui.errors import InputError
+from colloc_tui.formats.tables.gold import read_gold
+from colloc_tui.formats.tables.judgements import COLUMNS, gold_from_judgements, read_judgements
+
+HEADER = "→".join(COLUMNS) + "\n"
+LOG = HEADER + 'say→"→true→sample\n# 1→"x"→false→pool\nsay→"→NA→list\n'
+ROWS = [("say", '"', True, "sample"), ("# 1", '"x"', False, "pool"), ("say", '"', None, "list")]
+
+
+def test_lines_come_in_file_order(save):
+    assert read_judgements(save(LOG)).rows() == ROWS
+
+
+def test_a_file_without_judgements(save):
+    for content in ("", HEADER):
+        assert read_judgements(save(content)).schema == read_judgements(save(LOG)).schema
+    gold = read_gold(save(HEADER))
+    assert (len(gold.pairs), gold.size, gold.design) == (0, 0, "sample")
+
+
+def test_a_last_line_may_be_torn_anywhere(save):
+    whole, line = LOG.replace("→", "\t").encode(), "café\t漢\ttrue\tpool".encode()
+    for length in range(len(line)):
+        path = save(whole + line[:length])
+        assert read_judgements(path).rows() == ROWS
+        assert read_gold(path).pairs.rows() == [("# 1", '"x"', False)]
+    assert read_judgements(save(whole + line)).rows() == [*ROWS, ("café", "漢", True, "pool")]
+
+
+@pytest.mark.parametrize("separator", ["\t", ",", ";"])
+def test_after_a_spreadsheet(save, separator):
+    text = HEADER + 'say→""""→WAHR→sample\na→b→FALSCH→sample\nc→d→1→sample\nc→d→NA→sample\n→→→\n'
+    gold = read_gold(save("\ufeff" + text.replace("→", separator).replace("\n", "\r\n")))
+    assert gold.pairs.rows() == [("a", "b", False), ("say", '"', True)]
+    assert gold.design == "sample"
+
+
+@pytest.mark.parametrize(
+    "content, message",
+    [
+        ("node→collocate\na→b\n", "not a judgement file"),
+        (LOG.replace("→", ","), "not a judgement file"),
+        (LOG + "a→b→true\nc→d→true→pool\n", "line 5: the queue is ''"),
+        (LOG + "a→b→perhaps→pool\n", "line 5: 'perhaps'"),
+    ],
+)
+def test_faults(save, content, message):
+    with pytest.raises(InputError, match=message):
+        read_judgements(save(content))
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_the_reduction_equals_a_replay(seed):
+    draw = random.Random(seed)
+    queues = ["sample"] if seed % 4 == 0 else ["sample", "pool", "list"]
+    log = [
+        (draw.choice("aAb"), draw.choice("xyz"), draw.choice([True, False, None]), queue)
+        for queue in draw.choices(queues, k=seed + 1)
+    ]
+    labels, sampled = {}, set()
+    for node, collocate, label, queue in log:
+        pair = (node.lower(), collocate)
+        labels[pair] = label
+        if label is None:
+            del labels[pair]
+            sampled.discard(pair)
+        elif queue == "sample":
+            sampled.add(pair)
+
+    schema = dict.fromkeys(COLUMNS, pl.String) | {"tp": pl.Boolean}
+    gold = gold_from_judgements(pl.DataFrame(log, schema, orient="row"), keep_case=False)
+    assert gold.pairs.rows() == sorted((*pair, label) for pair, label in labels.items())
+    assert gold.design == ("sample" if sampled == labels.keys() else "selected")
+    if gold.design == "selected" and sampled:
+        assert gold.sample.pairs.rows() == sorted((*pair, labels[pair]) for pair in sampled)
+    else:
+        assert gold.sample is None
