@@ -14,10 +14,11 @@ import polars as pl
 
 from benchmarks.counting_corpora import NODES, VERTICAL_COLUMNS, corpus_file
 from benchmarks.timing import COMMAND, Run, best_of, run_process
-from colloc_tui.counting.count import SHARD_BYTES, count_corpus
+from colloc_tui.counting.count import count_corpus, even_shard_bytes
+from colloc_tui.formats.candidates import Candidates
 from colloc_tui.formats.corpora.corpus import Corpus, open_corpus
 from colloc_tui.formats.corpora.ngrams import read_ngrams
-from colloc_tui.work import parallel_map
+from colloc_tui.work import cores, parallel_map
 
 WIDTHS = {f"L{width}/R{width}": width for width in (1, 2, 3, 4, 5, 10)}
 CONTEXTS = [*WIDTHS, "sentence"]
@@ -84,8 +85,8 @@ def against_loop(folder: Path, tokens: int = 20_000_000) -> Figures:
     start = time.perf_counter()
     expected = counter_loop(path)
     loop = time.perf_counter() - start
-    count = partial(count_corpus, _opened(path), CONTEXTS, nodes=NODES)
-    for context, table in count().tables.items():
+    count = partial(_tables, path, CONTEXTS, nodes=NODES)
+    for context, table in count().items():
         if table.with_words().rows() != sorted(expected.pop(context)):
             raise RuntimeError(f"The counts for {context} differ from those of the loop.")
     whole = min(build(path).seconds for _ in range(3))
@@ -107,7 +108,7 @@ def against_nltk(folder: Path, tokens: int = 1_000_000) -> Figures:
         return BigramCollocationFinder.from_words(path.read_text("utf-8").lower().split(), 6)
 
     nltk = best_of(1, finder)
-    ours = best_of(3, lambda: count_corpus(_opened(path), ["L0/R5"], all_words=True))
+    ours = best_of(3, lambda: _tables(path, ["L0/R5"], nodes=None))
     return {
         "NLTK, all pairs in L0/R5, tokens/s": tokens / nltk,
         "colloc-tui, the same, tokens/s": tokens / ours,
@@ -136,17 +137,32 @@ def readers(folder: Path, tokens: int = 5_000_000) -> Figures:
     return figures
 
 
-def growth(folder: Path, sizes: tuple[int, ...] = (10_000_000, 100_000_000)) -> Figures:
-    figures = {}
-    for tokens in sizes:
-        run = build(corpus_file(folder, "text.txt", tokens))
-        figures[f"build of {tokens:,} tokens, s"] = run.seconds
-        figures[f"build of {tokens:,} tokens, peak MB"] = run.megabytes
-    return figures
+def growth(folder: Path, tokens: int = 10_000_000) -> Figures:
+    """Ten times the text: first with the same words and pairs, then with ever new ones."""
+    small = corpus_file(folder, "text.txt", tokens)
+    with tempfile.TemporaryDirectory(dir=folder) as scratch:
+        repeated = Path(scratch) / small.name
+        with repeated.open("wb") as file:
+            file.writelines([small.read_bytes()] * 10)
+        return {
+            **_cost(f"{tokens:,} tokens", small),
+            **_cost("the same text ten times", repeated),
+            **_cost(f"{10 * tokens:,} tokens", corpus_file(folder, "text.txt", 10 * tokens)),
+        }
 
 
 def billion(folder: Path) -> Figures:
-    return growth(folder, (1_000_000_000,))
+    return _cost("a billion tokens", corpus_file(folder, "text.txt", 10**9))
+
+
+def _cost(label: str, corpus: Path) -> Figures:
+    run = build(corpus)
+    return {f"build, {label}, s": run.seconds, f"build, {label}, peak MB": run.megabytes}
+
+
+def _tables(path: Path, contexts: list[str], nodes: list[str] | None) -> dict[str, Candidates]:
+    tables = count_corpus(_opened(path), contexts, nodes=nodes, all_words=nodes is None).tables
+    return dict(zip(tables, parallel_map(tables.__getitem__, tables), strict=True))
 
 
 def _opened(path: Path) -> Corpus:
@@ -155,7 +171,7 @@ def _opened(path: Path) -> Corpus:
 
 
 def _read(corpus: Corpus) -> None:
-    cutter = corpus.cutter(SHARD_BYTES)
+    cutter = corpus.cutter(even_shard_bytes(corpus, cores()))
     parse = read_ngrams if corpus.format == "ngrams" else corpus.tokens
     for _ in parallel_map(lambda s: list(cutter.read(s, parse)), cutter.shards(corpus.files)):
         pass

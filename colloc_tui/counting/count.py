@@ -22,17 +22,20 @@ from colloc_tui.counting.tally import TOKENS, Tally, Total
 from colloc_tui.errors import InputError
 from colloc_tui.formats.candidates import Candidates
 from colloc_tui.formats.corpora.corpus import Corpus
-from colloc_tui.formats.corpora.shards import stored_size
+from colloc_tui.formats.corpora.shards import likely_size, stored_size
 from colloc_tui.words import fold
-from colloc_tui.work import Cluster, parallel_map
+from colloc_tui.work import Cluster, cores, parallel_map
 
-SHARD_BYTES = 8 << 20
+_SMALLEST_SHARD, _LARGEST_SHARD = 2 << 20, 16 << 20  # bytes
 _PROSE_SHARE = 0.03  # of tokens with punctuation stuck to them
 
 
 @dataclass(frozen=True)
 class Counts:
-    """Each context is in `tables`, or in `skipped` with the reason."""
+    """Each context is in `tables`, or in `skipped` with the reason.
+
+    A table is made anew at each look-up, so keep it for as long as it is needed.
+    """
 
     tokens: int
     tables: Mapping[str, Candidates]
@@ -49,7 +52,7 @@ def count_corpus(
     all_words: bool = False,
     cluster: Cluster | None = None,
     on_progress: Callable[[float, int], None] | None = None,
-    shard_bytes: int = SHARD_BYTES,
+    shard_bytes: int | None = None,
 ) -> Counts:
     """`on_progress` hears the fraction of the input that is done, and the tokens so far."""
     names = list(dict.fromkeys(map(canonical_context, contexts)))
@@ -58,6 +61,7 @@ def count_corpus(
         _folded(nodes, keep_case), _folded(collocates, keep_case), all_words, corpus.lexical_tags
     )
     wanted = tuple(nests(name for name in names if name not in impossible))
+    shard_bytes = shard_bytes or even_shard_bytes(corpus, cluster.slots if cluster else cores())
     # Tasks travel without the list of files, which may be long.
     job = Job(replace(corpus, files=()), wanted, filters, keep_case, shard_bytes)
     total = _read(corpus, job, cluster, on_progress)
@@ -65,14 +69,20 @@ def count_corpus(
     reasons = {name: impossible.get(name) or _lacks(corpus, total, name) for name in names}
     is_node, is_collocate, notes = filters.by_tags(total)
     notes += _prose_notes(corpus, total)
-    maker = Tables(total, is_node, is_collocate, notes, all_words, corpus.format == "ngrams")
-    rows = (each for nest in wanted for each in maker.rows(nest) if not reasons[each[0]])
-    tables = dict(parallel_map(maker.table, rows))
+    nest_of = {name: nest for nest in wanted for name in nest}
+    given = {name: nest_of[name] for name in names if not reasons[name]}
     return Counts(
         total.facts[TOKENS],
-        {name: tables[name] for name in names if name in tables},
+        Tables(total, given, is_node, is_collocate, notes, corpus.format == "ngrams"),
         {name: reason for name, reason in reasons.items() if reason},
     )
+
+
+def even_shard_bytes(corpus: Corpus, slots: int) -> int:
+    """A size that gives every core as many shards. Large shards repeat fewer words."""
+    size = sum(map(likely_size, corpus.files))
+    rounds = -(-size // (slots * _LARGEST_SHARD)) or 1
+    return max(-(-size // (slots * rounds)), _SMALLEST_SHARD)
 
 
 def _read(

@@ -68,7 +68,7 @@ def _count_tokens(job: Job, data: bytes) -> Tally:
             pairs = count_arcs(tally, nest[0], heads, dependents, np.ones_like(heads), is_node)
         else:
             continue
-        tally.keep(nest, pairs, is_collocate)
+        tally.keep(nest, pairs, is_collocate, job.filters.all_words and nest[0] != SENTENCE)
     return tally
 
 
@@ -95,5 +95,5 @@ def _count_ngrams(job: Job, data: bytes) -> Tally:
             pairs = count_arcs(tally, SYNTACTIC, first[arcs], last[arcs], counts[arcs], is_node)
         else:
             continue
-        tally.keep(nest, pairs, is_collocate)
+        tally.keep(nest, pairs, is_collocate, job.filters.all_words)
     return tally

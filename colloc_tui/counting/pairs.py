@@ -1,7 +1,7 @@
 """Counts of word pairs, packed into integers so that sorting adds them up."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +12,7 @@ from colloc_tui.formats.corpora.coding import Indices, Mask
 Numbers = NDArray[np.int64]
 
 MOST_PAIRS = 250_000_000
-_BATCH = 1 << 18  # keys that are sorted at a time, within the processor's cache
+_BATCH = 1 << 16  # keys that are handled at a time, within the processor's cache
 
 
 @dataclass(frozen=True)
@@ -52,35 +52,33 @@ class Packing:
 
 @dataclass(frozen=True)
 class Pairs:
-    """Distinct keys in rising order, and their counts."""
+    """Keys in rising order, and their counts in the narrowest type that holds them."""
 
     packing: Packing
     keys: Numbers
-    counts: Numbers
+    counts: NDArray[np.signedinteger]
 
     @classmethod
     def counted(cls, packing: Packing, keys: Numbers) -> "Pairs":
-        """Counts each key once. Like `summed`, it uses up its arrays."""
+        """Counts each key once. Like `summed`, it overwrites its arrays."""
         keys.sort()
         firsts = np.flatnonzero(is_first(keys))
-        return cls(packing, keys.take(firsts), np.diff(firsts, append=len(keys)))
+        return cls(packing, keys.take(firsts), _narrow(np.diff(firsts, append=len(keys))))
 
     @classmethod
-    def summed(cls, packing: Packing, keys: Numbers, counts: Numbers) -> "Pairs":
+    def summed(cls, packing: Packing, keys: Numbers, counts: NDArray[np.signedinteger]) -> "Pairs":
         count_bits = int(counts.max(initial=0)).bit_length()
         if int(keys.max(initial=0)).bit_length() + count_bits < 64:
             # Sorting values is several times as fast as sorting their positions.
             keys <<= count_bits
             keys |= counts
             keys.sort()
-            np.bitwise_and(keys, (1 << count_bits) - 1, out=counts)
+            np.bitwise_and(keys, (1 << count_bits) - 1, out=counts, casting="unsafe")
             keys >>= count_bits
         else:
             order = keys.argsort()
             keys, counts = keys.take(order), counts.take(order)
-        lasts = np.flatnonzero(np.roll(is_first(keys), -1))
-        totals = np.cumsum(counts, out=counts).take(lasts)
-        return cls(packing, keys.take(lasts), np.diff(totals, prepend=0))
+        return cls(packing, keys, counts).mapped(Pairs.distinct)
 
     def __len__(self) -> int:
         return len(self.keys)
@@ -89,20 +87,57 @@ class Pairs:
         places = np.flatnonzero(chosen)
         return Pairs(self.packing, self.keys.take(places), self.counts.take(places))
 
+    def distinct(self) -> "Pairs":
+        """Adds up the counts of equal keys."""
+        lasts = np.flatnonzero(np.roll(is_first(self.keys), -1))
+        sums = np.diff(np.cumsum(self.counts, dtype=np.int64).take(lasts), prepend=0)
+        return Pairs(self.packing, self.keys.take(lasts), _narrow(sums))
 
-def merged(parts: Sequence[tuple[Pairs, Indices]], words: int) -> Pairs:
-    """The sum of `parts`, each of which comes with the new codes of its words."""
-    packing = Packing.of(words, 1 << parts[0][0].packing.layer_bits)
-    keys = np.empty(sum(len(pairs) for pairs, _ in parts), np.int64)
-    done = 0
-    for pairs, codes in parts:
+    def up_to(self, layer: int) -> "Pairs":
+        """The sum of the layers up to this one."""
+        if not self.packing.layer_bits:
+            return self
+        some = self.where(self.packing.layers(self.keys) <= layer)
+        flat = replace(self.packing, layer_bits=0)
+        return Pairs(flat, some.keys >> self.packing.layer_bits, some.counts).distinct()
+
+    def mapped(self, change: Callable[["Pairs"], "Pairs"]) -> "Pairs":
+        """Applies `change` a batch at a time, which saves memory and is faster."""
+        parts = [change(batch) for batch in self.batches()]
+        keys, counts = [part.keys for part in parts], [part.counts for part in parts]
+        return Pairs(parts[0].packing, np.concatenate(keys), np.concatenate(counts))
+
+    def batches(self) -> Iterator["Pairs"]:
+        """At least one. The layers of a pair stay together."""
+        openers = self.keys[_BATCH::_BATCH]
+        cuts = np.searchsorted(self.keys, openers - self.packing.layers(openers))
+        for keys, counts in zip(
+            np.split(self.keys, cuts), np.split(self.counts, cuts), strict=True
+        ):
+            yield Pairs(self.packing, keys, counts)
+
+
+def merged(parts: list[tuple[Pairs, Indices]], new_codes: Indices) -> Pairs:
+    """The sum of `parts`, which it empties. A part's word `i` becomes `new_codes[codes[i]]`."""
+    packing = Packing.of(len(new_codes), 1 << parts[0][0].packing.layer_bits)
+    counts = np.concatenate([pairs.counts for pairs, _ in parts])
+    keys = np.empty(len(counts), np.int64)
+    end, previous = len(keys), None
+    while parts:
+        pairs, codes = parts.pop()
+        if codes is not previous:
+            renewed, previous = new_codes.take(codes), codes
         old = pairs.packing
-        for start in range(0, len(pairs), _BATCH):
-            some = pairs.keys[start : start + _BATCH]
-            nodes, collocates = codes.take(old.nodes(some)), codes.take(old.collocates(some))
-            keys[done : done + len(some)] = packing.keys(nodes, collocates, old.layers(some))
-            done += len(some)
-    return Pairs.summed(packing, keys, np.concatenate([pairs.counts for pairs, _ in parts]))
+        at = end = end - len(pairs)
+        for batch in pairs.batches():
+            sides = renewed.take(old.nodes(batch.keys)), renewed.take(old.collocates(batch.keys))
+            keys[at : at + len(batch)] = packing.keys(*sides, old.layers(batch.keys))
+            at += len(batch)
+    return Pairs.summed(packing, keys, counts)
+
+
+def _narrow(counts: Numbers) -> NDArray[np.signedinteger]:
+    return counts.astype(np.min_scalar_type(-1 - counts.max(initial=0)))
 
 
 def check_size(pairs: int) -> None:

@@ -1,52 +1,44 @@
 """From the tally of a whole corpus to its candidate tables."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
 
-from colloc_tui.counting.contexts import SENTENCE, span_of
+from colloc_tui.counting.contexts import span_of
 from colloc_tui.counting.ngrams import capped
-from colloc_tui.counting.pairs import Numbers, Packing, Pairs, is_first
+from colloc_tui.counting.pairs import Packing, Pairs
 from colloc_tui.counting.tally import TOKENS, Nest, Tally
 from colloc_tui.formats.candidates import Candidates
-from colloc_tui.formats.corpora.coding import Indices, Mask
-
-Rows = tuple[str, Indices, Indices, Numbers]
+from colloc_tui.formats.corpora.coding import Mask
 
 
-@dataclass(frozen=True)
-class Tables:
+@dataclass(frozen=True, eq=False, repr=False)
+class Tables(Mapping[str, Candidates]):
+    """Makes a table each time it is asked for: all at once would take ten times the memory."""
+
     total: Tally
+    nests: Mapping[str, Nest]
     is_node: Mask
     is_collocate: Mask
     notes: tuple[str, ...]
-    all_words: bool
     from_ngrams: bool
 
-    def rows(self, nest: Nest) -> Iterator[Rows]:
-        """Each context of the nest with its nodes, collocates and f: the layers so far."""
-        nothing = np.zeros(0, np.int64)
-        (pairs,) = self.total.pairs.pop(nest, [Pairs(Packing(0, 0), nothing, nothing)])
-        packing = pairs.packing
-        opens = is_first(pairs.keys >> packing.layer_bits)
-        distinct = pairs.keys.compress(opens)
-        nodes, collocates = packing.nodes(distinct), packing.collocates(distinct)
-        listed = self.is_node.take(nodes) & self.is_collocate.take(collocates)
-        if not self.all_words or nest[0] == SENTENCE:
-            listed &= nodes != collocates
-        numbers, layers = np.cumsum(opens) - 1, packing.layers(pairs.keys).astype(np.uint8)
-        f = np.zeros(len(distinct), np.int64)
-        for layer, context in enumerate(nest):
-            added = np.flatnonzero(layers == layer)
-            f[numbers.take(added)] += pairs.counts.take(added)
-            rows = np.flatnonzero(listed & (f > 0))
-            yield context, nodes.take(rows), collocates.take(rows), f.take(rows)
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.nests)
 
-    def table(self, rows: Rows) -> tuple[str, Candidates]:
-        context, nodes, collocates, f = rows
-        total, notes = self.total, self.notes
+    def __len__(self) -> int:
+        return len(self.nests)
+
+    def __contains__(self, context: object) -> bool:
+        return context in self.nests
+
+    def __getitem__(self, context: str) -> Candidates:
+        total, notes, pairs = self.total, self.notes, self._pairs(context)
+        nodes, collocates = pairs.packing.nodes(pairs.keys), pairs.packing.collocates(pairs.keys)
+        f = pairs.counts.astype(np.int64)
+        del pairs
         span = span_of(context)
         size = total.facts[TOKENS if span else ("N", context)]
         f2 = total.marginal(TOKENS if span else ("f2", context)).take(collocates)
@@ -63,4 +55,22 @@ class Tables:
         columns = {"node": codes.take(nodes), "collocate": codes.take(collocates)}
         frame = pl.DataFrame({**columns, "f": f, "f1": f1, "f2": f2})
         frame = frame.with_columns(N=pl.lit(size, pl.Int64))
-        return context, Candidates(total.words.filter(used), frame, notes)
+        return Candidates(total.words.filter(used), frame, notes)
+
+    def _pairs(self, context: str) -> Pairs:
+        nest = self.nests[context]
+        filtered = not (self.is_node.all() and self.is_collocate.all())
+
+        def listed(batch: Pairs) -> Pairs:
+            pairs = batch.up_to(nest.index(context))
+            if not filtered:
+                return pairs
+            nodes, collocates = (
+                pairs.packing.nodes(pairs.keys),
+                pairs.packing.collocates(pairs.keys),
+            )
+            return pairs.where(self.is_node.take(nodes) & self.is_collocate.take(collocates))
+
+        nothing = np.zeros(0, np.int64)
+        (pairs,) = self.total.pairs.get(nest, [Pairs(Packing(0, 0), nothing, nothing)])
+        return pairs.mapped(listed)

@@ -28,12 +28,16 @@ class Tally:
     marginals: dict[Name, Numbers] = field(default_factory=dict)
     facts: Counter[Name] = field(default_factory=Counter)
 
-    def keep(self, nest: Nest, parts: Iterable[Pairs], is_collocate: Mask) -> None:
-        """Takes the pairs whose collocate may be listed."""
+    def keep(self, nest: Nest, parts: Iterable[Pairs], is_collocate: Mask, selves: bool) -> None:
+        """Takes the pairs that may be listed; `selves` are those of a word with itself."""
         kept = self.pairs.setdefault(nest, [])
         size = 0
         for part in parts:
-            kept.append(part.where(is_collocate.take(part.packing.collocates(part.keys))))
+            collocates = part.packing.collocates(part.keys)
+            listed = is_collocate.take(collocates)
+            if not selves:
+                listed &= part.packing.nodes(part.keys) != collocates
+            kept.append(part.where(listed))
             size += len(kept[-1])
             check_size(size)
 
@@ -61,17 +65,16 @@ class Total:
         self._held = self._distinct = 0
 
     def add(self, tally: Tally) -> None:
-        if self._held > max(_MERGED_FROM, 2 * self._distinct):
-            same = np.arange(self._size)
-            for nest, pairs in self._merge(same).items():
-                self._parts[nest] = [(pairs, same)]
+        if self._held > max(_MERGED_FROM, 1.7 * self._distinct):
+            self._compact()
         codes = self._code(tally.words)
         self.facts.update(tally.facts)
         for name, numbers in tally.marginals.items():
             used = np.flatnonzero(numbers)
             self._marginal(name)[codes.take(used)] += numbers.take(used)
         for nest, parts in tally.pairs.items():
-            self._parts[nest] += [(pairs, codes) for pairs in parts]
+            for pairs in parts:
+                self._parts[nest].append((pairs, codes))
             self._held += sum(map(len, parts)) + len(codes)
 
     def result(self) -> Tally:
@@ -80,9 +83,11 @@ class Total:
         order = words.arg_sort().to_numpy()
         ranks = np.empty(self._size, np.intp)
         ranks[order] = np.arange(self._size)
+        sums = list(parallel_map(lambda parts: [merged(parts, ranks)], self._parts.values()))
+        check_size(sum(len(pairs) for (pairs,) in sums))
         return Tally(
             words.gather(order).alias("word"),
-            {nest: [pairs] for nest, pairs in self._merge(ranks).items()},
+            dict(zip(self._parts, sums, strict=True)),
             {name: self._marginal(name).take(order) for name in self._marginals},
             self.facts,
         )
@@ -103,15 +108,9 @@ class Total:
             )
         return numbers
 
-    def _merge(self, new_codes: Indices) -> dict[Nest, Pairs]:
-        def merge(nest: Nest) -> Pairs:
-            parts = self._parts.pop(nest)
-            shared = {id(codes): codes for _, codes in parts}
-            renewed = {key: new_codes.take(codes) for key, codes in shared.items()}
-            return merged([(pairs, renewed[id(codes)]) for pairs, codes in parts], self._size)
-
-        nests = [nest for nest, parts in self._parts.items() if parts]
-        sums = dict(zip(nests, parallel_map(merge, nests), strict=True))
-        self._held = self._distinct = sum(map(len, sums.values()))
+    def _compact(self) -> None:
+        same = np.arange(self._size)
+        for parts in self._parts.values():
+            parts.append((merged(parts, same), same))
+        self._held = self._distinct = sum(len(parts[0][0]) for parts in self._parts.values())
         check_size(self._distinct)
-        return sums

@@ -27,7 +27,7 @@ def _split_at_ascii_space(data: bytes) -> Tokens:
     is_space = (enders == SPACE) | (enders == NEWLINE) | (enders == TAB)
     if not is_space.all():
         ends, enders = ends[is_space], enders[is_space]
-    starts = np.zeros_like(ends)
+    starts = np.zeros(len(ends), np.intp)
     np.add(ends[:-1], 1, out=starts[1:])
     lengths = np.subtract(ends, starts, out=ends)
     breaks = np.flatnonzero(enders == NEWLINE) + 1

@@ -87,8 +87,7 @@ class Cutter:
             yield tuple(batch)
 
     def _pieces(self, path: Path, stream_here: bool) -> Iterable[Piece]:
-        stored = stored_size(path)
-        size = stored * (_USUAL_COMPRESSION if path.suffix.lower() in DECOMPRESSORS else 1)
+        stored, size = stored_size(path), likely_size(path)
         if size > self.size and self._has_ranges(path):
             return self._ranges(path, stored)
         if size > self.size and stream_here:
@@ -161,6 +160,11 @@ class Cutter:
 def stored_size(path: Path) -> int:
     with explained(path):
         return path.stat().st_size
+
+
+def likely_size(path: Path) -> int:
+    """Of the text, once it is decompressed."""
+    return stored_size(path) * (_USUAL_COMPRESSION if path.suffix.lower() in DECOMPRESSORS else 1)
 
 
 def _first_line(piece: Piece) -> int:
