@@ -114,6 +114,14 @@ def test_vertical_columns_are_never_guessed(tmp_path):
         corpus_of(tmp_path, {"a.vrt": "<s>\nteas\tNNS\ttea\n</s>\n"})
 
 
+@pytest.mark.parametrize("text", ["teas\tNNS\ttea\n", "<s>\ntea\n</s>\n", conllu(STRONG_TEA)])
+def test_a_token_per_line_is_not_taken_for_text(tmp_path, text):
+    with pytest.raises(InputError, match="seems to have a token per line"):
+        corpus_of(tmp_path, {"a.txt": text * 30})
+    assert corpus_of(tmp_path, {"a.txt": text * 30}, format="text").format == "text"
+    assert corpus_of(tmp_path, {"a.txt": text * 30}, columns=["word"]).format == "vertical"
+
+
 def test_vertical_short_row(tmp_path):
     with pytest.raises(InputError, match=r"line 3: expected 2 columns \(word, pos\)"):
         corpus_of(tmp_path, {"a.vrt": "<s>\ntea\tNN\nmilk\n"}, columns=["word", "pos"])
@@ -124,7 +132,7 @@ def test_vertical_short_row(tmp_path):
     [
         ("a.vrt", {"columns": ["pos"]}, "must include `word` or `lemma`"),
         ("a.vrt", {"tokenize": True}, "is for plain text"),
-        ("a.txt", {"columns": ["word"]}, 'format = "vertical"'),
+        ("vocab", {"columns": ["word"]}, 'format = "vertical"'),
         ("a.conllu", {"columns": ["word"]}, "start with `id`"),
         ("a.txt", {"format": "vertcal"}, "Did you mean 'vertical'"),
         ("a.txt", {"encoding": "utf-9"}, "unknown encoding 'utf-9'"),

@@ -76,6 +76,8 @@ def open_corpus(
         if format not in FORMATS:
             raise InputError.unknown("corpus format", format, FORMATS)
     files = find_files(patterns, base, format)
+    if not format and columns and {format_of(path) for path in files} <= {"text", None}:
+        format = "vertical"
     corpus = Corpus(
         files,
         format or common_format(files),
@@ -92,6 +94,13 @@ def open_corpus(
         found = (mark for mark in ("tags", "blank lines") if mark in marks)
         corpus = replace(corpus, sentence_marks=next(found, None))
     for path, head in heads.items():
+        if not format and corpus.format == "text" and vertical.looks_vertical(head):
+            raise InputError.at(
+                path,
+                None,
+                "this seems to have a token per line, not a sentence. Name its columns, as in "
+                '--columns word,pos,lemma, or set `format` to "vertical", "conllu" or "text".',
+            )
         _check_head(corpus, path, head)
     return corpus
 

@@ -33,9 +33,15 @@ def read_prose(data: bytes) -> Tokens:
 
 
 def _mark(end: re.Match[str]) -> str:
-    text, start = end.string, end.start()
-    following = _SAME_LINE.match(text, end.end())
-    goes_on = end[0][0] in ".!?…" and following and following[1].islower()
-    short = end[0] == "." and _ABBREVIATION.search(text, max(start - 4, 0), start)
-    abbreviated = short and (not short["initial"] or short["initial"].isupper())
-    return end[0] if goes_on or abbreviated else end[0] + _BREAK
+    same_line = _SAME_LINE.match(end.string, end.end())
+    following = same_line[1] if same_line else ""
+    goes_on = end[0][0] in ".!?…" and following.islower()
+    return end[0] if goes_on or _abbreviates(end, following) else end[0] + _BREAK
+
+
+def _abbreviates(end: re.Match[str], following: str) -> bool:
+    short = end[0] == "." and _ABBREVIATION.search(end.string, max(end.start() - 4, 0), end.start())
+    if short and (initial := short["initial"]):
+        # CUT sees only bytes, and may take another script's initial at a line's end for a word.
+        return initial.isupper() and (initial.isascii() or bool(following))
+    return bool(short)

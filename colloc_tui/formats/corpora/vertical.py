@@ -15,6 +15,8 @@ _REGION_TAG = f"(?i:</?(?:{_REGIONS})(?: [^\\r\\n]*)?/?>)"
 _ANY_TAG = r"</?[A-Za-z_][\w:.-]*(?: .*)?/?>|<\?.*\?>|<![-A-Z].*>"
 _ENTITIES = {"&amp;": "&", "&lt;": "<", "&gt;": ">", "&quot;": '"', "&apos;": "'"}
 _MAY_BE_NO_TOKEN = np.isin(np.arange(256), list(b"<\n\t \xef"))
+_ROW = re.compile(r"\S{1,30}(?:\t\S*)*")
+_LINES_TO_JUDGE = 20
 
 CUT = rf"\n[ \t]*{_REGION_TAG}[ \t]*\r?\n".encode()
 
@@ -24,6 +26,13 @@ def sentence_marks(head: str) -> str | None:
     if re.search(rf"(?im)^[ \t]*</?(?:{_SENTENCES})[ />]", head):
         return "tags"
     return "blank lines" if re.search(r"[^>\s][ \t]*\n[ \t]*\n\s*+[^<]", head) else None
+
+
+def looks_vertical(head: str) -> bool:
+    """Whether nearly every line is a lone token, or a row without spaces."""
+    lines = [line for line in map(str.strip, head.split("\n")) if line and line[0] not in "#<"]
+    narrow = sum(map(bool, map(_ROW.fullmatch, lines)))
+    return len(lines) >= _LINES_TO_JUDGE and narrow > 0.9 * len(lines)
 
 
 def read_vertical(
