@@ -103,7 +103,7 @@ def test_a_late_byte_of_another_encoding_names_its_line(tmp_path, name, pack, sh
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("a.txt.gz", gzip.compress(b"tea\n" * 99_000)[:-9], "cut short or damaged"),
+        ("a.txt.gz", gzip.compress(b"hot tea\n" * 99_000)[:-9], "cut short or damaged"),
         ("a.txt.xz", lzma.compress(b"tea\n" * 99)[:-9], "cut short or damaged"),
         ("a.txt.bz2", bz2.compress(b"tea\n" * 99)[:-9], "cut short or damaged"),
         ("a.txt", "tea".encode("utf-16-le"), "line 1: .*utf-16-le"),
