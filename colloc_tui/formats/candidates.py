@@ -29,15 +29,24 @@ class Candidates:
     def from_words(cls, frame: pl.DataFrame) -> "Candidates":
         """Codes a frame that is laid out like `rows`, but has the words themselves."""
         # One pass numbers the words as they come, and only the vocabulary is then sorted.
-        met = pl.Categories.random()
-        text = pl.col(PAIR).cast(pl.String).fill_null("")
-        numbered = frame.select(text.cast(pl.Categorical(met)))
-        unsorted = met.to_series().alias("word")
+        numbered = frame.select(PAIR)
+        kind = numbered.dtypes[0]
+        if not isinstance(kind, pl.Categorical) or kind != numbered.dtypes[1]:
+            kind = pl.Categorical(pl.Categories.random())
+            numbered = numbered.select(pl.all().cast(pl.String).cast(kind))
+        numbered = numbered.select(pl.all().fill_null(pl.lit("", kind)))
+        numbers = [side.to_physical().to_numpy() for side in numbered]
+        is_used = np.zeros(max(int(side.max(initial=0)) for side in numbers) + 1, bool)
+        for side in numbers:
+            is_used[side] = True
+        used = np.flatnonzero(is_used)
+        met = pl.Series("word", used).cast(numbered[:, 0].to_physical().dtype).cat.to(kind)
+        unsorted = met.cast(pl.String)
         order = unsorted.arg_sort()
-        codes = np.empty(len(order), np.uint32)
-        codes[order.to_numpy()] = np.arange(len(order))
-        coded = (pl.Series(codes).gather(side.to_physical()).alias(side.name) for side in numbered)
-        return cls(unsorted.gather(order), frame.with_columns(side.rechunk() for side in coded))
+        codes = np.zeros(len(is_used), np.uint32)
+        codes[used[order.to_numpy()]] = np.arange(len(used))
+        coded = (pl.Series(name, codes[side]) for name, side in zip(PAIR, numbers, strict=True))
+        return cls(unsorted.gather(order), frame.with_columns(coded))
 
     def __len__(self) -> int:
         return self.rows.height

@@ -65,6 +65,7 @@ def test_the_way_of_writing_changes_nothing(save, name):
         [("tea", "strong"), ("say", "no"), ("say", "yes")],
         [("tea", "strong"), ("route", "66"), ("agent", "007")],
         [("say", "no")],
+        [("say", "well,"), ("# 1", "hit")],
         [("null", "nan"), ("true", "none")],
         [("word", "count"), ("tea", "strong")],
         [("head", "word"), ("head", "shake")],
@@ -82,6 +83,22 @@ def test_lists_of_differing_length_need_no_header(save):
     gold = read_gold(save("tea,strong,green,weak\nrain,heavy,cold\nwine,red\n"))
     assert gold.size == 6
     assert "as lists" in gold.notes[0]
+
+
+@pytest.mark.parametrize(
+    "lists",
+    [
+        ["say,hello,goodbye,sorry", "tea,strong,weak", "vote,cast,win,no", "wine,red"],
+        ["tea,strong,weak", "word,count,frequency,order", "wine,red"],
+        ["term,long,short,base,medium", "tea,strong,weak", "wine,red"],
+    ],
+)
+def test_lists_that_resemble_headers(save, lists):
+    assert read_gold(save("\n".join(lists))).size == "".join(lists).count(",")
+
+
+def test_a_skipped_line_that_could_be_a_pair_is_pointed_out(save):
+    assert "Skipped line 1" in read_gold(save("my→list\nnode→collocate\n" + CLEAN)).notes[0]
 
 
 def test_an_unknown_header_is_pointed_out(save):
@@ -110,6 +127,7 @@ def test_workbooks_and_frames(workbook):
         "verb→object→ok\na→d→?\na→b→yes\na→c→no\n",
         "a→d\na→b→1\na→c→0\n",
         "a b 1\na c 0\n",
+        "node,collocate,ok\na,b,j\na,c,n\n",
         "a b→true\na c→false\n",
         "phrase,label\na b,x\na c,-\n",
         "id,node,collocate,f,anti,TP\n1,a,b,1,false,true\n0,a,c,1,true,false\n",
@@ -122,6 +140,11 @@ def test_a_label_column_judges_only_what_it_lists(save, content):
     assert "unjudged" in gold.notes[-1]
     whole = read_gold(save(content), complete=True)
     assert (whole.design, whole.size) == ("complete", 1)
+
+
+def test_crosses_mark_the_true_pairs(save):
+    gold = read_gold(save("node,collocate,good\na,b,x\na,c,\n"), complete=True)
+    assert gold.pairs.rows() == [("a", "b", True), ("a", "c", False)]
 
 
 def test_an_exported_list_filled_in_with_a_spreadsheet(save):
@@ -161,6 +184,7 @@ def test_true_wins_among_variants(save):
         ("node,collocate\na,b\nc,d,e\n", "line 3: this row has more cells"),
         ("node,collocate,tp,by\na,b,1,x\n\na,b,0,z\n", "line 2: .* false in line 4"),
         ("node,collocate,tp\na,b,1\na,c,2\n", "line 3: '2' in column 'tp'"),
+        ("node,collocate,ok\na,b,1\na,c,0\na,d,11\n", "line 4: '11'"),
         ("a,b,1\na,c,0\na,d,maybe\n", "line 3: 'maybe'"),
         ("node,collocate,tp\na,b,\n", "no pair is true"),
         ("node,collocate,BBI,OCD\na,b,1,0\n", "several columns hold labels"),

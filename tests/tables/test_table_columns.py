@@ -187,6 +187,11 @@ def test_named_columns_and_constants(save):
         table(path, columns={"g": "Hits"})
 
 
+def test_an_export_with_settings_above_and_no_name_for_its_words(save):
+    path = save('corpus,mine\nsubcorpus,-\n"",Freq,Coll. freq.,T-score\nstrong,3,6,1.5\n')
+    assert table(path, node="tea", f1=5, N=40).rows() == [("tea", "strong", 3, 5, 6, 40, 1.5)]
+
+
 @pytest.mark.parametrize("option", [{"node": "x"}, {"f1": 5}, {"N": 40}])
 def test_an_option_never_overrides_a_column(save, option):
     with pytest.raises(InputError, match="Leave out"):
@@ -215,6 +220,12 @@ def test_codes_give_back_their_words(size):
     assert coded.words.to_list() == sorted({*sides["node"], *sides["collocate"]})
     assert coded.with_words().equals(frame)
     assert coded.rows.dtypes == [pl.UInt32, pl.UInt32]
+
+
+def test_categories_that_no_row_uses_are_no_words():
+    frame = pl.DataFrame({"node": ["z", "unused"], "collocate": ["a", None]}).cast(pl.Categorical)
+    assert Candidates.from_words(frame.head(1)).words.to_list() == ["a", "z"]
+    assert Candidates.from_words(frame).with_words().rows() == [("z", "a"), ("unused", "")]
 
 
 def test_repeats_in_a_large_vocabulary():

@@ -31,7 +31,7 @@ _MAX_CELLS = 50_000_000
 class _Layout:
     source: str
     separator: str
-    # The columns that most rows have, under their positions. Counts are read as integers at once.
+    # The columns that most rows have, under their positions. Plain numbers are parsed at once.
     schema: dict[str, pl.DataType]
 
 
@@ -73,11 +73,23 @@ def _schema(header: Row, lines: list[str], separator: str) -> dict[str, pl.DataT
     rows = [split_line(line, separator) for line in lines[:20] if line.strip()]
     width = min(max([len(header), 1, *map(len, rows)]), MAX_COLUMNS)
     schema: dict[str, pl.DataType] = {str(column): pl.String() for column in range(width)}
+    is_past_words = False
     for column, name in enumerate(header[:width]):
-        cells = (row[column] for row in rows if column < len(row))
-        if names.key(name) in names.COUNT_KEYS and all(re.fullmatch("[0-9]+", c) for c in cells):
+        cells = [row[column] for row in rows if column < len(row)]
+        is_count = names.key(name) in names.COUNT_KEYS
+        if is_count and all(re.fullmatch("[0-9]+", cell) for cell in cells):
             schema[str(column)] = pl.Int64()
+        elif (is_count or is_past_words) and not names.heads_words(name) and _are_plain(cells):
+            schema[str(column)] = pl.Float64()
+        is_past_words = is_past_words or is_count
     return schema
+
+
+def _are_plain(cells: list[str]) -> bool:
+    """Numbers whose point is surely a decimal one."""
+    return all(re.fullmatch(r"-?[0-9]+(\.[0-9]+)?(e[-+]?[0-9]+)?", cell) for cell in cells) and any(
+        re.search(r"\.(\d\d?|\d{4,})$", cell) for cell in cells
+    )
 
 
 def _numbered(blocks: Iterator[str], first_line: int) -> Iterator[_Block]:
@@ -94,14 +106,7 @@ def _parse(block: _Block, layout: _Layout) -> pl.DataFrame:
     is_quoted = separator in CSV and b'"' in block.data
     lines = pl.int_range(block.first_line, block.first_line + block.length, eager=True)
     regular = _parse_regular(block, layout, is_quoted)
-    if regular is not None and not regular[:, -1].has_nulls():
-        width = pl.lit(regular.width, pl.UInt16)
-        return regular.with_columns(line=lines.cast(pl.UInt32), width=width)
-
-    if regular is not None and is_quoted:
-        # Polars fills up short rows without a word, so their cells are counted here.
-        bare = block.lines().str.replace_all('"[^"]*"', "")
-        widths = bare.str.count_matches(separator, literal=True) + 1
+    if regular is not None and (widths := _widths(regular, block, separator)) is not None:
         return regular.with_columns(line=lines.cast(pl.UInt32), width=widths.cast(pl.UInt16))
     if is_quoted:
         found = list(split_quoted(block.text(), separator, layout.source, block.first_line))
@@ -114,6 +119,20 @@ def _parse(block: _Block, layout: _Layout) -> pl.DataFrame:
             offsets, joined = join_quoted_lines(block.text(), len(layout.schema))
             lines, rows = lines.gather(offsets), split_plain(pl.Series(joined), TAB)
     return _spread(rows, lines, layout)
+
+
+def _widths(cells: pl.DataFrame, block: _Block, separator: str) -> pl.Series | None:
+    """Polars fills up short rows without a word. None if they may be parts of a quoted cell."""
+    has_quotes = b'"' in block.data
+    is_quoted = has_quotes and separator in CSV
+    if not cells[:, -1].has_nulls() or (
+        not is_quoted and _occurrences(block.data, separator) == len(cells) * (cells.width - 1)
+    ):
+        return pl.repeat(cells.width, len(cells), dtype=pl.UInt16, eager=True)
+    if has_quotes and not is_quoted:
+        return None
+    lines = block.lines().str.replace_all('"[^"]*"', "") if is_quoted else block.lines()
+    return lines.str.count_matches(separator, literal=True) + 1
 
 
 def _spread(rows: pl.Series, lines: pl.Series, layout: _Layout) -> pl.DataFrame:
@@ -131,10 +150,10 @@ def _spread(rows: pl.Series, lines: pl.Series, layout: _Layout) -> pl.DataFrame:
         cell.get(column, null_on_oob=True).replace("", None).alias(str(column))
         for column in range(widest)
     )
-    for name in (name for name, dtype in layout.schema.items() if dtype == pl.Int64):
-        integers = cells[name].str.strip_chars().cast(pl.Int64, strict=False)
-        if integers.null_count() == cells[name].null_count():
-            cells = cells.with_columns(integers)
+    for name, dtype in layout.schema.items():
+        parsed = cells[name].cast(dtype, strict=False)
+        if parsed.null_count() == cells[name].null_count():
+            cells = cells.with_columns(parsed)
     return cells.with_columns(line=lines.cast(pl.UInt32), width=widths.cast(pl.UInt16))
 
 

@@ -30,16 +30,17 @@ def frame_grid(grid: Grid, cells: pl.DataFrame, header: Row, above: list[Row]) -
         headed=bool(header),
         unnamed=frozenset(unnamed),
         width=len(header) or None,
-        notes=grid.notes + (() if header else _title_notes(above, grid.unit)),
+        notes=grid.notes + _title_notes(above, header, grid.unit),
     )
     if not any(column.dtype.is_integer() and not column.has_nulls() for column in cells):
-        grid = grid.without(_holds_no_data(cells, header))
+        grid = grid.without(_holds_no_data(cells, header, grid.separator))
     return _without_empty_columns(grid)
 
 
-def _title_notes(above: list[Row], unit: str) -> tuple[str, ...]:
-    """With no header below it, a title could be a row with a cell missing."""
-    texts = (" ".join(row).strip() for row in above)
+def _title_notes(above: list[Row], header: Row, unit: str) -> tuple[str, ...]:
+    """On the titles that could be rows: there is no header, or they have as many cells."""
+    size = sum(map(bool, header))
+    texts = (" ".join(row).strip() if sum(map(bool, row)) >= size else "" for row in above)
     return tuple(
         f"Skipped {unit} {number}, {show(text)}, as a title."
         for number, text in enumerate(texts, 1)
@@ -53,7 +54,7 @@ def _is_blank(cells: pl.Series) -> pl.Series:
     return (cells.str.strip_chars() == "").fill_null(True)
 
 
-def _holds_no_data(cells: pl.DataFrame, header: Row) -> pl.Series:
+def _holds_no_data(cells: pl.DataFrame, header: Row, separator: str | None) -> pl.Series:
     """Blank rows, remarks, and the header again where files were joined."""
     opening = cells[:, 0].cast(pl.String).str.strip_chars().fill_null("")
     dropped = opening == ""
@@ -62,7 +63,9 @@ def _holds_no_data(cells: pl.DataFrame, header: Row) -> pl.Series:
             dropped &= _is_blank(column)
     if opening.str.starts_with("#").any():
         remark = opening.str.contains(COMMENT)
-        dropped |= remark & _is_blank(cells[:, -1]) if len(header) > 2 else remark
+        # A remark with a comma fills two columns of a CSV file.
+        is_narrow = cells.width == 1 or (len(header) <= 2 and separator == ",")
+        dropped |= remark if is_narrow else remark & _is_blank(cells[:, -1])
     if len(header) > 1:
         repeated = opening.str.strip_prefix("\ufeff") == header[0]
         for name, column in zip(header[1:], cells[:, 1:], strict=False):

@@ -16,9 +16,8 @@ from colloc_tui.formats.tables.judgements import (
     judgements_of,
     open_log,
 )
-from colloc_tui.formats.tables.labels import holds_labels, read_labels
+from colloc_tui.formats.tables.labels import holds_labels, may_hold_labels, read_labels
 from colloc_tui.formats.tables.numbers import holds_numbers
-from colloc_tui.formats.tables.roles import named_words
 from colloc_tui.formats.tables.sources import read_grid
 from colloc_tui.words import fold
 
@@ -46,7 +45,8 @@ def read_gold(
     is_ranked = names.find(list(grid.columns), "rank") is not None
     if not labels.any():
         raise grid.fault(
-            None, f"no pair is true in column {show(label)}. Mark the true ones with TRUE or 1."
+            None,
+            f"no pair is true in {grid.title(label or '')}. Mark the true ones with TRUE or 1.",
         )
     if not labels.all():
         _refuse_contradictions(grid, listed, label, is_ranked)
@@ -57,7 +57,7 @@ def read_gold(
     elif label and (is_ranked or not labels.fill_null(False).all()):
         design = "selected" if is_ranked else "sample"
         notes.append(
-            f"Pairs without a label in column {show(label)}, or not listed at all, count as "
+            f"Pairs without a label in {grid.title(label)}, or not listed at all, count as "
             "unjudged. If every true pair is marked, set `complete = true` to count them as false."
         )
     judged = listed.drop_nulls("tp")
@@ -67,7 +67,7 @@ def read_gold(
 
 
 def _label_column(grid: Grid) -> str | None:
-    words = named_words(list(grid.columns)).values()
+    words = names.word_headers(list(grid.columns)).values()
     headers = [header for header in grid.columns if header not in words]
     titled = [header for header in headers if names.is_label(header)]
     if ours := names.find(titled, "tp"):
@@ -80,7 +80,7 @@ def _label_column(grid: Grid) -> str | None:
         if header != opening
         and not (names.is_numbering(header) or names.is_tag(header))
         and names.key(header) not in names.COUNT_KEYS
-        and holds_labels(grid.columns[header])
+        and may_hold_labels(grid, header)
     ]
     # Of two columns, the second holds labels only if the first holds whole phrases.
     is_narrow = opening is not None and len(grid.columns) == 2 and not titled

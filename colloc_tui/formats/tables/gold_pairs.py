@@ -9,11 +9,11 @@ from colloc_tui.formats.candidates import PAIR
 from colloc_tui.formats.tables import names
 from colloc_tui.formats.tables.grid import Grid, first, show
 from colloc_tui.formats.tables.numbers import holds_numbers
-from colloc_tui.formats.tables.roles import named_words, word_columns
+from colloc_tui.formats.tables.roles import word_columns
 from colloc_tui.formats.tables.splitting import COLON, SPACE, TAB
 
 # Marks between the items of a list, but not the one in `1,000`, nor a mark that is a word itself.
-_BETWEEN_ITEMS = r"(\S)\s*[,;|]\s+|(\p{L})[,;|](?:\b|$)"
+_BETWEEN_ITEMS = r"(\S)\s*[,;|]\s+|(\p{L})[,;|]\b"
 
 
 def read_pairs(grid: Grid, label: str | None) -> tuple[pl.DataFrame, list[str]]:
@@ -42,7 +42,7 @@ def read_pairs(grid: Grid, label: str | None) -> tuple[pl.DataFrame, list[str]]:
     for side in PAIR:
         _refuse_broken(grid, pairs, side)
 
-    if grid.headed and len(named_words(sides)) < len(PAIR):
+    if grid.headed and len(names.word_headers(sides)) < len(PAIR):
         notes.append(f"Read the pairs from the columns {', '.join(map(show, sides[:2]))}.")
     unused = [h for h in headers if h not in sides and not names.is_numbering(h)]
     if unused and label is None:
@@ -69,7 +69,7 @@ def _with_gaps_closed(grid: Grid) -> Grid:
 
 def _sides(grid: Grid, headers: list[str]) -> list[str]:
     """The columns of the node and the collocate, or the one column of phrases."""
-    named = named_words(headers)
+    named = names.word_headers(headers)
     if named.keys() == {"node"} and (lists := names.find(headers, *names.LIST_HEADERS)):
         named["collocate"] = lists
     others = [header for header in headers if header not in named.values()]
@@ -166,6 +166,8 @@ def _lists(grid: Grid, pairs: pl.DataFrame, header: str, further: list[str]) -> 
             )
     if is_declared:
         items = items.str.replace_all(r"\s*\n\s*", "\0")
+    if not items.equals(cells):
+        items = items.str.replace(r"(\p{L})[,;]$", "${1}")
     lists = pairs.with_columns(collocate=items.str.split("\0")).explode("collocate")
     more = (pairs.with_columns(collocate=grid.text(name)) for name in further)
     everything = pl.concat([lists, *more]).with_columns(pl.col("collocate").str.strip_chars())

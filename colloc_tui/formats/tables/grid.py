@@ -35,6 +35,9 @@ class Grid:
         where = self.source if row is None else f"{self.source}, {self.place(row)}"
         return InputError.at(where, None, message)
 
+    def title(self, name: str) -> str:
+        return name if name in self.unnamed else f"column {show(name)}"
+
     def listing(self) -> str:
         return ", ".join(show(name) for name in list(self.columns)[:30])
 

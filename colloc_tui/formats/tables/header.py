@@ -14,7 +14,7 @@ Row = list[str]
 SAMPLE = 200
 COMMENT = r"^#+\s+\S"
 # Spellings of true and false that also name counts and measures.
-_ALSO_HEADERS = ("f", "N", "n", "t", "tp", "TP", "No", "no")
+_ALSO_HEADERS = ("f", "N", "n", "t", "x", "tp", "TP", "No", "no")
 # What pandas and R write above columns that have no names.
 _UNNAMED = (["0", "1"], ["", "0", "1"], ["", "0"], ["", "x"])
 _NUMBER = re.compile(r"[-+−]?(inf|[.,]?\d[\d.,'’\s]*(e[-+]?\d+)?%?)", re.IGNORECASE)
@@ -45,10 +45,11 @@ def usual_width(rows: list[Row]) -> int:
 def is_sure_header(row: Row, expected: Collection[str] = ()) -> bool:
     """`expected` are the keys of further headers, which the user has named."""
     keys = {names.key(cell) for cell in row if cell}
+    counts = keys & names.COUNT_KEYS - {"frequency", "count", "candidates"}
     pairs = (*names.PAIRS, ("node", "collocates"))
     return (
         any(keys.issuperset(pair) for pair in pairs)
-        or len(keys & names.COUNT_KEYS) >= 3
+        or (len(counts) >= 2 and len(row) > 2 and not any(map(is_number, row)))
         or bool(expected and keys.issuperset(expected) and len(keys) > 1)
     )
 
@@ -119,7 +120,8 @@ def _is_likely_header(row: Row) -> bool:
     others = sum(names.is_label(cell) or names.key(cell) in names.COUNT_KEYS for cell in cells)
     # Two words alone, such as `word count`, may be a collocation.
     known = words + others if len(cells) > 2 else words
-    is_known = known >= 2 or (len(cells) > 1 and any(map(names.is_term_of_art, cells)))
+    is_technical = len(cells) > 1 and any(map(names.is_term_of_art, cells))
+    is_known = is_technical or (known >= 2 and 2 * known >= len(cells))
     return is_known and not any(is_value(cell) and cell not in _ALSO_HEADERS for cell in cells)
 
 
@@ -133,7 +135,9 @@ def _typed_columns(rows: list[Row]) -> list[int]:
     # Of just two columns, both may hold words such as `007` and `true`.
     is_titled = any(names.heads_words(cell) or names.heads_phrases(cell) for cell in rows[0])
     if usual_width(rows) > 2 or is_titled:
-        return [c for c in filled if values[c] and 2 * values[c] >= filled[c]]
+        # A column that few rows reach may be the end of a list, with one word such as `no`.
+        needed = 1 if len(rows) <= 3 else 2
+        return [c for c in filled if values[c] >= needed and 2 * values[c] >= filled[c]]
     return [c for c in filled if values[c] >= max(3, filled[c] - 2)]
 
 

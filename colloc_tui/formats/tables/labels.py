@@ -57,6 +57,15 @@ def holds_labels(cells: pl.Series) -> bool:
     return 2 * int(counts.filter(plain).sum()) > int(counts.sum())
 
 
+def may_hold_labels(grid: Grid, name: str) -> bool:
+    """A wider test, for a gold standard: there, labels that go unseen would make all pairs true."""
+    spelled = _spelled(grid.text(name))
+    meanings = [SPELLINGS.get(cell) for cell in spelled.filter(~spelled.is_in(_UNJUDGED))]
+    is_mixed = True in meanings and (False in meanings or None not in meanings)
+    is_mostly_known = 2 * meanings.count(None) < len(meanings)
+    return (is_mixed and is_mostly_known) or holds_labels(grid.columns[name])
+
+
 def read_labels(grid: Grid, name: str) -> pl.Series:
     """True, false, or null for unjudged."""
     cells = grid.columns[name]
@@ -66,10 +75,10 @@ def read_labels(grid: Grid, name: str) -> pl.Series:
     distinct = cells.drop_nulls().unique()
     spelled = _spelled(grid.tidy(distinct))
     unknown = distinct.filter(~spelled.is_in(SPELLINGS.keys() | _UNJUDGED))
-    if (row := first(cells.is_in(unknown.implode()))) is not None:
+    if len(unknown) and (row := first(cells.is_in(unknown.implode()))) is not None:
         raise grid.fault(
             row,
-            f"{show(cells[row])} in column {show(name)} is neither true nor false. Write TRUE or "
+            f"{show(cells[row])} in {grid.title(name)} is neither true nor false. Write TRUE or "
             "FALSE (or 1 or 0), or leave the cell empty if the pair is unjudged.",
         )
     meanings = pl.Series([SPELLINGS.get(each) for each in spelled], dtype=pl.Boolean)

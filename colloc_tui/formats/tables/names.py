@@ -23,7 +23,8 @@ _WORD_HEADER = re.compile(
     r"(first|second|left|right)?"
     r"(node|collocate|collocator|collocation|headword|keyword|word|lemma|base|basis|term|item"
     r"|verb|noun|adj|adjective|adv|adverb|head|dependent|modifier|target"
-    r"|kollokator|kollokat|wort|mot)(word|lemma)?s?\d?"
+    r"|object|subject|prep|preposition|kollokator|kollokat|wort|nomen|substantiv|adjektiv"
+    r"|mot|nom|verbe|adjectif|collocatif|palabra|colocativo)(word|lemma)?s?\d?"
     r"|(v|x|w|l|col|column)\d"
 )
 _TERM_OF_ART = re.compile(r"(collocat(e|or|ion)|headword|lemma|kollokat(or)?|bigram|mwe)s?\d?")
@@ -43,6 +44,15 @@ def find(headers: list[str], *wanted: str) -> str | None:
     """The header that matches the earliest of the `wanted` keys."""
     keys = {key(header): header for header in reversed(headers)}
     return next((keys[each] for each in wanted if each in keys), None)
+
+
+def word_headers(headers: list[str]) -> dict[str, str]:
+    """The headers that say that their column holds the `node` or the `collocate`."""
+    for pair in PAIRS:
+        node, collocate = (find(headers, name) for name in pair)
+        if node and collocate:
+            return {"node": node, "collocate": collocate}
+    return {side: header for side in PAIRS[0] if (header := find(headers, side))}
 
 
 def heads_words(header: str) -> bool:

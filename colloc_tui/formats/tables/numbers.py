@@ -51,7 +51,9 @@ def floats(cells: pl.Series) -> pl.Series:
     """Null where a cell is no number. A mark that could be either is taken as decimal."""
     if cells.dtype != pl.String:
         return cells.cast(pl.Float64)
-    values = cells.cast(pl.Float64, strict=False)
+    has_commas = cells.head(100).str.contains(",", literal=True).any()
+    pointed = cells.str.replace(",", ".", literal=True) if has_commas else cells
+    values = pointed.cast(pl.Float64, strict=False)
     odd = (values.is_null() & cells.is_not_null()).arg_true()
     if odd.is_empty():
         return values
@@ -101,7 +103,8 @@ class NumberReader:
                 f"{show(cells[unread[bad]])} in column {show(name)} is not a number. Correct it, "
                 "and check that the row's cells are in their columns.",
             )
-        if _proven_marks(cells.head(1000)) == {"."} and not cells.str.contains(",").any():
+        proven = _proven_marks(cells.head(1000))
+        if len(proven) == 1 and not cells.str.contains(_OTHER[proven.pop()], literal=True).any():
             return values
         text = _bare(cells)
         doubtful = text.str.contains(_EITHER_WAY).fill_null(False)
@@ -139,8 +142,13 @@ class NumberReader:
     @cached_property
     def _marks_of_file(self) -> set[str]:
         columns = (self._grid.columns[name] for name in self._names)
-        marks = (_proven_marks(_bare(cells)) for cells in columns if cells.dtype == pl.String)
-        return set().union(*marks)
+        marks: set[str] = set()
+        for cells in columns:
+            if cells.dtype == pl.String:
+                marks |= _proven_marks(_bare(cells))
+            elif cells.dtype.is_float():
+                marks.add(".")
+        return marks
 
     def _decimal_mark(self, name: str, text: pl.Series, doubtful: pl.Series) -> str:
         if len(proven := _proven_marks(text)) == 1:

@@ -33,7 +33,7 @@ class Roles:
 def assign_roles(grid: Grid, options: TableOptions) -> Roles:
     chosen = _chosen_columns(grid, options)
     free = [header for header in grid.columns if header not in chosen.values()]
-    words = named_words(free) | {side: chosen[side] for side in PAIR if side in chosen}
+    words = names.word_headers(free) | {side: chosen[side] for side in PAIR if side in chosen}
     free = [header for header in free if header not in words.values()]
     roles = Roles(words, _counts(grid, free, chosen, options))
     for position, header in enumerate(grid.columns):
@@ -45,7 +45,7 @@ def assign_roles(grid: Grid, options: TableOptions) -> Roles:
             continue
         if cells.dtype == pl.String and names.heads_words(header) and len(words) < len(PAIR):
             roles.kept.append(header)  # Words, even if they are `007` and `true`.
-        elif not names.is_tag(header) and holds_labels(cells):
+        elif not names.is_tag(header) and names.key(header) != "score" and holds_labels(cells):
             roles.labels.append(header)
         elif holds_numbers(cells):
             roles.scores.append(header)
@@ -55,15 +55,6 @@ def assign_roles(grid: Grid, options: TableOptions) -> Roles:
             roles.kept.append(header)
     _complete_words(grid, roles, options)
     return roles
-
-
-def named_words(headers: list[str]) -> dict[str, str]:
-    """The columns whose headers say that they hold the node or the collocate."""
-    for pair in names.PAIRS:
-        node, collocate = (names.find(headers, name) for name in pair)
-        if node and collocate:
-            return {"node": node, "collocate": collocate}
-    return {side: header for side in PAIR if (header := names.find(headers, side))}
 
 
 def word_columns(grid: Grid, text: list[str], named: dict[str, str], wanted: int) -> list[str]:

@@ -7,6 +7,7 @@ from pathlib import Path
 import polars as pl
 
 from colloc_tui.errors import InputError
+from colloc_tui.formats.tables import names
 from colloc_tui.formats.tables.delimited import read_delimited
 from colloc_tui.formats.tables.framing import frame_grid
 from colloc_tui.formats.tables.grid import Grid, show
@@ -35,11 +36,12 @@ def read_grid(
 
 def _from_frame(source: str, frame: pl.DataFrame) -> Grid:
     columns, notes = {}, []
+    words = names.word_headers(frame.columns).values()
     for cells in frame:
         if cells.dtype.is_nested() or cells.dtype in (pl.Binary, pl.Object, pl.Duration):
             notes.append(f"Column {show(cells.name)} is neither text nor numbers, and is left out.")
             continue
-        is_plain = cells.dtype.is_numeric() or cells.dtype == pl.Boolean
+        is_plain = cells.dtype.is_numeric() or cells.dtype == pl.Boolean or cells.name in words
         name = cells.name.strip()
         columns[cells.name if name in columns else name] = (
             cells if is_plain else cells.cast(pl.String)
@@ -56,7 +58,18 @@ def _path_or_bytes(path: Path) -> Path | bytes:
 def _read_parquet(path: Path, head_only: bool) -> pl.DataFrame:
     content = _path_or_bytes(path)
     try:
-        return pl.read_parquet(content, glob=False, n_rows=SAMPLE if head_only else None)
+        table = pl.scan_parquet(content, glob=False, n_rows=SAMPLE if head_only else None)
+        schema = table.collect_schema()
+        words = names.word_headers(schema.names()).values()
+        # Words are numbered as they stream in, and counts made contiguous one at a time, which
+        # halves the memory that a large table takes.
+        kind = pl.Categorical(pl.Categories.random())
+        columns = []
+        for position, (name, dtype) in enumerate(schema.items()):
+            column = pl.nth(position)
+            column = column.cast(kind) if name in words and dtype == pl.String else column
+            columns.append(table.select(column).collect().to_series().rechunk())
+        return pl.DataFrame(columns)
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
         raise _damaged(path, "Parquet file", error) from error
 

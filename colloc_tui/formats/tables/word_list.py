@@ -60,7 +60,7 @@ def _from_text(content: str, path: Path) -> pl.Series:
 
 def _unquoted(words: pl.Series) -> pl.Series:
     all_quoted = quotes_all_text(words.head(SAMPLE).to_list(), "\n")
-    return strip_quotes(words.to_frame("word"), all_quoted).to_series()
+    return strip_quotes(words.to_frame("word"), all_quoted).to_series().str.strip_chars()
 
 
 def _without_counts(lines: pl.Series) -> pl.Series:
