@@ -12,7 +12,7 @@ Mask = NDArray[np.bool_]
 NEWLINE, TAB, SPACE = b"\n\t "
 _FIRST_BYTES = np.array([(1 << 8 * length) - 1 for length in range(9)], np.uint64)
 _GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)
-_DEEPEST = 12
+_DEEPEST = 12  # times eight bytes; the rest of longer words goes through a dict
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,9 @@
 """Cutting files into shards that can be read apart, and never through a sentence."""
 
+import codecs
 import os
 import re
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -150,8 +152,9 @@ class Cutter:
         with explained(piece.path), piece.path.open("rb") as raw:
             raw.seek(piece.start)
             data = raw.read(piece.stop - piece.start)
-            if not data.isascii():
-                data.decode()
+            # Only a check, which is several times as fast in small steps.
+            steps = (data[at : at + _LOOKAHEAD] for at in range(0, len(data), _LOOKAHEAD))
+            deque(codecs.iterdecode(steps, "utf-8"), maxlen=0)
         if b"\r" in data:
             data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
         return [replace(piece, data=data)]
