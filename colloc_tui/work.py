@@ -1,7 +1,7 @@
 """Spreading work over the cores or a cluster, and following it."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import ExitStack
 from contextvars import ContextVar
@@ -55,3 +55,10 @@ def parallel_map(
         finally:
             for future in running:
                 future.cancel()
+
+
+def share_of_work(steps: Sequence[Item]) -> Iterator[Item]:
+    """Yields the steps, and reports each as an equal share of the whole."""
+    for done, step in enumerate(steps):
+        checkpoint(done / len(steps))
+        yield step

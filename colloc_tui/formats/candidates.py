@@ -10,6 +10,7 @@ PAIR = ("node", "collocate")
 COUNTS = ("f", "f1", "f2", "N")
 # Users' own columns carry a prefix, so that their names never clash with ours.
 LABEL, SCORE, KEPT = "label:", "score:", "kept:"
+_ALL = slice(None)
 
 
 @dataclass(frozen=True)
@@ -54,9 +55,15 @@ class Candidates:
     def take(self, positions: NDArray[np.intp]) -> "Candidates":
         return replace(self, rows=self.rows[positions])
 
-    def pair_keys(self) -> NDArray[np.int64]:
+    def frequencies(self) -> NDArray[np.int64]:
+        """In a table with no counts, each candidate is known to occur at least once."""
+        if "f" not in self.rows.columns:
+            return np.broadcast_to(np.int64(1), len(self))
+        return self.rows["f"].to_numpy()
+
+    def pair_keys(self, at: NDArray[np.intp] | slice = _ALL) -> NDArray[np.int64]:
         """A number per row that identifies its words, and orders by node, then collocate."""
-        node, collocate = (self.rows[side].to_numpy() for side in PAIR)
+        node, collocate = (self.rows[side].to_numpy()[at] for side in PAIR)
         keys: NDArray[np.int64] = node.astype(np.int64)
         keys *= len(self.words)
         keys += collocate

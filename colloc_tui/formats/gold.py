@@ -24,3 +24,7 @@ class Gold:
     @property
     def size(self) -> int:
         return int(self.pairs["tp"].sum())
+
+    def parts(self, name: str) -> dict[str, "Gold"]:
+        """Itself and any random part, which supports more figures, as named gold standards."""
+        return {name: self} | ({f"{name} (sample)": self.sample} if self.sample else {})

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from colloc_tui.errors import InputError
-from colloc_tui.formats.candidates import KEPT, LABEL, PAIR, SCORE, Candidates, named
+from colloc_tui.formats.candidates import COUNTS, KEPT, LABEL, PAIR, SCORE, Candidates, named
 from colloc_tui.formats.tables import names
 from colloc_tui.formats.tables.delimited import has_table_header
 from colloc_tui.formats.tables.grid import Grid, first, show
@@ -50,10 +50,16 @@ def read_table(source: Path | pl.DataFrame, options: TableOptions = _NO_OPTIONS)
     return candidates
 
 
-def check_table(path: Path, options: TableOptions = _NO_OPTIONS) -> None:
-    """Refuses a missing file or an unusable header, from the first rows alone."""
-    grid = _open(path, options, head_only=True)
-    assign_roles(grid, options)
+def check_table(source: Path | pl.DataFrame, options: TableOptions = _NO_OPTIONS) -> list[str]:
+    """Refuses a missing file or an unusable header, from the first rows alone.
+
+    Returns the count and score columns that the table can have.
+    """
+    grid = _open(source, options, head_only=True)
+    roles = assign_roles(grid, options)
+    taken = {*roles.words.values(), *roles.counts.values(), *roles.labels, *roles.kept}
+    counts = COUNTS if len(roles.counts) > 1 else COUNTS[: len(roles.counts)]
+    return [*counts, *(SCORE + header for header in grid.columns if header not in taken)]
 
 
 def looks_like_table(path: Path, encoding: str | None = None) -> bool:

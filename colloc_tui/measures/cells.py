@@ -1,0 +1,65 @@
+"""The contingency tables of many candidates, in the notation of Evert (2008)."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Columns = Mapping[str, NDArray[Any]]
+
+
+class Cells:
+    """Observed and expected frequencies as float64 arrays, each derived on first use."""
+
+    O11: Floats
+    O12: Floats
+    O21: Floats
+    O22: Floats
+    R1: Floats
+    R2: Floats
+    C1: Floats
+    C2: Floats
+    N: Floats
+    E11: Floats
+    E12: Floats
+    E21: Floats
+    E22: Floats
+    # N·(O11 − E11) as a difference of whole numbers, which loses no digits.
+    det: Floats
+    # O11 − E11, which is also O22 − E22, E12 − O12 and E21 − O21.
+    excess: Floats
+
+    def __init__(self, columns: Columns, table_size: int) -> None:
+        self._columns = columns
+        self.table_size = table_size
+
+    def column(self, name: str) -> Floats:
+        return np.asarray(self._columns[name], dtype=np.float64)
+
+    # Not `cached_property`: before Python 3.12, that holds one lock across all threads.
+    def __getattr__(self, name: str) -> Floats:
+        if name not in _DERIVED:
+            raise AttributeError(name)
+        value = self.__dict__[name] = _DERIVED[name](self)
+        return value
+
+
+_DERIVED: dict[str, Callable[[Cells], Floats]] = {
+    "O11": lambda c: c.column("f"),
+    "R1": lambda c: c.column("f1"),
+    "C1": lambda c: c.column("f2"),
+    "N": lambda c: c.column("N"),
+    "R2": lambda c: c.N - c.R1,
+    "C2": lambda c: c.N - c.C1,
+    "O12": lambda c: c.R1 - c.O11,
+    "O21": lambda c: c.C1 - c.O11,
+    "O22": lambda c: c.R2 - c.O21,
+    "E11": lambda c: c.R1 * c.C1 / c.N,
+    "E12": lambda c: c.R1 * c.C2 / c.N,
+    "E21": lambda c: c.R2 * c.C1 / c.N,
+    "E22": lambda c: c.R2 * c.C2 / c.N,
+    "det": lambda c: c.O11 * c.O22 - c.O12 * c.O21,
+    "excess": lambda c: c.det / c.N,
+}
