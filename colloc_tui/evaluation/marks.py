@@ -1,0 +1,136 @@
+"""Which candidates a gold standard or a label column calls true, false or neither."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from colloc_tui.evaluation.ranking import Ints, Mask
+from colloc_tui.formats.candidates import COUNTS, KEPT, LABEL, PAIR, SCORE, Candidates
+from colloc_tui.formats.gold import Design, Gold
+from colloc_tui.words import fold
+
+
+@dataclass(frozen=True)
+class Marks:
+    """`rows` are positions in the table, rising. A complete gold standard marks only true ones."""
+
+    rows: Ints
+    true: Mask
+    gold_size: int
+    design: Design
+
+    @classmethod
+    def of_judged(
+        cls, rows: Ints, true: Mask, gold_size: int, design: Design, candidates: int
+    ) -> "Marks":
+        if design == "complete" or len(rows) == candidates:
+            return cls(rows[true], true[true], gold_size, "complete")
+        return cls(rows, true, gold_size, design)
+
+    def within(self, positions: Ints) -> "Marks":
+        """The marks of the table that is left when only these rising positions are taken."""
+        index, present = find_sorted(positions, self.rows)
+        return replace(self, rows=index[present], true=self.true[present])
+
+    def labels(self, rows: Ints) -> pl.Series:
+        """True, false or null (unjudged) for each of these positions."""
+        index, marked = find_sorted(self.rows, rows)
+        labels = pl.Series("tp", np.append(self.true, False)[index] & marked)
+        return labels if self.design == "complete" else labels.set(pl.Series(~marked), None)
+
+
+def find_sorted(rising: Ints, wanted: Ints) -> tuple[Ints, Mask]:
+    """Where each wanted number would stand, and whether it is there."""
+    index = np.searchsorted(rising, wanted)
+    if not len(rising):
+        return index, np.zeros(len(wanted), bool)
+    return index, rising.take(index, mode="clip") == wanted
+
+
+def label_marks(table: Candidates, name: str) -> Marks:
+    labels = table.rows[LABEL + name]
+    rows = np.flatnonzero(labels.is_not_null().to_numpy())
+    true = labels.drop_nulls().to_numpy()
+    return Marks.of_judged(rows, true, int(true.sum()), "sample", len(table))
+
+
+class Matcher:
+    """Finds gold pairs among a table's rows, comparing words in their folded form."""
+
+    def __init__(self, table: Candidates, keep_case: bool) -> None:
+        self.table = table
+        folded = fold(table.words, keep_case)
+        self.forms = folded.unique().sort()
+        self._form_of_word = self.forms.search_sorted(folded).to_numpy()
+
+    def forms_of(self, side: str) -> NDArray[np.uint32]:
+        """For each row, the position in `forms` of its node or collocate."""
+        codes: NDArray[np.uint32] = self.table.rows[side].to_numpy()
+        unchanged = np.array_equal(self._form_of_word, np.arange(len(self._form_of_word)))
+        return codes if unchanged else self._form_of_word[codes]
+
+    def codes(self, words: pl.Series) -> Ints:
+        """The position in `forms` of each folded word, or −1."""
+        known = words.cast(pl.Enum(self.forms), strict=False).to_physical()
+        return known.cast(pl.Int64).fill_null(-1).to_numpy()
+
+    def rows_with(self, side: str, words: pl.Series) -> Ints:
+        wanted = self.forms.is_in(words.unique().implode()).to_numpy()
+        return np.flatnonzero(wanted[self.forms_of(side)])
+
+    def find(self, pairs: pl.DataFrame) -> pl.DataFrame:
+        """`row`, the `pair` that it matches, and whether it is that pair's `main` row."""
+        node, collocate = (self.codes(pairs[side]) for side in PAIR)
+        known = np.flatnonzero((node >= 0) & (collocate >= 0))
+        wanted = node[known] * len(self.forms) + collocate[known]
+        order = np.argsort(wanted)
+        rows, keys = self._rows_that_may_match(wanted)
+        index, present = find_sorted(wanted[order], keys)
+        rows, matched = rows[present], known[order[index[present]]]
+        # Never the row order: equally frequent variants are told apart by their other columns.
+        columns = self.table.rows.columns
+        rivals = [c for c in columns if c in COUNTS or c.startswith(SCORE)]
+        rivals += [*PAIR, *(c for c in columns if c.startswith(KEPT))]
+        return (
+            self.table.rows[rows]
+            .with_columns(row=rows, pair=matched)
+            .sort(rivals, descending=True, nulls_last=True)
+            .select("row", "pair", main=pl.col("pair").is_first_distinct())
+            .sort("row")
+        )
+
+    def _rows_that_may_match(self, wanted: Ints) -> tuple[Ints, Ints]:
+        """Sieves by the low bits of the pair keys, which is much faster than a join."""
+        sieve = np.zeros(2**22, bool)
+        sieve[wanted & (len(sieve) - 1)] = True
+        node, collocate = (self.forms_of(side) for side in PAIR)
+        low_bits = node * np.uint32(len(self.forms))
+        low_bits += collocate
+        low_bits &= np.uint32(len(sieve) - 1)
+        rows = np.flatnonzero(sieve[low_bits])
+        return rows, node[rows].astype(np.int64) * len(self.forms) + collocate[rows]
+
+    def marks(self, gold: Gold) -> tuple[Marks, list[str]]:
+        """The marks, and what the user should know about the matching."""
+        found = self.find(gold.pairs)
+        listed_true = gold.pairs["tp"].to_numpy()[found["pair"].to_numpy()]
+        true = listed_true & found["main"].to_numpy()
+        notes = []
+        if variants := int(listed_true.sum() - true.sum()):
+            notes.append(
+                f"{variants:,} rows are less frequent variants (case or POS) of a true pair, "
+                "and count as false."
+            )
+        if found.height < gold.pairs.height / 10:
+            swapped = self.find(gold.pairs.rename({"node": "collocate", "collocate": "node"}))
+            if swapped.height > 3 * found.height:
+                notes.append(
+                    f"matches {found.height:,} candidates, but {swapped.height:,} with its "
+                    "columns swapped. The node must come first."
+                )
+            elif found.is_empty():
+                notes.append("matches no candidate. Check its language, lemmas and columns.")
+        rows = found["row"].to_numpy()
+        return Marks.of_judged(rows, true, gold.size, gold.design, len(self.table)), notes

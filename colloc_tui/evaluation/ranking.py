@@ -1,0 +1,160 @@
+"""A ranking, reduced to the tie groups that hold judged candidates. Every figure follows from it.
+
+Figures are percentages, and NaN where they do not exist or the judgements cannot support them.
+"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from colloc_tui.formats.gold import Design
+from colloc_tui.measures.cells import Floats
+
+Ints = NDArray[np.int64]
+Mask = NDArray[np.bool_]
+
+# Selected judgements speak for an n-best list only if they leave out no more than a few skips.
+LEAST_JUDGED_SHARE = 0.9
+# AP50 ends at this recall, so a list with less coverage cannot reach its full value.
+HALF_RECALL = 50
+ERRATIC_BELOW = 50
+LEAST_FOR_STEADY = 200
+
+
+def percent(part: ArrayLike, whole: ArrayLike) -> Floats:
+    with np.errstate(all="ignore"):
+        return np.asarray(np.divide(np.multiply(part, 100.0), whole))
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """For each group, best first: the candidates above it, and the tied, true and judged in it.
+
+    Under a complete gold standard every candidate is judged, and only groups with a true one count.
+    """
+
+    above: Ints
+    tied: Ints
+    true: Ints
+    judged: Ints
+    candidates: int
+    gold_size: int
+    design: Design = "complete"
+
+    @classmethod
+    def of_marked(
+        cls, above: Ints, tied: Ints, true: Mask, candidates: int, gold_size: int, design: Design
+    ) -> "Ranking":
+        """From the marked candidates, best first, each with the size and place of its group."""
+        first = np.flatnonzero(np.diff(above, prepend=-1))
+        bounds = np.append(first, len(above))
+        trues = np.diff(np.append(0, np.cumsum(true))[bounds])
+        judged = tied[first] if design == "complete" else np.diff(bounds)
+        return cls(above[first], tied[first], trues, judged, candidates, gold_size, design)
+
+    @classmethod
+    def of_keys(
+        cls, ordered: Floats, marked: Floats, true: Mask, gold_size: int, design: Design
+    ) -> "Ranking":
+        """From the sorted keys of all candidates, and the keys of the marked ones."""
+        order = np.argsort(marked)
+        above, tied = place(ordered, marked[order])
+        return cls.of_marked(above, tied, true[order], len(ordered), gold_size, design)
+
+    @property
+    def found(self) -> int:
+        return int(self.true.sum())
+
+    @property
+    def judged_total(self) -> int:
+        return self.candidates if self.design == "complete" else int(self.judged.sum())
+
+    @property
+    def coverage(self) -> float:
+        return float(self._if_unbiased(percent(self.found, self.gold_size)))
+
+    @property
+    def baseline(self) -> float:
+        return float(self._if_unbiased(percent(self.found, self.judged_total)))
+
+    @property
+    def ap50(self) -> float:
+        half = self.gold_size / 2
+        ranks = self.among_judged().true_ranks(int(np.ceil(half)))
+        k = np.arange(1, len(ranks) + 1)
+        area = np.sum(np.minimum(half - k + 1, 1) * k / ranks)
+        return float(self._if_unbiased(percent(area, half)))
+
+    @property
+    def steady_from(self) -> int:
+        """Precision is erratic among the first few judged candidates, unless they are all."""
+        return ERRATIC_BELOW if self.judged_total >= LEAST_FOR_STEADY else 1
+
+    @property
+    def peak(self) -> float:
+        """The highest precision after the erratic start."""
+        judged = self.among_judged()
+        ends = judged.above + judged.tied
+        steady = ends >= self.steady_from
+        first = float(judged.true_at(self.steady_from)) / self.steady_from
+        return float(100 * np.max(np.cumsum(self.true)[steady] / ends[steady], initial=first))
+
+    def among_judged(self) -> "Ranking":
+        """The ranking that is left when the unjudged candidates are taken out."""
+        if self.design == "complete":
+            return self
+        above = np.cumsum(self.judged) - self.judged
+        return replace(self, above=above, tied=self.judged, candidates=self.judged_total)
+
+    def true_ranks(self, limit: int | None = None) -> Floats:
+        """The rank that each true candidate can expect when ties are in random order."""
+        ends = np.cumsum(self.true)
+        groups = min(len(ends), len(ends) if limit is None else int(ends.searchsorted(limit)) + 1)
+        group = np.repeat(np.arange(groups), self.true[:groups])[:limit]
+        true = self.true[group]
+        j = np.arange(1, len(group) + 1) - (ends[group] - true)
+        return self.above[group] + j * (self.tied[group] + 1) / (true + 1)
+
+    def true_at(self, n: ArrayLike) -> Floats:
+        return self._among_best(self.true, n)
+
+    def judged_at(self, n: ArrayLike) -> Floats:
+        if self.design == "complete":
+            return np.where(np.less_equal(n, self.candidates), n, np.nan)
+        return self._among_best(self.judged, n)
+
+    def precision_at(self, n: ArrayLike) -> Floats:
+        judged = self.judged_at(n)
+        if self.design == "selected":
+            judged = np.where(judged >= np.multiply(n, LEAST_JUDGED_SHARE), judged, np.nan)
+        return percent(self.true_at(n), judged)
+
+    def recall_at(self, n: ArrayLike) -> Floats:
+        return self._if_unbiased(percent(self.true_at(n), self.gold_size))
+
+    def _among_best(self, counts: Ints, n: ArrayLike) -> Floats:
+        """A cut through a tie group takes its share of the group's count."""
+        n = np.asarray(n, np.float64)
+        total = np.zeros(n.shape)
+        if len(counts):
+            group = np.maximum(np.searchsorted(self.above, n) - 1, 0)
+            taken = np.clip(n - self.above[group], 0, self.tied[group])
+            before = np.cumsum(counts[: group.max(initial=0) + 1])[group] - counts[group]
+            total = before + taken * counts[group] / self.tied[group]
+        return np.where(n <= self.candidates, total, np.nan)
+
+    def _if_unbiased(self, figure: Floats) -> Floats:
+        """Judging only the top of lists says nothing about the true pairs further down."""
+        return figure * np.nan if self.design == "selected" else figure
+
+
+def place(ordered: Floats, keys: Floats) -> tuple[Ints, Ints]:
+    """How many of the sorted keys are better than each key, and how many tie with it."""
+    above = np.searchsorted(ordered, keys)
+    tied = np.zeros_like(above)
+    if len(ordered):
+        # Most keys of other rows tie with nothing here, which spares their second search.
+        unsure = np.flatnonzero(~(ordered.take(above, mode="clip") > keys))
+        tied[unsure] = np.searchsorted(ordered, keys[unsure], "right") - above[unsure]
+    return above, tied
