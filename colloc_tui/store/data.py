@@ -1,0 +1,87 @@
+"""The files under `data/`. Each is named after its inputs, written whole, and never changed."""
+
+import io
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+import polars as pl
+
+from colloc_tui.atomic import writing
+from colloc_tui.errors import InputError
+from colloc_tui.formats.candidates import Candidates
+from colloc_tui.store.manifest import DATA, StoredTable, file_name
+
+Receipt = TypeVar("Receipt")
+
+
+class DamagedResults(InputError):
+    """Files are not as the manifest says. A build can mend that, and a rebuild can cause it."""
+
+
+def damaged(folder: Path, cause: object) -> DamagedResults:
+    remedy = "Copy it again, or build it again with --fresh."
+    return DamagedResults(f"{folder}: the results folder is damaged ({cause}). {remedy}")
+
+
+@dataclass(frozen=True)
+class DataFiles:
+    folder: Path
+
+    def path(self, name: str) -> Path:
+        return self.folder / DATA / name
+
+    def write(self, key: str, **frames: pl.DataFrame) -> dict[str, int]:
+        """Writes a file per kind, and returns their sizes by name."""
+        sizes = {}
+        for kind, frame in frames.items():
+            # Through memory, so that a full disk is Python's OSError and not one of Polars' own.
+            packed = io.BytesIO()
+            rows = 2**16 if kind == "rankings" else 2**18
+            frame.write_parquet(packed, compression_level=1, statistics=False, row_group_size=rows)
+            name = file_name(key, kind)
+            with writing(self.path(name)) as file:
+                sizes[name] = file.write(packed.getbuffer())
+        return sizes
+
+    def read(self, key: str, kind: str, start: int = 0, length: int | None = None) -> pl.DataFrame:
+        path = self.path(file_name(key, kind))
+        try:
+            scan = pl.scan_parquet(path.absolute(), glob=False, hive_partitioning=False)
+            return scan.slice(start, length).collect().rechunk()
+        except (OSError, pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
+            raise damaged(self.folder, f"{path.name} cannot be read") from error
+
+    def write_table(self, key: str, table: Candidates) -> dict[str, int]:
+        return self.write(key, words=table.words.alias("word").to_frame(), candidates=table.rows)
+
+    def read_table(self, table: StoredTable) -> Candidates:
+        return Candidates(
+            self.read(table.key, "words").to_series(), self.read(table.key, "candidates")
+        )
+
+    def write_receipt(self, key: str, receipt: object) -> None:
+        """Written after a step's other files: it tells a later build that the step is done."""
+        with writing(self.path(file_name(key, "receipt"))) as file:
+            file.write(msgspec.json.encode(receipt))
+
+    def read_receipt(self, key: str, kind: type[Receipt]) -> Receipt | None:
+        try:
+            return msgspec.json.decode(self.path(file_name(key, "receipt")).read_bytes(), type=kind)
+        except (OSError, msgspec.DecodeError):
+            return None
+
+    def faults(self, sizes: Mapping[str, int]) -> dict[str, str]:
+        """What is wrong with each of these files, if anything."""
+        faults = {}
+        for name, size in sizes.items():
+            path = self.path(name)
+            if path.is_symlink():
+                faults[name] = "a link"
+            elif not path.is_file():
+                faults[name] = "missing"
+            elif path.stat().st_size != size:
+                faults[name] = "of the wrong size"
+        return faults

@@ -1,0 +1,82 @@
+"""Appending to the user's judgement file. A line is on disk before the next pair is shown."""
+
+import codecs
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO
+
+from colloc_tui.atomic import sync_folder, unwritable
+from colloc_tui.errors import InputError
+from colloc_tui.formats.tables.judgements import COLUMNS, QUEUES
+from colloc_tui.store.reader import is_results
+
+_HEADER = "\t".join(COLUMNS).encode()
+_LABELS = {True: "true", False: "false", None: "NA"}
+
+
+class JudgementLog:
+    """Opening it proves that it can be written. Several explorers can share one."""
+
+    def __init__(self, path: Path) -> None:
+        if any(is_results(folder) for folder in path.resolve().parents):
+            cause = "results can be rebuilt or deleted, and judgements cannot."
+            raise InputError.at(path, None, f"{cause} Name a file outside the results folder.")
+        if path.suffix.lower() != ".tsv" or (path.exists() and not path.is_file()):
+            raise InputError.at(path, None, "name a judgement file that ends in .tsv.")
+        self.path = path
+        with self._ready():
+            sync_folder(path.parent)
+
+    def append(self, node: str, collocate: str, label: bool | None, queue: str) -> None:
+        """A label of None takes a judgement back."""
+        with self._ready() as file:
+            file.write(f"{node}\t{collocate}\t{_LABELS[label]}\t{queue}\n".encode())
+
+    @contextmanager
+    def _ready(self) -> Iterator[IO[bytes]]:
+        """The file, locked and ending in a whole line. Opened anew, as editors replace files."""
+        try:
+            with self.path.open("a+b") as file:
+                if sys.platform != "win32":
+                    import fcntl
+
+                    fcntl.flock(file, fcntl.LOCK_EX)
+                file.seek(0)
+                header = file.readline(200).removeprefix(codecs.BOM_UTF8)
+                if not header:
+                    file.write(_HEADER + b"\n")
+                elif header.rstrip() != _HEADER:
+                    raise InputError.at(
+                        self.path,
+                        1,
+                        f"this is not a judgement file: UTF-8, with tabs between the headers "
+                        f"{' '.join(COLUMNS)}. Name a new file.",
+                    )
+                else:
+                    _finish_last_line(file)
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+        except OSError as error:
+            raise unwritable(self.path, error) from error
+
+
+def _finish_last_line(file: IO[bytes]) -> None:
+    """Ends a line that an editor left open, and drops one that a crash cut short."""
+    size = file.seek(0, os.SEEK_END)
+    file.seek(size - 1)
+    if file.read(1) == b"\n":
+        return
+    file.seek(0)
+    last = file.read().rpartition(b"\n")[2]
+    fields = last.strip().lower().split(b"\t")
+    if len(fields) >= len(COLUMNS) - 1 and fields[-1].decode(errors="replace") in (
+        *QUEUES,
+        "queue",
+    ):
+        file.write(b"\n")
+    else:
+        file.truncate(size - len(last))

@@ -1,0 +1,95 @@
+"""What a results folder says about itself. Any change here is a change of the format."""
+
+import hashlib
+from typing import Annotated, Any
+
+import msgspec
+from msgspec import Meta, Struct
+
+from colloc_tui.formats.gold import Design
+from colloc_tui.measures.choice import Definition
+
+FORMAT = 1
+MANIFEST = "colloc-results.json"
+LOCK = "colloc-results.lock"
+DATA = "data"
+
+# Names from a manifest become paths, so they can only be digests: never a word of the user's.
+DATA_FILE = r"[0-9a-f]{24}\.[a-z]+\.(?:parquet|json)"
+Key = Annotated[str, Meta(pattern=r"\A[0-9a-f]{24}\Z")]
+Sizes = dict[Annotated[str, Meta(pattern=rf"\A{DATA_FILE}\Z")], int]
+
+
+def key_of(*inputs: Any) -> str:
+    """Names the files that are made from these inputs. Such files never change."""
+    encoded = msgspec.json.encode([FORMAT, *inputs], enc_hook=str, order="deterministic")
+    return hashlib.blake2b(encoded, digest_size=12).hexdigest()
+
+
+class StoredTable(Struct, frozen=True):
+    """The `words` and `candidates` files of a table, or why the corpus cannot give it."""
+
+    key: Key
+    files: Sizes = {}
+    rows: int = 0
+    columns: list[str] = []
+    notes: list[str] = []
+    tokens: int | None = None
+    skipped: str | None = None
+    # Set where the nodes came from the gold standards: the key of all else, and those nodes.
+    recipe: Key | None = None
+    nodes: list[str] = []
+
+
+class GoldInTable(Struct, frozen=True):
+    size: int
+    design: Design
+    rows: int  # of the table that it is evaluated over
+    own_nodes: bool
+    label: str | None = None  # the column that it comes from
+
+
+class Evaluation(Struct, frozen=True):
+    """The `rankings` and `marks` files of a table, and its `head` and `scores` if it has any."""
+
+    key: Key
+    files: Sizes
+    measures: list[Definition]
+    golds: dict[str, GoldInTable]
+    notes: list[str]
+    head_size: int
+
+
+class Entry(Struct, frozen=True):
+    corpus: str
+    context: str
+    source: str
+    table: StoredTable
+    evaluation: Evaluation | None = None
+
+
+class StoredGold(Struct, frozen=True):
+    """The `pairs` file of a gold standard."""
+
+    key: Key
+    source: str
+    design: Design
+    notes: list[str]
+
+
+class Manifest(Struct, frozen=True):
+    format: int
+    made_by: str
+    built: str
+    options: dict[str, Any]
+    keep_case: bool
+    thresholds: list[int]
+    golds: dict[str, StoredGold]
+    tokens: dict[str, int | None]
+    entries: list[Entry]
+    summary: Key
+    files: Sizes
+
+
+def file_name(key: str, kind: str) -> str:
+    return f"{key}.{kind}.{'json' if kind == 'receipt' else 'parquet'}"

@@ -1,0 +1,138 @@
+"""Opening a results folder. Nothing is written, and nothing outside the folder is read."""
+
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import polars as pl
+
+from colloc_tui.errors import InputError
+from colloc_tui.evaluation.marks import Marks
+from colloc_tui.evaluation.ranking import Ints, Ranking
+from colloc_tui.formats.candidates import Candidates
+from colloc_tui.formats.gold import Gold
+from colloc_tui.store.data import DamagedResults, DataFiles, damaged
+from colloc_tui.store.layout import SUMMARY, unpack_marks, unpack_ranking
+from colloc_tui.store.manifest import (
+    DATA,
+    FORMAT,
+    LOCK,
+    MANIFEST,
+    Evaluation,
+    Manifest,
+    StoredTable,
+    file_name,
+)
+
+
+class _Versioned(msgspec.Struct):
+    format: int
+
+
+def is_results(folder: Path) -> bool:
+    return (folder / MANIFEST).exists() or (folder / LOCK).exists()
+
+
+def read_manifest(folder: Path) -> Manifest:
+    path = folder / MANIFEST
+    if not is_results(folder):
+        cause = "is not a results folder" if folder.exists() else "does not exist"
+        raise InputError(f"{folder} {cause}. Make one with: colloc-tui build STUDY -o FOLDER")
+    if not path.exists():
+        raise DamagedResults(
+            f"{folder}: the results are partial, as their build has not finished. "
+            "Run the same build again: it resumes."
+        )
+    if path.is_symlink() or not path.is_file() or (folder / DATA).is_symlink():
+        raise InputError(f"{folder}: a results folder may hold only plain files, and no links.")
+    try:
+        text = path.read_bytes()
+        version = msgspec.json.decode(text, type=_Versioned).format
+        if version > FORMAT:
+            raise InputError(
+                f"{folder}: these results have the newer format {version}, and this colloc-tui "
+                f"reads up to {FORMAT}. Upgrade colloc-tui."
+            )
+        return msgspec.json.decode(text, type=Manifest)
+    except (OSError, UnicodeError, msgspec.DecodeError) as error:
+        raise damaged(folder, f"{MANIFEST}: {error}") from error
+
+
+class Store:
+    """One build's results. Only the manifest and the summary are read on opening."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._stamp = self._manifest_stamp()
+        self.manifest = read_manifest(folder)
+        self._data = DataFiles(folder)
+        self._candidates = lru_cache(2)(self._read_candidates)
+        self._check_files()
+        self.summary = self._read(self.manifest.summary, "summary")
+        if self.summary.schema != SUMMARY:
+            raise damaged(folder, "the summary has other columns")
+
+    def is_current(self) -> bool:
+        """False once a later build has taken the place of this one."""
+        return self._manifest_stamp() == self._stamp
+
+    def gold(self, name: str) -> Gold:
+        stored = self.manifest.golds[name]
+        return Gold(self._read(stored.key, "pairs"), stored.design)
+
+    def candidates(self, table: StoredTable, evaluation: Evaluation) -> Candidates:
+        return self._candidates(table.key, evaluation.key)
+
+    def _read_candidates(self, table: str, evaluation: str) -> Candidates:
+        rows = self._read(table, "candidates")
+        if file_name(evaluation, "scores") in self.manifest.files:
+            rows = rows.with_columns(self._read(evaluation, "scores"))
+        return Candidates(self._read(table, "words").to_series(), rows)
+
+    def head(self, table: StoredTable, evaluation: Evaluation) -> tuple[Candidates, Ints]:
+        """The rows that hold the top of every list, and their positions in the table."""
+        rows = self._read(evaluation.key, "head")
+        words = self._read(table.key, "words").to_series()
+        return Candidates(words, rows.drop("row")), rows["row"].to_numpy()
+
+    def marks(self, evaluation: Evaluation, gold: str) -> Marks:
+        return unpack_marks(self._read(evaluation.key, "marks"), gold, evaluation.golds[gold])
+
+    def rankings(self, evaluation: Evaluation, settings: list[dict[str, Any]]) -> list[Ranking]:
+        """The rankings of some summary rows of one table, from one read."""
+        first = min(row["start"] for row in settings)
+        end = max(row["start"] + row["groups"] for row in settings)
+        groups = self._read(evaluation.key, "rankings", first, end - first)
+        return [
+            unpack_ranking(
+                groups.slice(row["start"] - first, row["groups"]),
+                row["candidates"],
+                evaluation.golds[row["gold"]],
+            )
+            for row in settings
+        ]
+
+    def _read(self, key: str, kind: str, start: int = 0, length: int | None = None) -> pl.DataFrame:
+        # Only listed files have been checked for links that lead out of the folder.
+        if file_name(key, kind) not in self.manifest.files:
+            raise damaged(self.folder, f"{MANIFEST} does not list {file_name(key, kind)}")
+        return self._data.read(key, kind, start, length)
+
+    def _manifest_stamp(self) -> tuple[int, int] | None:
+        try:
+            status = (self.folder / MANIFEST).stat()
+        except OSError:
+            return None
+        return status.st_ino, status.st_mtime_ns
+
+    def _check_files(self) -> None:
+        faults = self._data.faults(self.manifest.files)
+        if set(faults.values()) == {"missing"}:
+            raise DamagedResults(
+                f"{self.folder}: the results are partial: {len(faults)} of their "
+                f"{len(self.manifest.files)} files are missing. "
+                "Copy the whole folder, or build again."
+            )
+        for name, fault in faults.items():
+            raise damaged(self.folder, f"{name} is {fault}")

@@ -1,0 +1,74 @@
+"""Owning a results folder for one build. Replacing the manifest is the only step that shows."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import msgspec
+from filelock import FileLock, Timeout
+
+from colloc_tui.atomic import PARTIAL, sync_folder, unwritable, writing
+from colloc_tui.errors import InputError
+from colloc_tui.store.data import DamagedResults, DataFiles
+from colloc_tui.store.manifest import DATA, DATA_FILE, LOCK, MANIFEST, Manifest, file_name
+from colloc_tui.store.reader import is_results, read_manifest
+
+_DRAFT = re.compile(rf"\.({DATA_FILE}|{re.escape(MANIFEST)})\.[0-9a-f]+{re.escape(PARTIAL)}")
+
+
+class Writer:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.data = DataFiles(folder.absolute())
+        self.previous: Manifest | None = None
+        with suppress(DamagedResults):
+            self.previous = read_manifest(folder)
+
+    def commit(self, manifest: Manifest) -> None:
+        previous = self.previous
+        if not previous or msgspec.structs.replace(previous, built=manifest.built) != manifest:
+            sync_folder(self.folder / DATA)
+            with writing(self.folder / MANIFEST) as file:
+                file.write(msgspec.json.format(msgspec.json.encode(manifest), indent=1))
+            sync_folder(self.folder)
+        keep = set(manifest.files)
+        for entry in manifest.entries:
+            steps = [entry.table, entry.evaluation]
+            keep |= {file_name(step.key, "receipt") for step in steps if step}
+        for path in (self.folder / DATA).iterdir():
+            if re.fullmatch(DATA_FILE, path.name) and path.name not in keep:
+                path.unlink()
+
+    def remove_drafts(self) -> None:
+        for path in [*self.folder.iterdir(), *(self.folder / DATA).iterdir()]:
+            if _DRAFT.fullmatch(path.name):
+                path.unlink(missing_ok=True)
+
+
+@contextmanager
+def writer_for(folder: Path, wait: bool) -> Iterator[Writer]:
+    """Claims a folder that is new, empty or ours. With `wait`, queues behind another build."""
+    try:
+        occupied = folder.exists() and (not folder.is_dir() or any(folder.iterdir()))
+        if occupied and not is_results(folder):
+            raise InputError(
+                f"{folder} exists and is not a results folder, so nothing is written there. "
+                "Name a new or empty folder with -o."
+            )
+        if (folder / LOCK).is_symlink() or (folder / DATA).is_symlink():
+            raise InputError(f"{folder}: a results folder may hold no links. Name another with -o.")
+        folder.mkdir(parents=True, exist_ok=True)
+        # The lock file stays: it marks the folder as ours before there is a manifest.
+        (folder / LOCK).touch()
+        with FileLock(folder / LOCK, timeout=-1 if wait else 0):
+            writer = Writer(folder)
+            (folder / DATA).mkdir(exist_ok=True)
+            writer.remove_drafts()
+            yield writer
+    except Timeout:
+        raise InputError(
+            f"{folder}: another build is writing there. Wait for it, or name another folder."
+        ) from None
+    except OSError as error:
+        raise unwritable(folder, error) from error
