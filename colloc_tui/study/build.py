@@ -1,0 +1,285 @@
+"""Running a study. A step whose inputs are unchanged is taken from the folder, not redone."""
+
+import secrets
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from functools import partial
+from pathlib import Path
+
+import msgspec
+import polars as pl
+
+from colloc_tui.errors import InputError
+from colloc_tui.formats.candidates import COUNTS
+from colloc_tui.formats.corpora.corpus import Corpus
+from colloc_tui.formats.gold import Gold
+from colloc_tui.formats.tables.gold import read_gold
+from colloc_tui.formats.tables.table import check_table
+from colloc_tui.measures.choice import available, check_wanted
+from colloc_tui.store.layout import summary_frame
+from colloc_tui.store.manifest import FORMAT, Entry, Manifest, StoredGold, StoredTable, key_of
+from colloc_tui.store.writer import Writer, writer_for
+from colloc_tui.study.cluster import connect
+from colloc_tui.study.fingerprints import fingerprint
+from colloc_tui.study.study import Study, TableSource, describe
+from colloc_tui.study.table_task import (
+    Evaluated,
+    Grid,
+    TableTask,
+    Unread,
+    run_table_task,
+    store_table,
+)
+from colloc_tui.version import VERSION
+from colloc_tui.work import Cluster, cores, parallel_map
+
+# Each table uses all cores. A second one fills the gaps in which the first reads or writes.
+TABLES_AT_ONCE = 2
+
+
+@dataclass(frozen=True)
+class Step:
+    label: str
+    fraction: float
+    tokens: int = 0
+
+
+Progress = Callable[[Step], None]
+
+
+def build_study(
+    study: Study,
+    folder: Path,
+    *,
+    progress: Progress | None = None,
+    scheduler: str | None = None,
+    fresh: bool = False,
+    wait: bool = False,
+) -> None:
+    golds = _read_golds(study)
+    _check_tables(study)
+    with connect(scheduler) as cluster, writer_for(folder, wait) as writer:
+        _Build(study, golds, writer, progress or (lambda _: None), cluster, fresh).run()
+
+
+def _read_golds(study: Study) -> dict[str, tuple[Gold, str]]:
+    golds = {}
+    for name, entry in study.golds.items():
+        gold = read_gold(
+            entry.source,
+            keep_case=study.keep_case,
+            encoding=entry.encoding,
+            complete=entry.complete,
+        )
+        for variant, part in gold.parts(name).items():
+            golds[variant] = part, describe(entry.source)
+    return golds
+
+
+def _check_tables(study: Study) -> None:
+    """Paths, headers and the names of measures, before any long work."""
+    offered = dict.fromkeys(study.functions)
+    for corpus in study.corpora.values():
+        layouts = [check_table(table.source, table.options) for table in corpus.tables.values()]
+        for columns in {tuple(layout) for layout in layouts} | ({COUNTS} if corpus.text else set()):
+            offered |= dict.fromkeys(available(columns, study.formulas))
+    check_wanted([*study.measures, *study.formulas], offered)
+
+
+class _Build:
+    def __init__(
+        self,
+        study: Study,
+        golds: Mapping[str, tuple[Gold, str]],
+        writer: Writer,
+        progress: Progress,
+        cluster: Cluster | None,
+        fresh: bool,
+    ) -> None:
+        self.study, self.writer, self.data = study, writer, writer.data
+        self.progress, self.cluster, self.fresh = progress, cluster, fresh
+        self.grid = Grid(
+            {name: gold for name, (gold, _) in golds.items()},
+            sorted(set(study.thresholds)),
+            study.measures,
+            study.formulas,
+            study.functions,
+            study.keep_case,
+        )
+        self.golds = {
+            name: StoredGold(key_of(fingerprint(gold.pairs)), source, gold.design, list(gold.notes))
+            for name, (gold, source) in golds.items()
+        }
+        self.grid_key = key_of(
+            [(name, gold.key, gold.design) for name, gold in self.golds.items()],
+            self.grid.thresholds,
+            study.measures,
+            list(study.formulas.items()),
+            study.keep_case,
+            # What a function computes cannot be told without calling it.
+            secrets.token_hex() if study.functions else None,
+        )
+
+    def run(self) -> None:
+        tables = list(self._tables())
+        outcomes = self._evaluate([table for *_, table in tables])
+        entries, settings = [], []
+        for corpus, context, source, table in tables:
+            stored, evaluated = outcomes[table.key]
+            entries.append(
+                Entry(corpus, context, source, stored, evaluated.evaluation if evaluated else None)
+            )
+            place = {"corpus": corpus, "context": context}
+            settings += [place | row for row in evaluated.settings] if evaluated else []
+        if not settings:
+            raise InputError(_why_empty(entries, self.grid))
+        self._commit(entries, summary_frame(settings))
+
+    def _tables(self) -> Iterator[tuple[str, str, str, StoredTable | Unread]]:
+        for name, corpus in self.study.corpora.items():
+            if text := corpus.text:
+                contexts = [c for c in self.study.contexts if c not in corpus.tables]
+                more = f" and {len(text.files) - 1:,} more" if len(text.files) > 1 else ""
+                for context, table in self._counted(name, text, contexts).items():
+                    yield name, context, describe(text.files[0]) + more, table
+            for context, source in corpus.tables.items():
+                yield name, context, describe(source.source), self._from_file(source)
+
+    def _from_file(self, table: TableSource) -> StoredTable | Unread:
+        study = self.study
+        lists = study.nodes, study.collocates
+        filters = (*lists, study.keep_case) if any(each is not None for each in lists) else None
+        key = key_of(VERSION, fingerprint(table.source), table.options, filters)
+        return self._stored(key) or Unread(key, table, *lists)
+
+    def _counted(self, name: str, text: Corpus, contexts: list[str]) -> dict[str, StoredTable]:
+        study = self.study
+        gold_nodes = sorted(
+            {node for gold in self.grid.golds.values() for node in gold.pairs["node"]}
+        )
+        by_default = gold_nodes if study.nodes is None else []
+        inputs = VERSION, fingerprint(text), study.nodes, study.collocates
+        recipes = {c: key_of(*inputs, study.keep_case, study.all_words, c) for c in contexts}
+        tables = {
+            context: self._covering(recipe, by_default) for context, recipe in recipes.items()
+        }
+        if missing := [context for context, table in tables.items() if not table]:
+            # Imported here: a study of tables starts faster without it.
+            from colloc_tui.counting.count import count_corpus
+
+            counts = count_corpus(
+                text,
+                missing,
+                nodes=by_default or study.nodes,
+                collocates=study.collocates,
+                keep_case=study.keep_case,
+                all_words=study.all_words,
+                cluster=self.cluster,
+                on_progress=lambda done, tokens: self.progress(
+                    Step(f"Counting {name}", done, tokens)
+                ),
+            )
+
+            def store(context: str) -> StoredTable:
+                receipt = StoredTable(
+                    key_of(recipes[context], by_default),
+                    tokens=counts.tokens,
+                    skipped=counts.skipped.get(context),
+                    recipe=recipes[context] if by_default else None,
+                    nodes=by_default,
+                )
+                if receipt.skipped:
+                    self.data.write_receipt(receipt.key, receipt)
+                    return receipt
+                return store_table(self.data, receipt, counts.tables[context])
+
+            tables |= zip(missing, parallel_map(store, missing), strict=True)
+        return {context: table for context, table in tables.items() if table}
+
+    def _covering(self, recipe: str, nodes: list[str]) -> StoredTable | None:
+        """Each gold standard sees only its own nodes, so a table with more nodes serves too."""
+        keys = [key_of(recipe, nodes)]
+        for entry in self.writer.previous.entries if self.writer.previous and nodes else ():
+            if entry.table.recipe == recipe and set(nodes) <= set(entry.table.nodes):
+                keys.append(entry.table.key)
+        return next(filter(None, map(self._stored, keys)), None)
+
+    def _stored(self, key: str) -> StoredTable | None:
+        table = None if self.fresh else self.data.read_receipt(key, StoredTable)
+        return table if table and not self.data.faults(table.files) else None
+
+    def _evaluate(
+        self, tables: list[StoredTable | Unread]
+    ) -> dict[str, tuple[StoredTable, Evaluated | None]]:
+        outcomes: dict[str, tuple[StoredTable, Evaluated | None]] = {}
+        tasks = []
+        for table in {table.key: table for table in tables}.values():
+            key = key_of(table.key, self.grid_key)
+            done = None if self.fresh else self.data.read_receipt(key, Evaluated)
+            whole = done and not self.data.faults(done.evaluation.files)
+            if isinstance(table, StoredTable) and (whole or table.skipped):
+                outcomes[table.key] = table, done
+            else:
+                tasks.append(TableTask(self.data, table, self.grid, key))
+        step = partial(Step, f"Evaluating {len(tasks):,} table{'s' * (len(tasks) != 1)}")
+        if tasks:
+            self.progress(step(0))
+        at_once = min(TABLES_AT_ONCE, cores())
+        with ThreadPoolExecutor(at_once) as threads:
+            workers = self.cluster or Cluster(threads, at_once)
+            for count, outcome in enumerate(parallel_map(run_table_task, tasks, workers), 1):
+                outcomes[outcome[0].key] = outcome
+                self.progress(step(count / len(tasks)))
+        return outcomes
+
+    def _commit(self, entries: list[Entry], summary: pl.DataFrame) -> None:
+        study = self.study
+        key = key_of([(e.corpus, e.context, e.evaluation and e.evaluation.key) for e in entries])
+        files = self.data.write(key, summary=summary)
+        for name, gold in self.golds.items():
+            files |= self.data.write(gold.key, pairs=self.grid.golds[name].pairs)
+        tokens = {name: corpus.tokens for name, corpus in study.corpora.items()}
+        for entry in entries:
+            files |= entry.table.files | (entry.evaluation.files if entry.evaluation else {})
+            tokens[entry.corpus] = tokens[entry.corpus] or entry.table.tokens
+        options = {
+            "measures": study.measures,
+            "formulas": study.formulas,
+            "nodes": study.nodes and len(study.nodes),
+            "collocates": study.collocates and len(study.collocates),
+            "all_words": study.all_words,
+            "corpora": {name: _record(text) for name, text in study.texts().items()},
+        }
+        self.writer.commit(
+            Manifest(
+                format=FORMAT,
+                made_by=f"colloc-tui {VERSION}",
+                built=datetime.now(UTC).isoformat(timespec="seconds"),
+                options=msgspec.json.decode(msgspec.json.encode(options, enc_hook=str)),
+                keep_case=study.keep_case,
+                thresholds=list(self.grid.thresholds),
+                golds=self.golds,
+                tokens=tokens,
+                entries=entries,
+                summary=key,
+                files=files,
+            )
+        )
+
+
+def _record(corpus: Corpus) -> dict[str, object]:
+    return vars(corpus) | {"files": len(corpus.files)}
+
+
+def _why_empty(entries: list[Entry], grid: Grid) -> str:
+    if all(entry.table.skipped for entry in entries):
+        reasons = [f"{e.corpus}, {e.context}: {e.table.skipped}" for e in entries]
+        return "\n".join(["No context can be counted.", *reasons])
+    if not any(entry.table.rows for entry in entries):
+        return (
+            "There is no candidate at all. Check that the nodes (by default, those of the gold "
+            "standards) and collocates are written as in the corpus, and that the node comes first."
+        )
+    return f"No candidate reaches the lowest threshold, {grid.thresholds[0]}. Choose a lower one."

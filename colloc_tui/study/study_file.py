@@ -1,0 +1,213 @@
+"""Reading a study file. Every fault names its line."""
+
+import re
+import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+from msgspec import Struct
+
+from colloc_tui.counting.contexts import DEFAULT_CONTEXTS, canonical_context
+from colloc_tui.errors import InputError
+from colloc_tui.formats.corpora.corpus import open_corpus
+from colloc_tui.formats.tables.options import TableOptions
+from colloc_tui.formats.tables.word_list import read_words
+from colloc_tui.formats.text import open_text
+from colloc_tui.measures.formulas import parse_formula
+from colloc_tui.several import names
+from colloc_tui.study.study import DEFAULT_THRESHOLDS, CorpusSource, GoldSource, Study, TableSource
+
+LARGEST_FILE = 2**22
+Section = TypeVar("Section", bound=Struct)
+
+
+class _Top(Struct):
+    corpus: dict[str, Any] = {}
+    gold: dict[str, Any] = {}
+    formulas: dict[str, Any] = {}
+    contexts: list[str] | str = msgspec.field(default_factory=lambda: list(DEFAULT_CONTEXTS))
+    thresholds: list[int] | int = msgspec.field(default_factory=lambda: list(DEFAULT_THRESHOLDS))
+    measures: list[str] | str = "paper"
+    nodes: list[str] | str | None = None
+    collocates: list[str] | str | None = None
+    keep_case: bool = False
+    all_words: bool = False
+    encoding: str | None = None
+
+
+class _Gold(Struct):
+    file: str
+    encoding: str | None = None
+    complete: bool = False
+
+
+class _Corpus(Struct):
+    files: list[str] | str = []
+    format: str | None = None
+    columns: list[str] | str | None = None
+    tokenize: bool = False
+    lexical_tags: list[str] | str | None = None
+    encoding: str | None = None
+    tables: dict[str, Any] = {}
+    tokens: int | None = None
+
+
+class _Table(Struct):
+    file: str
+    encoding: str | None = None
+    columns: dict[str, str] = {}
+    node: str | None = None
+    f1: int | None = None
+    N: int | None = None
+
+
+def read_study(path: Path, encoding: str | None = None) -> Study:
+    with open_text(path, encoding) as file:
+        text = file.read(LARGEST_FILE + 1)
+    if len(text) > LARGEST_FILE:
+        raise InputError.at(path, None, "a study file is at most 4 MB. Put word lists in files.")
+    return _StudyFile(path, text).study()
+
+
+class _StudyFile:
+    def __init__(self, path: Path, text: str) -> None:
+        self.path, self.lines = path, text.split("\n")
+        try:
+            document = tomllib.loads(text)
+        except (tomllib.TOMLDecodeError, RecursionError) as error:
+            raise self._syntax_fault(str(error)) from None
+        self.top = self._section(document, _Top)
+
+    def study(self) -> Study:
+        top = self.top
+        if not top.corpus:
+            remedy = 'Add [corpus.NAME] with files = "...", or [corpus.NAME.tables].'
+            raise InputError.at(self.path, None, f"the study has no corpus. {remedy}")
+        for name, text in top.formulas.items():
+            with self._at("formulas", name):
+                self._refuse_misplaced(name, "formulas")
+                parse_formula(name, msgspec.convert(text, str))
+        with self._at("contexts"):
+            contexts = list(dict.fromkeys(map(canonical_context, names(top.contexts))))
+        golds = {name: self._gold(name, value) for name, value in top.gold.items()}
+        corpora = {name: self._corpus(name, value) for name, value in top.corpus.items()}
+        nodes = self._words(top.nodes, "nodes")
+        collocates = self._words(top.collocates, "collocates")
+        with self._at():
+            return Study(
+                corpora,
+                golds,
+                contexts,
+                [top.thresholds] if isinstance(top.thresholds, int) else top.thresholds,
+                names(top.measures),
+                top.formulas,
+                nodes=nodes,
+                collocates=collocates,
+                keep_case=top.keep_case,
+                all_words=top.all_words,
+            )
+
+    def _gold(self, name: str, value: Any) -> GoldSource:
+        with self._at("gold", name):
+            self._refuse_misplaced(name, "gold")
+        gold = self._section(value, _Gold, "gold", name)
+        path = self._file(gold.file, "gold", name)
+        return GoldSource(path, gold.encoding or self.top.encoding, gold.complete)
+
+    def _corpus(self, name: str, value: Any) -> CorpusSource:
+        corpus = self._section(value, _Corpus, "corpus", name)
+        encoding = corpus.encoding or self.top.encoding
+        tables = {}
+        for context, entry in corpus.tables.items():
+            with self._at("corpus", name, context):
+                self._refuse_misplaced(context, f"corpus.{name}.tables")
+            table = self._section(entry, _Table, "corpus", name, context)
+            options = TableOptions(
+                table.encoding or encoding, table.columns, table.node, table.f1, table.N
+            )
+            path = self._file(table.file, "corpus", name, context)
+            tables[table_context(context)] = TableSource(path, options)
+        with self._at("corpus", name):
+            if not corpus.files and not tables:
+                raise InputError(f'corpus {name} needs files = "...", or [corpus.{name}.tables].')
+            text = None
+            if corpus.files:
+                text = open_corpus(
+                    [corpus.files] if isinstance(corpus.files, str) else corpus.files,
+                    self.path.parent,
+                    format=corpus.format,
+                    columns=names(corpus.columns) if corpus.columns else None,
+                    tokenize=corpus.tokenize,
+                    encoding=encoding,
+                    lexical_tags=names(corpus.lexical_tags) if corpus.lexical_tags else None,
+                )
+        return CorpusSource(text, tables, corpus.tokens)
+
+    def _words(self, value: list[str] | str | None, key: str) -> list[str] | None:
+        if isinstance(value, str):
+            return read_words(self._file(value, key), self.top.encoding)
+        return value
+
+    def _file(self, name: str, *keys: str) -> Path:
+        with self._at(*keys):
+            path = self.path.parent / Path(name.strip().replace("\\", "/")).expanduser()
+            if not path.is_file():
+                raise InputError(f"there is no file {name!r}. Paths start at the study's folder.")
+        return path
+
+    def _section(self, value: Any, kind: type[Section], *keys: str) -> Section:
+        """A bare value stands for the section's first key: `BBI = "bbi.tsv"`."""
+        known = kind.__struct_fields__
+        fields = value if isinstance(value, dict) else {known[0]: value}
+        for key, field in fields.items():
+            with self._at(*keys, key):
+                if key not in known:
+                    self._refuse_misplaced(key, ".".join(keys))
+                    raise InputError.unknown("key", key, known)
+                try:
+                    msgspec.convert(field, kind.__annotations__[key], strict=False)
+                except msgspec.ValidationError as error:
+                    raise InputError(f"`{key}` has the wrong kind of value. {error}.") from None
+        with self._at(*keys):
+            return msgspec.convert(fields, kind, strict=False)
+
+    def _refuse_misplaced(self, key: str, section: str) -> None:
+        if key in _Top.__struct_fields__ and key not in ("gold", "corpus"):
+            raise InputError(f"`{key}` stands inside [{section}]. Move it above the first [...].")
+
+    @contextmanager
+    def _at(self, *keys: str) -> Iterator[None]:
+        """Gives a fault the line where these nested keys are written."""
+        try:
+            yield
+        except (ValueError, OSError, RuntimeError, msgspec.ValidationError) as error:
+            found = None
+            for key in keys:
+                written = re.compile(rf"""(^|[\[.{{,])\s*["']?{re.escape(key)}["']?\s*[=.\]]""")
+                later = range(found or 1, len(self.lines) + 1)
+                found = next((n for n in later if written.search(self.lines[n - 1])), found)
+            raise InputError.at(self.path, found, str(error)) from None
+
+    def _syntax_fault(self, message: str) -> InputError:
+        place = re.search(r" \(at line (\d+).*", message)
+        line = int(place[1]) if place else len(self.lines)
+        written = self.lines[line - 1]
+        if re.search("[“”„‘’]", written):
+            remedy = 'Use straight quotes (") in place of the curly ones.'
+        elif "\\" in written:
+            remedy = "Write paths with / in place of \\."
+        else:
+            remedy = 'Write key = "value", with text and keys such as "L5/R5" in quotes.'
+        cause = message[: place.start()] if place else message
+        return InputError.at(self.path, line, f"this is not valid TOML ({cause}). {remedy}")
+
+
+def table_context(name: str) -> str:
+    """A table that was counted elsewhere may call its context anything."""
+    try:
+        return canonical_context(name)
+    except InputError:
+        return name
