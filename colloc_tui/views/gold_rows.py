@@ -1,0 +1,51 @@
+"""A gold standard's true pairs as they stand to one table: their nodes, and their rows if found."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from colloc_tui.evaluation.marks import Matcher
+from colloc_tui.evaluation.ranking import Ints
+from colloc_tui.formats.candidates import PAIR
+from colloc_tui.views.pool import Pool
+from colloc_tui.views.selection import Selection
+from colloc_tui.views.shown import Absent
+from colloc_tui.views.source import Source
+from colloc_tui.words import fold
+
+
+@dataclass(frozen=True)
+class Nodes:
+    """The node words of the candidates and of the true pairs, numbered in alphabetical order."""
+
+    words: pl.Series
+    of_row: Ints
+    gold_sizes: Ints
+
+
+def true_pairs(source: Source, selection: Selection, pool: Pool) -> pl.DataFrame:
+    """Folded `node` and `collocate`, and the `row` of the pool's unfiltered table, or null."""
+    marks = pool.unfiltered_marks or pool.judged()
+    if marks.design == "selected":
+        raise Absent(
+            "Judging the top of lists says nothing about the true pairs further down. "
+            "Judge a random sample for this."
+        )
+    rows = marks.rows[marks.true]
+    words = pool.unfiltered.take(rows).with_words()
+    found = pl.DataFrame(
+        {**{side: fold(words[side], pool.keep_case) for side in PAIR}, "row": rows}
+    )
+    gold = source.gold_pairs(selection.gold or "")
+    return gold.pairs.filter("tp").select(PAIR).join(found, PAIR, "left") if gold else found
+
+
+def nodes_of(pool: Pool, pairs: pl.DataFrame) -> Nodes:
+    matcher = Matcher(pool.table, pool.keep_case)
+    forms = matcher.forms_of("node")
+    present = matcher.forms.filter(np.bincount(forms, minlength=len(matcher.forms)) > 0)
+    words = pl.concat([present, pairs["node"]]).unique().sort()
+    numbers = words.search_sorted(matcher.forms).to_numpy().astype(np.int64)
+    sizes = np.bincount(words.search_sorted(pairs["node"]).to_numpy(), minlength=len(words))
+    return Nodes(words, numbers[forms], sizes)

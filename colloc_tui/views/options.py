@@ -1,0 +1,78 @@
+"""The options of the commands and the API as a selection, and a selection as a command."""
+
+import shlex
+from collections.abc import Iterable, Sequence
+from dataclasses import fields
+from typing import Any
+
+from colloc_tui.errors import InputError
+from colloc_tui.several import Several, names, numbers
+from colloc_tui.views.catalog import VIEWS, relevant
+from colloc_tui.views.names import view_name
+from colloc_tui.views.selection import DEFAULT_DEPTH, Pin, Selection
+
+DEFAULT_ROWS = 100
+_DERIVED = {"view", "thresholds", "measures", "all_measures", "lead", "rival", "n", "depth"}
+_DERIVED |= {"start", "rows", "pins"}
+_DIRECT = [field.name for field in fields(Selection) if field.name not in _DERIVED]
+
+
+def selection_of(
+    view: str,
+    *,
+    threshold: Several = None,
+    measure: Several = None,
+    n: Several = None,
+    start: int = 1,
+    pin: Iterable[Sequence[Any]] = (),
+    **options: Any,
+) -> Selection:
+    view = view_name(view)
+    for option in set(options) - set(_DIRECT):
+        raise InputError.unknown("option", option, ["threshold", "measure", "n", "pin", *_DIRECT])
+    whole = VIEWS[view].paged and n == "all"
+    depths = () if whole else numbers(n, "n")
+    return Selection(
+        view,
+        thresholds=numbers(threshold, "threshold"),
+        measures=names(measure),
+        all_measures=not names(measure),
+        n=depths,
+        depth=depths[0] if depths else DEFAULT_DEPTH,
+        start=start - 1,
+        rows=None if whole else depths[0] if depths else DEFAULT_ROWS,
+        pins=tuple(Pin(g, c, x, numbers(t, "A pin's threshold")[0], m) for g, c, x, t, m in pin),
+        **options,
+    )
+
+
+def command_for(selection: Selection, results: Sequence[str], output: str, chart: bool) -> str:
+    """The command that writes what the explorer exports."""
+    selection, default = relevant(selection), Selection()
+    view = VIEWS[selection.view]
+    words = ["colloc-tui", "plot" if chart else "report", *results, "--view", selection.view]
+    if selection.view == "list":
+        words = ["colloc-tui", "nbest", *results]
+
+    def add(flag: str, value: object) -> None:
+        text = ",".join(map(str, value)) if isinstance(value, tuple) else str(value)
+        words.extend([f"{flag}={text}"] if text.startswith("-") else [flag, text] if text else [])
+
+    for name in _DIRECT:
+        value, flag = getattr(selection, name), "--" + name.replace("_", "-")
+        if value is True:
+            words.append(flag)
+        elif value != getattr(default, name):
+            add(flag, value)
+    add("--threshold", selection.thresholds)
+    chosen = () if selection.all_measures else selection.measures
+    add("--measure", tuple(dict.fromkeys(filter(None, (selection.lead, selection.rival, *chosen)))))
+    if view.paged:
+        add("-n", selection.rows or "all")
+        add("--start", selection.start + 1 if selection.start else "")
+    else:
+        add("--n", selection.depth if "depth" in view.options else selection.n)
+    for pin in selection.pins:
+        words += ["--pin", *map(str, pin)]
+    add("-o", output)
+    return shlex.join(words)

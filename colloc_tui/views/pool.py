@@ -1,0 +1,106 @@
+"""The candidates of one setting, scored on demand."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from colloc_tui.evaluation.marks import Marks, Matcher
+from colloc_tui.evaluation.order import shares_in_best, window
+from colloc_tui.evaluation.ranking import Ints, place
+from colloc_tui.formats.candidates import Candidates
+from colloc_tui.measures.cells import Floats
+from colloc_tui.measures.measure import Measure, sort_keys
+from colloc_tui.views.shown import Absent
+
+KEPT_SCORINGS = 6
+
+
+@dataclass(frozen=True)
+class Scored:
+    """Each row's sort key under one measure, and the same keys in order."""
+
+    keys: Floats
+    ordered: Floats
+
+    @classmethod
+    def of(cls, keys: Floats) -> "Scored":
+        return cls(keys, np.sort(keys))
+
+    def ranks(self, rows: Ints) -> Ints:
+        """Tied rows share the lowest rank."""
+        return place(self.ordered, self.keys[rows])[0] + 1
+
+    def best(self, n: int) -> tuple[Ints, Floats]:
+        return shares_in_best(self.keys, self.ordered, n)
+
+
+class Pool:
+    """`table` has the rows that reach the threshold, and `unfiltered` those below it too.
+
+    Made from a stored head, `table` has only the top of each list, and `size` counts all of it.
+    """
+
+    def __init__(
+        self,
+        table: Candidates,
+        marks: Marks | None,
+        *,
+        nodes: pl.Series | None,
+        threshold: int,
+        keep_case: bool,
+        measures: Mapping[str, Measure],
+        table_size: int,
+        size: int | None,
+    ) -> None:
+        if nodes is not None:
+            table, marks = _narrowed(
+                table, marks, Matcher(table, keep_case).rows_with("node", nodes)
+            )
+        self.unfiltered, self.unfiltered_marks = table, marks
+        reaching = np.flatnonzero(table.frequencies() >= threshold)
+        self.table, self.marks = _narrowed(table, marks, reaching)
+        self.size = len(self.table) if size is None else size
+        self.keep_case, self.table_size, self._measures = keep_case, table_size, measures
+        self._scored: dict[str | None, Scored] = {}
+
+    @property
+    def measures(self) -> list[str]:
+        return list(self._measures)
+
+    def measure(self, name: str | None) -> Measure:
+        if name not in self._measures:
+            raise Absent(f"This table cannot give the measure {name}.")
+        return self._measures[name or ""]
+
+    def judged(self) -> Marks:
+        if not self.marks:
+            raise Absent("This table has no labels from the chosen gold standard.")
+        return self.marks
+
+    def keys(self, measure: str | None) -> Floats:
+        keys: Floats = sort_keys([self.measure(measure)], self.table.rows, self.table_size)[0]
+        return keys
+
+    def stretch(self, scored: Scored, start: int, stop: int, among: Ints | None = None) -> Ints:
+        """The rows from `start` to `stop` of a list, or of those of its rows that are `among`."""
+        if among is None:
+            return window(scored.keys, scored.ordered, self.table.pair_keys, start, stop)
+        keys = scored.keys[among]
+        pair_keys = self.table.pair_keys
+        return among[window(keys, np.sort(keys), lambda at: pair_keys(among[at]), start, stop)]
+
+    def scored(self, measure: str | None) -> Scored:
+        """The last few are kept: paging through a list should not score it again."""
+        scored = self._scored.get(measure) or Scored.of(self.keys(measure))
+        self._scored = dict(list((self._scored | {measure: scored}).items())[-KEPT_SCORINGS:])
+        return scored
+
+
+def _narrowed(
+    table: Candidates, marks: Marks | None, rows: Ints
+) -> tuple[Candidates, Marks | None]:
+    if len(rows) == len(table):
+        return table, marks
+    return table.take(rows), marks and marks.within(rows)

@@ -1,0 +1,149 @@
+"""What a view hands to the screen and to the writers: a table, and perhaps a chart."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import polars as pl
+
+from colloc_tui.errors import InputError
+from colloc_tui.measures.cells import Floats
+
+Kind = Literal["text", "measure", "count", "percent", "score", "p", "rho", "label"]
+
+
+class SignNote(str):
+    """A note on a sign in the cells, which only the formats for people have."""
+
+
+# Columns that start with this help the display, and are not exported.
+PRIVATE = "\0"
+STYLE = (
+    PRIVATE + "style"
+)  # which colour and sign stand for a row in the chart; null if it is hidden
+ANTI = PRIVATE + "anti"
+LOW_COVERAGE = "low_coverage"
+LOW_COVERAGE_NOTE = SignNote("* Coverage is below 50%, so AP50 cannot reach its full value.")
+
+
+class Absent(InputError):
+    """A setting or figure that does not exist. The explorer shows why in its place."""
+
+
+@dataclass(frozen=True)
+class Column:
+    """How people see a column. The other names are of columns that are folded into its cells."""
+
+    name: str
+    title: str
+    kind: Kind = "text"
+    marks: tuple[tuple[str, str], ...] = ()  # a Boolean column, and the sign for it
+    interval: tuple[str, str] | None = None
+    judged: str | None = None
+    measure: str | None = None
+    heat: tuple[float, float] | None = None
+    missing: str | None = None  # what stands for null, if not the usual for its kind
+
+
+@dataclass(frozen=True)
+class Table:
+    """`frame` is a stretch of a longer list if `total` is set, and starts at row `start` of it."""
+
+    frame: pl.DataFrame
+    columns: tuple[Column, ...]
+    start: int = 0
+    total: int | None = None
+
+    @property
+    def height(self) -> int:
+        return self.frame.height if self.total is None else self.total
+
+    def public(self) -> pl.DataFrame:
+        return self.frame.drop([name for name in self.frame.columns if name.startswith(PRIVATE)])
+
+
+@dataclass(frozen=True)
+class Axis:
+    """With `categories`, positions are 0, 1, 2 and so on."""
+
+    label: str
+    low: float
+    high: float
+    log: bool = False
+    categories: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Series:
+    label: str
+    style: int
+    x: Floats
+    y: Floats
+    dashed: bool = False
+    band: tuple[Floats, Floats, Floats] | None = None  # x, low and high
+    captions: tuple[str, ...] = ()  # one for each point
+
+
+@dataclass(frozen=True)
+class Chart:
+    """A `heat` chart is the view's table, drawn as coloured cells."""
+
+    title: str
+    kind: Literal["curves", "lines", "bars", "heat"]
+    x: Axis
+    y: Axis
+    series: tuple[Series, ...] = ()
+    baseline: float | None = None
+    x_mark: float | None = None
+    y_mark: float | None = None
+    cursor: float | None = None
+    ticks: tuple[tuple[float, int], ...] = ()  # marks along the x axis, each with a style
+
+
+@dataclass(frozen=True)
+class Shown:
+    table: Table
+    chart: Chart | None = None
+    status: str = ""
+    notes: Sequence[str] = ()
+    setting: str = ""  # the values of the axes that the view holds fixed
+
+    def require_chart(self) -> Chart:
+        if not self.chart:
+            raise InputError("This view has no chart. Export its table instead, with `report`.")
+        return self.chart
+
+
+_STANDARD: dict[str, tuple[str, Kind]] = {
+    "gold": ("Gold", "text"),
+    "corpus": ("Corpus", "text"),
+    "context": ("Context", "text"),
+    "threshold": ("f ≥", "count"),
+    "measure": ("Measure", "measure"),
+    "candidates": ("Candidates", "count"),
+    "judged": ("Judged", "count"),
+    "tokens": ("Tokens", "count"),
+    "coverage": ("Coverage", "percent"),
+    "baseline": ("Baseline", "percent"),
+    "precision": ("Precision", "percent"),
+    "recall": ("Recall", "percent"),
+    "rank": ("Rank", "count"),
+    "node": ("Node", "text"),
+    "collocate": ("Collocate", "text"),
+    "tp": ("TP", "label"),
+    **{count: (count, "count") for count in ("n", "f", "f1", "f2", "N")},
+}
+AP50 = Column("ap50", "AP50", "percent", marks=((LOW_COVERAGE, "*"),))
+
+
+def standard(*names: str) -> list[Column]:
+    return [AP50 if name == "ap50" else Column(name, *_STANDARD[name]) for name in names]
+
+
+def plain_table(frame: pl.DataFrame) -> Table:
+    """Any frame, with each column shown by its type."""
+
+    def kind(dtype: pl.DataType) -> Kind:
+        return "count" if dtype.is_integer() else "score" if dtype.is_float() else "text"
+
+    return Table(frame, tuple(Column(name, name, kind(t)) for name, t in frame.schema.items()))

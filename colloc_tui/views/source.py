@@ -1,0 +1,245 @@
+"""The data behind the views: a results folder, and any judgements that are being made on it."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from colloc_tui.evaluation.marks import Marks, Matcher
+from colloc_tui.evaluation.ranker import rank
+from colloc_tui.evaluation.ranking import Ranking
+from colloc_tui.formats.candidates import Candidates
+from colloc_tui.formats.gold import Gold
+from colloc_tui.formats.text import stem
+from colloc_tui.measures.measure import Measure
+from colloc_tui.store.layout import figures, summary_frame
+from colloc_tui.store.manifest import Entry, Evaluation
+from colloc_tui.store.reader import Store
+from colloc_tui.views.pool import Pool
+from colloc_tui.views.selection import AXES, FIRST_MEASURES, Selection
+from colloc_tui.views.shown import Absent
+from colloc_tui.work import Outcome, checkpoint, parallel_map
+
+
+class Source:
+    """Never changes, so that threads can share it. `refreshed` catches up with the files."""
+
+    def __init__(self, store: Store, judgements: Path | None = None) -> None:
+        self.store, self.judgements = store, judgements
+        self._judgements_stamp = _stamp(judgements)
+        manifest, summary = store.manifest, store.summary
+        self.entries = {(entry.corpus, entry.context): entry for entry in manifest.entries}
+        stored = [*manifest.golds, *summary["gold"].drop_nulls().unique(maintain_order=True)]
+        self.live = self._read_judgements(stored)
+        self.golds = list(dict.fromkeys([*stored, *self.live]))
+        self.corpora = list(dict.fromkeys(corpus for corpus, _ in self.entries))
+        self.contexts = list(dict.fromkeys(context for _, context in self.entries))
+        self.thresholds = manifest.thresholds
+        self.measures: list[str] = summary["measure"].unique(maintain_order=True).to_list()
+        others = [name for name in self.measures if name not in FIRST_MEASURES]
+        # A measure keeps its colour and sign in every view.
+        self.styles = {name: index for index, name in enumerate([*FIRST_MEASURES, *others])}
+        if not set(FIRST_MEASURES) & set(self.measures):
+            self.styles = {name: index for index, name in enumerate(others)}
+        self._pool = lru_cache(2)(self._load_pool)
+        self._live_rankings = lru_cache(None)(self._rank_live)
+
+    def refreshed(self) -> "Source":
+        if not self.store.is_current():
+            return Source(Store(self.store.folder), self.judgements)
+        if _stamp(self.judgements) != self._judgements_stamp:
+            return Source(self.store, self.judgements)
+        return self
+
+    def values(self, axis: str) -> list[Any]:
+        lists: list[list[Any]] = [
+            self.golds,
+            self.corpora,
+            self.contexts,
+            self.thresholds,
+            self.measures,
+        ]
+        return list(lists[AXES.index(axis)])
+
+    def definitions(self) -> dict[str, Measure]:
+        evaluations = (entry.evaluation for entry in self.entries.values() if entry.evaluation)
+        distinct = dict.fromkeys(each for e in evaluations for each in e.measures)
+        return {definition.name: definition.measure() for definition in distinct}
+
+    def notes(self) -> list[str]:
+        """What the build had to say, once for all the tables that it is true of."""
+        golds = self.store.manifest.golds
+        notes = [f"Gold standard {name}: {note}" for name in golds for note in golds[name].notes]
+        places: dict[str, list[str]] = {}
+        for entry in self.entries.values():
+            skipped = [f"Skipped. {entry.table.skipped}"] if entry.table.skipped else []
+            evaluated = entry.evaluation.notes if entry.evaluation else []
+            for note in (*skipped, *entry.table.notes, *evaluated):
+                places.setdefault(note, []).append(f"{entry.corpus} {entry.context}")
+        for note, where in places.items():
+            more = f" and {len(where) - 3} more" if len(where) > 3 else ""
+            everywhere = len(where) == len(self.entries)
+            notes.append(note if everywhere else f"{', '.join(where[:3])}{more}: {note}")
+        return notes
+
+    def settings(self, selection: Selection) -> pl.DataFrame:
+        """The summary rows that the selection leaves."""
+        live = [name for name in self.live if selection.gold in (None, name)]
+        places = [
+            (corpus, context)
+            for (corpus, context), entry in self.entries.items()
+            if entry.evaluation
+            and selection.corpus in (None, corpus)
+            and selection.context in (None, context)
+        ]
+        frame = self.store.summary
+        if live:
+            rows = [
+                dict(zip(AXES, (gold, *place, threshold, measure), strict=True)) | figures(ranking)
+                for place in places
+                for (gold, threshold, measure), ranking in self._live_rankings(*place).items()
+            ]
+            frame = pl.concat([frame.drop_nulls("gold"), summary_frame(rows)])
+        return _narrowed(frame, selection)
+
+    def stored_settings(self, selection: Selection) -> pl.DataFrame:
+        """The same without the judgements, whose rows would have to be computed."""
+        return _narrowed(self.store.summary, selection)
+
+    def rankings(self, settings: pl.DataFrame) -> list[Ranking]:
+        """The ranking of each of a few summary rows."""
+        return self.map_rankings(settings, lambda ranking: ranking)
+
+    def map_rankings(
+        self, settings: pl.DataFrame, figure: Callable[[Ranking], Outcome]
+    ) -> list[Outcome]:
+        """A figure for each summary row, with the rankings of only a few tables in memory."""
+        batches: dict[tuple[str, str, str], list[dict[str, Any]]] = {}
+        for row in settings.with_row_index().iter_rows(named=True):
+            batches.setdefault((row["gold"], row["corpus"], row["context"]), []).append(row)
+
+        def run(batch: tuple[str, str, str]) -> dict[int, Outcome]:
+            rows = batches[batch]
+            gold, corpus, context = batch
+            if gold in self.live:
+                ranked = self._live_rankings(corpus, context)
+                rankings = [ranked[gold, row["threshold"], row["measure"]] for row in rows]
+            else:
+                rankings = self.store.rankings(self.table(corpus, context)[1], rows)
+            return {row["index"]: figure(r) for row, r in zip(rows, rankings, strict=True)}
+
+        outcomes: dict[int, Outcome] = {}
+        for done in parallel_map(run, batches) if len(batches) > 1 else map(run, batches):
+            outcomes |= done
+            checkpoint(len(outcomes) / settings.height)
+        return [outcomes[index] for index in range(settings.height)]
+
+    def table(self, corpus: str | None, context: str | None) -> tuple[Entry, Evaluation]:
+        entry = self.entries.get((corpus or "", context or ""))
+        if not entry:
+            raise Absent(f"The study has no {context} table for {corpus}.")
+        if not entry.evaluation:
+            raise Absent(f"{corpus} cannot give the context {context}. {entry.table.skipped}")
+        return entry, entry.evaluation
+
+    def why_absent(self, selection: Selection) -> Absent:
+        """The reason for a setting that has no summary row."""
+        entry, evaluation = self.table(selection.corpus, selection.context)
+        place = f"{entry.corpus}, {entry.context}"
+        if selection.gold and selection.gold not in (*evaluation.golds, *self.live):
+            return Absent(f"The table for {place} has no label column {selection.gold}.")
+        if selection.measures and not {m.name for m in evaluation.measures} & {*selection.measures}:
+            return Absent(f"The table for {place} cannot give {', '.join(selection.measures)}.")
+        return Absent(f"No candidate is left in {place} at f ≥ {selection.threshold:,}.")
+
+    def pool(self, selection: Selection, top: int | None = None) -> Pool:
+        """The candidates of a setting. If only its `top` rows matter, a stored head may do."""
+        _, evaluation = self.table(selection.corpus, selection.context)
+        head = top is not None and top <= evaluation.head_size and selection.gold not in self.live
+        setting = selection.gold, selection.corpus, selection.context, selection.threshold
+        pool = self._pool(*setting, head and self._has_head(selection.gold, evaluation))
+        if not pool.size:
+            raise self.why_absent(Selection("list", None, *setting[1:3], selection.thresholds))
+        return pool
+
+    def gold_pairs(self, name: str) -> Gold | None:
+        """None for a label column, whose pairs are rows of its table."""
+        if name in self.store.manifest.golds:
+            return self.store.gold(name)
+        return self.live.get(name)
+
+    @staticmethod
+    def _has_head(gold: str | None, evaluation: Evaluation) -> bool:
+        """Heads are stored for the rows that the gold standards cover, which may not be all."""
+        return gold in evaluation.golds or not any(g.own_nodes for g in evaluation.golds.values())
+
+    def _load_pool(
+        self, gold: str | None, corpus: str, context: str, threshold: int, head: bool
+    ) -> Pool:
+        entry, evaluation = self.table(corpus, context)
+        keep_case = self.store.manifest.keep_case
+        marks = None
+        if gold in evaluation.golds:
+            marks = self.store.marks(evaluation, gold)
+        if head:
+            table, positions = self.store.head(entry.table, evaluation)
+            marks = marks and marks.within(positions)
+        else:
+            table = self.store.candidates(entry.table, evaluation)
+        if gold in self.live:
+            marks = self._live_marks(table)[gold]
+        scope = evaluation.golds.get(gold or "")
+        nodes = self.store.gold(gold).pairs["node"] if gold and scope and scope.own_nodes else None
+        size = None
+        if head:
+            rows = self.store.summary.filter(corpus=corpus, context=context, threshold=threshold)
+            size = (rows.filter(gold=gold) if scope else rows)["candidates"].first()
+        return Pool(
+            table,
+            marks,
+            nodes=nodes,
+            threshold=threshold,
+            keep_case=keep_case,
+            measures={each.name: each.measure() for each in evaluation.measures},
+            table_size=scope.rows if scope else entry.table.rows,
+            size=size if isinstance(size, int) else None,
+        )
+
+    def _read_judgements(self, taken: list[str]) -> dict[str, Gold]:
+        if not self.judgements:
+            return {}
+        # Imported here: the readers are of no use to most explorers, and slow their start.
+        from colloc_tui.formats.tables.gold import read_gold
+
+        gold = read_gold(self.judgements, keep_case=self.store.manifest.keep_case)
+        name = stem(self.judgements)
+        return gold.parts(f"{name} (live)" if name in taken else name)
+
+    def _live_marks(self, table: Candidates) -> dict[str, Marks]:
+        matcher = Matcher(table, self.store.manifest.keep_case)
+        return {name: matcher.marks(gold)[0] for name, gold in self.live.items()}
+
+    def _rank_live(self, corpus: str, context: str) -> dict[tuple[str, int, str], Ranking]:
+        entry, evaluation = self.table(corpus, context)
+        table = self.store.candidates(entry.table, evaluation)
+        measures = [definition.measure() for definition in evaluation.measures]
+        return rank(table, measures, self.thresholds, self._live_marks(table)).rankings
+
+
+def _narrowed(frame: pl.DataFrame, selection: Selection) -> pl.DataFrame:
+    chosen: dict[str, Any] = {
+        "gold": selection.gold and [selection.gold],
+        "corpus": selection.corpus and [selection.corpus],
+        "context": selection.context and [selection.context],
+        "threshold": selection.thresholds,
+        "measure": () if selection.all_measures else selection.measures,
+    }
+    tests = [pl.col(axis).is_in(values) for axis, values in chosen.items() if values]
+    return frame.filter(*tests) if tests else frame
+
+
+def _stamp(path: Path | None) -> tuple[int, int] | None:
+    status = path.stat() if path and path.exists() else None
+    return status and (status.st_size, status.st_mtime_ns)
