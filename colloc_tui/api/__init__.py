@@ -1,0 +1,1 @@
+"""The jobs as Python calls. The commands and the explorer are built on them."""

@@ -1,0 +1,128 @@
+"""Counting, scoring and building. `**reading` takes the fields of `Reading`."""
+
+from collections.abc import Mapping, Sequence
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import polars as pl
+
+from colloc_tui.counting.contexts import canonical_context
+from colloc_tui.errors import InputError
+from colloc_tui.formats.candidates import COUNTS, KEPT, PAIR, Candidates, named
+from colloc_tui.formats.tables.table import read_table
+from colloc_tui.measures.choice import available, check_wanted, choose, match_measure
+from colloc_tui.measures.measure import Formula, apply_function, sort_keys
+from colloc_tui.several import Several, names, numbers
+from colloc_tui.study.build import Progress, Step, build_study
+from colloc_tui.study.fingerprints import cache_folder
+from colloc_tui.study.sources import Data, File, Reading, as_source, study_of
+from colloc_tui.study.study import check_own_measures
+
+if TYPE_CHECKING:
+    from colloc_tui.api.results import Results
+
+
+def count(
+    files: File | Sequence[File],
+    context: str = "L5/R5",
+    *,
+    progress: Progress | None = None,
+    **reading: Any,
+) -> pl.DataFrame:
+    """The candidates of a corpus in one context: `node collocate f f1 f2 N`."""
+    return counted(files, context, Reading(**reading), progress).with_words()
+
+
+def counted(
+    files: File | Sequence[File], context: str, reading: Reading, progress: Progress | None
+) -> Candidates:
+    from colloc_tui.counting.count import count_corpus
+
+    context = canonical_context(context)
+    counts = count_corpus(
+        reading.corpus([files] if isinstance(files, str | PathLike) else files),
+        [context],
+        nodes=reading.words(reading.nodes),
+        collocates=reading.words(reading.collocates),
+        keep_case=reading.keep_case,
+        all_words=reading.all_words,
+        on_progress=progress and (lambda done, tokens: progress(Step("Counting", done, tokens))),
+    )
+    if context in counts.skipped:
+        raise InputError(f"The context {context} cannot be counted. {counts.skipped[context]}")
+    return counts.tables[context]
+
+
+def score(
+    table: Data,
+    measure: Several = "paper",
+    *,
+    formulas: Mapping[str, str | Formula] | None = None,
+    **reading: Any,
+) -> pl.DataFrame:
+    """A table's words and counts in their order, with a column for each measure."""
+    candidates = read_table(as_source(table), Reading(**reading).table_options())
+    return scored(candidates, names(measure), formulas or {})
+
+
+def scored(
+    table: Candidates, wanted: Sequence[str], formulas: Mapping[str, str | Formula]
+) -> pl.DataFrame:
+    texts = {name: text for name, text in formulas.items() if isinstance(text, str)}
+    functions = {name: each for name, each in formulas.items() if not isinstance(each, str)}
+    check_own_measures(texts, functions)
+    columns = table.rows.columns
+    offered = available(columns, texts)
+    check_wanted([*wanted, *texts], [*offered, *functions])
+    asked = {match_measure(spelling, offered) for spelling in wanted}
+    definitions = choose(wanted, columns, texts)
+    measures = [
+        d.measure() for d in definitions if d.name != "f" and (d.name in asked or not d.column)
+    ]
+    keys = sort_keys(measures, table.rows, len(table))
+    scores = {
+        measure.name: measure.scores(key) for measure, key in zip(measures, keys, strict=True)
+    }
+    scores |= {name: apply_function(name, each, table.rows) for name, each in functions.items()}
+    words = table.with_words()
+    frame = words.select(*PAIR, *(name for name in COUNTS if name in columns))
+    added = [pl.Series(name, values, nan_to_null=True) for name, values in scores.items()]
+    for series in [*added, *(words[KEPT + name].alias(name) for name in named(columns, KEPT))]:
+        name = f"{series.name} (file)" if series.name in frame.columns else series.name
+        frame = frame.with_columns(series.alias(name))
+    return frame
+
+
+def build(
+    source: Data | Sequence[File],
+    output: File | None = None,
+    *,
+    gold: Data | Sequence[Data] | Mapping[str, Data] = (),
+    context: Several = None,
+    threshold: Several = None,
+    measure: Several = None,
+    formulas: Mapping[str, str | Formula] | None = None,
+    scheduler: str | None = None,
+    fresh: bool = False,
+    progress: Progress | None = None,
+    **reading: Any,
+) -> "Results":
+    """Builds a study file, a table or a corpus into `output`, or else into the user's cache.
+
+    A formula is text in the papers' notation, or a function from `Cells` to an array of scores.
+    """
+    from colloc_tui.api.results import open_results
+
+    study = study_of(
+        source,
+        Reading(**reading),
+        gold=gold,
+        contexts=names(context),
+        thresholds=numbers(threshold, "threshold"),
+        measures=names(measure),
+        formulas=formulas,
+    )
+    folder = cache_folder(study) if output is None else Path(output)
+    build_study(study, folder, progress=progress, scheduler=scheduler, fresh=fresh, wait=not output)
+    return open_results(folder)

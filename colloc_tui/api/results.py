@@ -1,0 +1,93 @@
+"""An open results folder."""
+
+import io
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import polars as pl
+
+from colloc_tui.several import Several
+from colloc_tui.store.reader import Store
+from colloc_tui.views.catalog import show
+from colloc_tui.views.options import selection_of
+from colloc_tui.views.shown import Shown
+from colloc_tui.views.source import Source
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+class Results:
+    """Every method takes the options of `colloc-tui report` as keywords, such as
+    `gold="BBI"`, `threshold=5`, `measure=["G2", "t"]` or `n=[100, 500]`.
+    """
+
+    def __init__(self, source: Source) -> None:
+        self.source = source
+
+    def __repr__(self) -> str:
+        return f"Results({str(self.path)!r})"
+
+    @property
+    def path(self) -> Path:
+        return self.source.store.folder
+
+    @property
+    def notes(self) -> list[str]:
+        """What the build had to say about its inputs."""
+        return self.source.notes()
+
+    def values(self, axis: str) -> list[Any]:
+        """The values of `gold`, `corpus`, `context`, `threshold` or `measure`."""
+        return self.source.refreshed().values(axis)
+
+    def view(self, view: str, **options: Any) -> Shown:
+        """A view whole: its table, the description of its chart, and its notes."""
+        self.source, _, shown = show(self.source, selection_of(view, **options))
+        return shown
+
+    def report(self, view: str = "settings", **options: Any) -> pl.DataFrame:
+        """A row for each setting, or the table of any other view."""
+        return self.view(view, **options).table.public()
+
+    def nbest(self, n: Several = 100, **options: Any) -> pl.DataFrame:
+        """The n best candidates of one setting. `n="all"` gives the whole list."""
+        return self.report("list", n=n, **options)
+
+    def significance(self, **options: Any) -> pl.DataFrame:
+        """A row for each pair of measures, with tests of precision at n and of AP50."""
+        return self.report("significance", **options)
+
+    def plot(self, view: str = "curves", width: int = 100, height: int = 28, **options: Any) -> str:
+        """A view's chart and legend as plain text."""
+        from rich.console import Console
+
+        from colloc_tui.render.look import Look
+        from colloc_tui.render.terminal import print_chart
+
+        text = io.StringIO()
+        console = Console(file=text, width=width, color_system=None, force_jupyter=False)
+        print_chart(console, self.view(view, **options), Look(colours=0), width, height)
+        return text.getvalue()
+
+    def figure(self, view: str = "curves", **options: Any) -> "Figure":
+        """A view's chart as a matplotlib figure."""
+        from colloc_tui.render.figure import make_figure
+
+        return make_figure(self.view(view, **options))
+
+    def export(
+        self, path: str | PathLike[str], view: str = "settings", force: bool = False, **options: Any
+    ) -> None:
+        """Writes a view's table or chart, in the format that the extension names."""
+        from colloc_tui.render.export import save
+
+        save(self.view(view, **options), Path(path), force=force)
+
+
+def open_results(
+    path: str | PathLike[str], judgements: str | PathLike[str] | None = None
+) -> Results:
+    """Opens a results folder. A file of `judgements` serves as one more gold standard."""
+    return Results(Source(Store(Path(path)), None if judgements is None else Path(judgements)))

@@ -1,0 +1,47 @@
+"""Starting the explorer."""
+
+import os
+import shlex
+import sys
+from pathlib import Path
+from typing import Any
+
+from colloc_tui.cli.targets import open_target, sample_study
+from colloc_tui.errors import InputError
+from colloc_tui.tui.app import Explorer
+from colloc_tui.views.options import selection_of
+
+
+def make_explorer(
+    target: tuple[Path, ...],
+    ascii: bool = False,
+    sample: bool = False,
+    concordance: Path | None = None,
+    **options: Any,
+) -> Explorer:
+    if (judgements := options["judgements"]) and not judgements.exists():
+        from colloc_tui.store.judgement_log import JudgementLog
+
+        JudgementLog(judgements)
+    opened = open_target((sample_study(),) if sample else target, options)
+    corpora = opened.corpora
+    if concordance:
+        from colloc_tui.study.study_file import read_study
+
+        corpora = read_study(concordance).texts()
+    given = {name: value for name, value in options.items() if value is not None}
+    title = " ".join(path.name or str(path) for path in target)
+    return Explorer(opened.source, selection_of("curves", **given), title, corpora, ascii)
+
+
+def explore(mouse: bool, **options: Any) -> None:
+    explorer = make_explorer(**options)
+    dumb = os.environ.get("TERM", "").lower() in ("dumb", "unknown")
+    if dumb or not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):
+        cause = ", and TERM is dumb" if dumb else " (ssh -t gives one)"
+        raise InputError(
+            f"The explorer needs a terminal{cause}. "
+            f"For the figures as text: colloc-tui report {shlex.quote(str(explorer.folder))}"
+        )
+    explorer.run(mouse=mouse)
+    sys.exit(explorer.return_code)

@@ -1,0 +1,129 @@
+"""The flags that several commands share. Their names are the API's keywords."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+from click import option
+
+from colloc_tui.several import names
+from colloc_tui.views.selection import AXES, CHARTS, FIGURES, GRAPHS
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+FILE = click.Path(path_type=Path, readable=False)
+FORMATS = ("table", "csv", "tsv", "json", "markdown", "latex")
+
+
+def together(*flags: Callable[[Any], Any]) -> Callable[[Command], Command]:
+    def decorate(command: Command) -> Command:
+        for flag in reversed(flags):
+            command = flag(command)
+        return command
+
+    return decorate
+
+
+def _cap_cores(_context: click.Context, _flag: click.Parameter, jobs: int | None) -> None:
+    """Has to happen before Polars and NumPy are imported."""
+    for name in ("POLARS_MAX_THREADS", "OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS") if jobs else ():
+        os.environ[name] = str(jobs)
+
+
+def _comma_list(_context: click.Context, _flag: click.Parameter, text: str | None) -> Any:
+    return names(text) or None
+
+
+def _headers(_context: click.Context, _flag: click.Parameter, pairs: tuple[str, ...]) -> Any:
+    if not all("=" in pair for pair in pairs):
+        raise click.BadParameter('write it as NAME=HEADER, such as f="Observed frequency".')
+    return dict(pair.split("=", 1) for pair in pairs)
+
+
+def _choice(values: tuple[str, ...]) -> click.Choice[str]:
+    return click.Choice(values, case_sensitive=False)
+
+
+# fmt: off
+jobs = option(
+    "-j", "--jobs", type=click.IntRange(1, 1024), callback=_cap_cores, expose_value=False,
+    metavar="N", help="Use at most N cores.",
+)
+encoding = option("--encoding", help="Of text files with no byte order mark. Default: UTF-8.")
+ascii = option(
+    "--ascii", is_flag=True, envvar="COLLOC_TUI_ASCII", help="Draw without braille and box signs."
+)
+measure = option("--measure", multiple=True, metavar="LIST", help="Such as G2,t; or paper or all.")
+threshold = option("--threshold", multiple=True, metavar="LIST", help="Least frequencies: 1,5.")
+judgements = option("--judgements", type=FILE, help="A judgement file, as one more gold standard.")
+
+corpus_reading = together(
+    option("--nodes", type=FILE, help="A file with a node on each line."),
+    option("--collocates", type=FILE, help="A file with a collocate on each line."),
+    option("--columns", callback=_comma_list, metavar="LIST",
+           help="The columns of a vertical file, such as word,pos,lemma."),
+    option("--corpus-format", metavar="NAME", help="Where the extension does not tell."),
+    option("--tokenize", is_flag=True, help="The text is running prose."),
+    option("--lexical-tags", callback=_comma_list, metavar="LIST",
+           help="The tags of nouns, verbs, adjectives and adverbs."),
+    option("--keep-case", is_flag=True, help="Tell Tea from tea."),
+    option("--all-words", is_flag=True, help="List function words and punctuation too."),
+)
+table_reading = together(
+    option("--column", "headers", multiple=True, callback=_headers, metavar="NAME=HEADER",
+           help="Which of a table's columns is node, collocate, f, f1, f2 or N."),
+    option("--node", help="The node of a table that has no column for it."),
+    option("--f1", type=int, help="f1, for a table that has no column for it."),
+    option("--N", "N", type=int, help="N, for a table that has no column for it."),
+)
+reading = together(encoding, corpus_reading, table_reading)
+
+selecting = together(
+    option("--gold", multiple=True, metavar="NAME|FILE",
+           help="A gold standard: its name, or a file for a table or corpus."),
+    option("--corpus", metavar="NAME", help="A corpus."),
+    option("--context", metavar="NAME", help="A context, such as L5/R5."),
+    threshold,
+    measure,
+    judgements,
+)
+output = together(
+    option("--format", type=_choice(FORMATS), help="Default: table on a terminal, else tsv."),
+    option("-o", "--output", type=FILE, help="A .csv, .tsv, .json, .md, .tex or .parquet file."),
+    option("--force", is_flag=True, help="Replace a file that colloc-tui did not write."),
+)
+listing = together(
+    option("--filter", help="Such as 'node:tea is:true f>=5 p<.001'."),
+    option("--start", type=int, help="The first row of a list."),
+)
+resampling = together(
+    option("--replicates", type=int, help="Of the bootstrap. Default: 1000."),
+    option("--seed", type=int, help="Of the bootstrap and of samples. Default: 0."),
+)
+viewing = together(
+    option("-n", "--n", metavar="LIST", help="The sizes of n-best lists, such as 100,500."),
+    listing,
+    option("--sort", metavar="COLUMN", help="Rising; or falling, as in --sort=-ap50."),
+    option("--recall", is_flag=True, help="Recall at each n too."),
+    option("--intervals", is_flag=True, help="95% intervals and bands for precision."),
+    option("--bootstrap", is_flag=True, help="Curves: AP50's intervals, and who rivals the best."),
+    option("--differences", is_flag=True, help="Curves by n: mark where two measures differ."),
+    resampling,
+    option("--graph", type=_choice(GRAPHS), help="Curves: which graph."),
+    option("--x-max", type=float, help="Curves: the end of the x axis."),
+    option("--y-max", type=float, help="Curves: the end of the y axis."),
+    option("--log-n", is_flag=True, help="Curves: n on a log scale."),
+    option("--all-n", is_flag=True, help="Curves: show the erratic n below 50."),
+    option("--window", type=int, help="Curves: of local precision. Default: 200."),
+    option("--at", type=float, help="Curves: read them off at this x."),
+    option("--pin", multiple=True, nargs=5, metavar="GOLD CORPUS CONTEXT THRESHOLD MEASURE",
+           help="Curves: add one from another setting."),
+    option("--figure", type=_choice(FIGURES), help="Compare, grid: what to show."),
+    option("--along", type=_choice(AXES), help="Compare, grid: the first axis."),
+    option("--split", type=_choice(AXES), help="Compare, grid: the second axis."),
+    option("--chart", type=_choice(CHARTS), help="Compare: how to draw."),
+    option("--averaged", is_flag=True, help="Correlation: over all settings."),
+    option("--shares", is_flag=True, help="Bands: chart their shares, not their precision."),
+)
+# fmt: on

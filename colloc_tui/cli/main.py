@@ -1,0 +1,181 @@
+"""The commands and their help. Their work is imported on use, so that `--help` answers at once."""
+
+import gc
+import os
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from colloc_tui.cli import flags
+from colloc_tui.errors import InputError
+from colloc_tui.version import VERSION
+from colloc_tui.views.names import DESCRIPTIONS
+
+_VIEWS = "\b\nViews:\n" + "\n".join(f"  {name:<16}{text}" for name, text in DESCRIPTIONS.items())
+_target = click.argument("target", nargs=-1, required=True, type=flags.FILE)
+_mouse = click.option(
+    "--mouse/--no-mouse",
+    default=True,
+    envvar="COLLOC_TUI_MOUSE",
+    help="Without it, the terminal can select text.",
+)
+_n = click.option("-n", "--n", metavar="LIST", help="The sizes of n-best lists, such as 100,500.")
+
+
+class _Commands(click.Group):
+    """Whatever is not a command is something to explore."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if args and args[0] not in (*self.commands, "-h", "--help", "--version"):
+            if args[0].isalpha() and not Path(args[0]).exists() and not ctx.resilient_parsing:
+                raise InputError.unknown("command or file", args[0], self.commands)
+            args = ["explore", *args]
+        return super().parse_args(ctx, args)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(VERSION, prog_name="colloc-tui", message="%(prog)s %(version)s")
+def main() -> None:
+    """Find out which measure, corpus, context and threshold finds your collocations best.
+
+    \b
+    colloc-tui demo                          explore the sample study
+    colloc-tui results/                      explore a results folder
+    colloc-tui table.tsv --gold gold.tsv     build a table, corpus or study, and explore it
+    """
+
+
+@main.command(short_help="Open the explorer (the default command).")
+@_target
+@flags.together(flags.selecting, _n, flags.ascii, _mouse, flags.reading, flags.jobs)
+@click.option("--concordance", type=flags.FILE, help="The study file whose corpora give examples.")
+@click.option("--seed", type=int, help="Of the bootstrap and of samples. Default: 0.")
+def explore(**options: Any) -> None:
+    """Explore TARGET: a results folder, or a study, table or corpus, built into the cache first."""
+    from colloc_tui.cli.exploring import explore
+
+    explore(**options)
+
+
+@main.command()
+@flags.together(flags.selecting, _n, flags.ascii, _mouse, flags.jobs)
+def demo(**options: Any) -> None:
+    """Explore the sample study."""
+    from colloc_tui.cli.exploring import explore
+
+    explore(target=(Path("demo"),), sample=True, **options)
+
+
+@main.command(short_help="Evaluate a study, table or corpus into a results folder.")
+@_target
+@click.option("-o", "--output", type=flags.FILE, required=True, help="The results folder.")
+@click.option("--gold", type=flags.FILE, multiple=True, help="A gold standard. Can be repeated.")
+@click.option("--context", multiple=True, metavar="LIST", help="Such as syntactic,L5/R5.")
+@flags.together(flags.threshold, flags.measure, flags.reading, flags.jobs)
+@click.option("--scheduler", metavar="ADDRESS", help="Work on this Dask cluster.")
+@click.option("--fresh", is_flag=True, help="Redo everything, not only what has changed.")
+def build(**options: Any) -> None:
+    """Evaluate TARGET (a study file, a table, corpus files, or `demo`) into a results folder."""
+    from colloc_tui.cli.building import build
+
+    build(**options)
+
+
+@main.command(epilog=_VIEWS)
+@_target
+@click.option("--view", default="settings", metavar="NAME", help="See below.")
+@flags.together(flags.selecting, flags.output, flags.viewing, flags.ascii, flags.jobs)
+def report(**options: Any) -> None:
+    """Print a row for each setting, or the table of any view."""
+    from colloc_tui.cli.reporting import report
+
+    report(**options)
+
+
+@main.command()
+@_target
+@click.option("-n", "--n", default="100", show_default=True, help="How many rows, or `all`.")
+@flags.together(flags.selecting, flags.listing, flags.output, flags.ascii, flags.jobs)
+def nbest(**options: Any) -> None:
+    """Print the n best candidates of one setting."""
+    from colloc_tui.cli.reporting import report
+
+    report(view="list", **options)
+
+
+@main.command()
+@_target
+@flags.together(_n, flags.selecting, flags.resampling, flags.output, flags.ascii, flags.jobs)
+def significance(**options: Any) -> None:
+    """Test whether measures differ in precision and AP50."""
+    from colloc_tui.cli.reporting import report
+
+    report(view="significance", **options)
+
+
+@main.command(epilog="Views with a chart: curves, compare, grid, overview, correlation, bands, "
+              "missed, reasons.")  # fmt: skip
+@_target
+@click.option("--view", default="curves", metavar="NAME", help="See below.")
+@click.option("-o", "--output", type=flags.FILE, help="An .svg, .pdf or .png file.")
+@click.option("--force", is_flag=True, help="Replace a file that colloc-tui did not write.")
+@click.option("--width", type=click.IntRange(20, 1000), help="In characters.")
+@click.option("--height", type=click.IntRange(6, 500), default=24, help="In lines.")
+@flags.together(flags.selecting, flags.viewing, flags.ascii, flags.jobs)
+def plot(**options: Any) -> None:
+    """Draw a view's chart, in the terminal or for print."""
+    from colloc_tui.cli.reporting import plot
+
+    plot(**options)
+
+
+@main.command()
+@click.argument("files", nargs=-1, required=True, type=flags.FILE)
+@click.option("--context", default="L5/R5", show_default=True, help="Or sentence, or syntactic.")
+@flags.together(flags.encoding, flags.corpus_reading, flags.output, flags.ascii, flags.jobs)
+def count(**options: Any) -> None:
+    """Count the candidates of a corpus in one context."""
+    from colloc_tui.cli.building import count
+
+    count(**options)
+
+
+@main.command()
+@click.argument("table", type=flags.FILE)
+@click.option("--formula", multiple=True, metavar="NAME=FORMULA", help="A measure of your own.")
+@flags.together(flags.measure, flags.encoding, flags.table_reading, flags.output, flags.ascii)
+@flags.jobs
+def score(**options: Any) -> None:
+    """Add a column for each measure to a table."""
+    from colloc_tui.cli.building import score
+
+    score(**options)
+
+
+@main.command()
+@flags.together(flags.output, flags.ascii)
+def measures(**options: Any) -> None:
+    """List the built-in measures."""
+    from colloc_tui.cli.reporting import measures
+
+    measures(**options)
+
+
+def run() -> None:
+    # Importing makes many objects and no garbage, so collecting often only slows the start.
+    gc.set_threshold(100_000)
+    try:
+        main(prog_name="colloc-tui", standalone_mode=False)
+    except click.ClickException as error:
+        error.show()
+        sys.exit(error.exit_code)
+    except (InputError, OSError, MemoryError) as error:
+        from colloc_tui.cli.messages import tell
+
+        tell(f"Error: {str(error) or 'out of memory. Use fewer --jobs, or fewer nodes.'}")
+        sys.exit(2)
+    except (click.Abort, KeyboardInterrupt):
+        # At once, without waiting for threads: every file is whole at every moment.
+        os._exit(130)

@@ -1,0 +1,59 @@
+"""The commands that show a view: report, nbest, significance and plot. And measures."""
+
+from pathlib import Path
+from typing import Any
+
+from rich.console import Console
+
+from colloc_tui.cli.messages import tell
+from colloc_tui.cli.output import Output
+from colloc_tui.cli.targets import open_target
+from colloc_tui.measures.registry import ALL
+from colloc_tui.render.export import FIGURE_EXTENSIONS, format_of, save
+from colloc_tui.render.look import Look
+from colloc_tui.render.replacing import check_replaceable
+from colloc_tui.render.terminal import print_chart
+from colloc_tui.views.catalog import VIEWS, show
+from colloc_tui.views.glossary import measure_table
+from colloc_tui.views.options import selection_of
+from colloc_tui.views.shown import Shown
+
+
+def _shown(target: tuple[Path, ...], view: str, options: dict[str, Any]) -> Shown:
+    source = open_target(target, options).source
+    given = {name: value for name, value in options.items() if value is not None}
+    _, selection, shown = show(source, selection_of(view, **given))
+    # What was left open has been chosen for the user, who should know how.
+    lead = selection.lead if "lead" in VIEWS[selection.view].options else None
+    if heading := " · ".join(filter(None, (shown.setting, lead))):
+        tell(f"{heading}: {shown.status}")
+    return shown
+
+
+def report(target: tuple[Path, ...], view: str, **options: Any) -> None:
+    output = Output.taken_from(options)
+    output.write(_shown(target, view, options))
+
+
+def plot(
+    target: tuple[Path, ...],
+    view: str,
+    output: Path | None,
+    force: bool,
+    width: int | None,
+    height: int,
+    ascii: bool,
+    **options: Any,
+) -> None:
+    if output:
+        format = format_of(output, FIGURE_EXTENSIONS)
+        check_replaceable(output, force)
+        save(_shown(target, view, options), output, format, force)
+    else:
+        console = Console(width=width)
+        shown = _shown(target, view, options)
+        print_chart(console, shown, Look.of(console, ascii), console.width, height)
+
+
+def measures(**options: Any) -> None:
+    Output.taken_from(options).write(Shown(measure_table(ALL)))

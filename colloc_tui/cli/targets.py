@@ -1,0 +1,89 @@
+"""From what a command is pointed at to an open results folder, building it first if need be."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from importlib.resources import files
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from colloc_tui.cli.messages import progress, tell
+from colloc_tui.errors import InputError
+from colloc_tui.formats.text import stem
+from colloc_tui.several import names, numbers
+from colloc_tui.store.reader import Store, is_results
+from colloc_tui.views.source import Source
+
+if TYPE_CHECKING:
+    from colloc_tui.formats.corpora.corpus import Corpus
+
+DEMO = Path("demo")
+_READING = (
+    *("encoding", "nodes", "collocates", "columns", "corpus_format", "tokenize", "lexical_tags"),
+    *("keep_case", "all_words", "headers", "node", "f1", "N"),
+)
+
+
+@dataclass(frozen=True)
+class Opened:
+    source: Source
+    corpora: Mapping[str, "Corpus"] = field(default_factory=dict)
+
+
+def sample_study() -> Path:
+    return Path(str(files("colloc_tui.sample_data"))) / "study.toml"
+
+
+def with_sample(target: tuple[Path, ...]) -> tuple[Path, ...]:
+    """`demo` names the sample study, unless there is such a file or folder."""
+    return (sample_study(),) if target == (DEMO,) and not DEMO.exists() else target
+
+
+def open_target(target: tuple[Path, ...], options: dict[str, Any]) -> Opened:
+    """Takes the flags for reading out of `options`, and leaves those that select."""
+    reading = {name: options.pop(name) for name in _READING if name in options}
+    judgements, golds = options.pop("judgements"), options.pop("gold")
+    target = with_sample(target)
+    if len(target) == 1 and is_results(target[0]):
+        opened = Opened(Source(Store(target[0]), judgements))
+        for gold in golds:
+            if Path(gold).is_file() and gold not in opened.source.golds:
+                raise InputError(f"To evaluate against {gold}, build again with --gold {gold}.")
+    else:
+        gold_files = [Path(gold) for gold in golds if Path(gold).is_file()]
+        golds = [gold for gold in golds if not Path(gold).is_file()]
+        opened = _built(target, gold_files, reading, options, judgements)
+        if len(gold_files) == 1 and not golds:
+            golds = [
+                name for name in opened.source.store.manifest.golds if name == stem(gold_files[0])
+            ]
+    if len(golds) > 1:
+        raise InputError("Select one gold standard, or none for all of them.")
+    options["gold"] = next(iter(golds), None)
+    return opened
+
+
+def _built(
+    target: tuple[Path, ...],
+    golds: list[Path],
+    reading: dict[str, Any],
+    options: dict[str, Any],
+    judgements: Path | None,
+) -> Opened:
+    """Whatever the flags select is added to what would be built without them."""
+    # Imported here: opening a results folder does not need the readers.
+    from colloc_tui.study.build import build_study
+    from colloc_tui.study.fingerprints import cache_folder
+    from colloc_tui.study.sources import Reading, study_of
+
+    study = study_of(target, Reading(**reading), gold=golds).including(
+        names(options["context"]),
+        numbers(options["threshold"], "threshold"),
+        names(options["measure"]),
+    )
+    folder = cache_folder(study)
+    with progress() as report:
+        build_study(study, folder, progress=report, wait=True)
+    source = Source(Store(folder), judgements)
+    for note in source.notes():
+        tell(note)
+    return Opened(source, study.texts())

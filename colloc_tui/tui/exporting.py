@@ -1,0 +1,94 @@
+"""Exporting what the explorer shows: the form, and the job that writes the file."""
+
+import os
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from colloc_tui.errors import InputError
+from colloc_tui.render.export import FIGURE_EXTENSIONS, TABLE_EXTENSIONS, format_of, save
+from colloc_tui.render.look import Look
+from colloc_tui.render.replacing import check_replaceable
+from colloc_tui.several import numbers
+from colloc_tui.tui.form import Form, Question, Values
+from colloc_tui.tui.state import State
+from colloc_tui.views.catalog import VIEWS, show
+from colloc_tui.views.options import DEFAULT_ROWS, command_for
+from colloc_tui.views.selection import Selection
+from colloc_tui.views.source import Source
+
+
+class Export:
+    """`run` is handed the job, which returns what to tell the user."""
+
+    def __init__(self, state: State, run: Callable[[Callable[[], str]], None]) -> None:
+        self.source: Source = state.source
+        self.request, self.run = state.request, run
+        self.paged = VIEWS[self.request.view].paged
+        has_chart = bool(state.shown and state.shown.chart)
+        self.extensions = TABLE_EXTENSIONS | (FIGURE_EXTENSIONS if has_chart else {})
+
+    def form(self, look: Look) -> Form:
+        values = {"n": str(DEFAULT_ROWS)} if self.paged else {}
+        values |= self._suggest(values)
+        return Form(look, "Export", values, self._submit, self._hint, self._suggest)
+
+    def _suggest(self, values: Values) -> Values:
+        request = self.request
+        what = f"{values['n']}-best" if request.view == "list" else request.view
+        threshold = request.thresholds and f"f{request.threshold}"
+        parts = (request.corpus, request.context, threshold, request.lead, what)
+        safe = (re.sub(r"\W+", "", part)[:40] if part != what else part for part in parts if part)
+        return {"File": re.sub(r"[^\w-]", "", "-".join(safe)).lstrip("-") + ".csv"}
+
+    def _hint(self, values: Values) -> str:
+        figures = [each for each in self.extensions if each in FIGURE_EXTENSIONS]
+        lines = ["n is a number of rows, or all."] * self.paged
+        lines.append(
+            f"Table: {' '.join(TABLE_EXTENSIONS)}"
+            + f"   Chart: {' '.join(figures)}" * bool(figures)
+        )
+        try:
+            return "\n".join([*lines, "", f"$ {self._plan(values)[2]}"])
+        except InputError:
+            return "\n".join(lines)
+
+    def _plan(self, values: Values) -> tuple[Selection, Path, str]:
+        path = typed_path(values["File"])
+        chart = format_of(path, self.extensions) in FIGURE_EXTENSIONS.values()
+        request = self.request
+        if self.paged:
+            sizes = (
+                ()
+                if values["n"].lower() == "all"
+                else numbers(values["n"].replace(",", "") or 0, "n")
+            )
+            if 0 in sizes:
+                raise InputError("n is a number of rows from 1 up, or all.")
+            request = replace(request, start=0, rows=sizes[0] if sizes else None)
+        if chart and request.view == "curves":
+            request = replace(request, all_measures=False)
+        results = [str(self.source.store.folder)]
+        results += ["--judgements", str(self.source.judgements)] * bool(self.source.judgements)
+        return request, path, command_for(request, results, str(path), chart)
+
+    def _submit(self, values: Values) -> None:
+        request, path, command = self._plan(values)
+        check_replaceable(path, force=True)
+        if self.source.judgements and path.resolve() == self.source.judgements.resolve():
+            raise InputError("That file holds your judgements. Name another.")
+
+        def write(force: bool) -> str:
+            save(show(self.source, request)[2], path, force=force)
+            return f"Saved {path}\n$ {command}"
+
+        if path.exists():
+            raise Question(f"{path} exists. Replace it?", lambda: self.run(lambda: write(True)))
+        self.run(lambda: write(False))
+
+
+def typed_path(text: str) -> Path:
+    if "\0" in text or len(os.fsencode(Path(text).name)) > 240:
+        raise InputError("That cannot be the name of a file.")
+    return Path(os.path.expanduser(text))  # noqa: PTH111, as Path's own fails on an unknown user
