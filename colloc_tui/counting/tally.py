@@ -70,7 +70,7 @@ class Total:
         codes = self._code(tally.words)
         self.facts.update(tally.facts)
         for name, numbers in tally.marginals.items():
-            used = np.flatnonzero(numbers)
+            used = np.flatnonzero(numbers != 0)
             self._marginal(name)[codes.take(used)] += numbers.take(used)
         for nest, parts in tally.pairs.items():
             for pairs in parts:
