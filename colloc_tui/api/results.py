@@ -1,4 +1,4 @@
-"""An open results folder."""
+"""An open results folder. Views and drawing are imported on use: a build needs neither."""
 
 import io
 from os import PathLike
@@ -9,8 +9,6 @@ import polars as pl
 
 from colloc_tui.several import Several
 from colloc_tui.store.reader import Store
-from colloc_tui.views.catalog import show
-from colloc_tui.views.options import selection_of
 from colloc_tui.views.shown import Shown
 from colloc_tui.views.source import Source
 
@@ -44,6 +42,9 @@ class Results:
 
     def view(self, view: str, **options: Any) -> Shown:
         """A view whole: its table, the description of its chart, and its notes."""
+        from colloc_tui.views.catalog import show
+        from colloc_tui.views.options import selection_of
+
         self.source, _, shown = show(self.source, selection_of(view, **options))
         return shown
 

@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
+from colloc_tui.cli import process
 from colloc_tui.cli.targets import open_target, sample_study
 from colloc_tui.errors import InputError
 from colloc_tui.tui.app import Explorer
@@ -44,4 +45,4 @@ def explore(mouse: bool, **options: Any) -> None:
             f"For the figures as text: colloc-tui report {shlex.quote(str(explorer.folder))}"
         )
     explorer.run(mouse=mouse)
-    sys.exit(explorer.return_code)
+    process.leave(explorer.return_code or 0)

@@ -26,9 +26,9 @@ def together(*flags: Callable[[Any], Any]) -> Callable[[Command], Command]:
 
 
 def _cap_cores(_context: click.Context, _flag: click.Parameter, jobs: int | None) -> None:
-    """Has to happen before Polars and NumPy are imported."""
-    for name in ("POLARS_MAX_THREADS", "OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS") if jobs else ():
-        os.environ[name] = str(jobs)
+    """Has to happen before Polars is imported."""
+    if jobs:
+        os.environ["POLARS_MAX_THREADS"] = str(jobs)
 
 
 def _comma_list(_context: click.Context, _flag: click.Parameter, text: str | None) -> Any:

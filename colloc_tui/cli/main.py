@@ -1,14 +1,13 @@
 """The commands and their help. Their work is imported on use, so that `--help` answers at once."""
 
-import gc
-import os
 import sys
 from pathlib import Path
 from typing import Any
 
 import click
 
-from colloc_tui.cli import flags
+from colloc_tui.cli import flags, process
+from colloc_tui.cli.messages import tell
 from colloc_tui.errors import InputError
 from colloc_tui.version import VERSION
 from colloc_tui.views.names import DESCRIPTIONS
@@ -164,18 +163,18 @@ def measures(**options: Any) -> None:
 
 
 def run() -> None:
-    # Importing makes many objects and no garbage, so collecting often only slows the start.
-    gc.set_threshold(100_000)
+    process.prepare()
     try:
         main(prog_name="colloc-tui", standalone_mode=False)
+        sys.stdout.flush()
     except click.ClickException as error:
         error.show()
-        sys.exit(error.exit_code)
+        process.leave(error.exit_code)
+    except BrokenPipeError:
+        process.leave(1)
     except (InputError, OSError, MemoryError) as error:
-        from colloc_tui.cli.messages import tell
-
         tell(f"Error: {str(error) or 'out of memory. Use fewer --jobs, or fewer nodes.'}")
-        sys.exit(2)
+        process.leave(2)
     except (click.Abort, KeyboardInterrupt):
-        # At once, without waiting for threads: every file is whole at every moment.
-        os._exit(130)
+        process.leave(130)
+    process.leave(0)

@@ -10,6 +10,9 @@ from colloc_tui.evaluation.ranking import Ints, Mask
 from colloc_tui.formats.candidates import COUNTS, KEPT, LABEL, PAIR, SCORE, Candidates
 from colloc_tui.formats.gold import Design, Gold
 from colloc_tui.words import fold
+from colloc_tui.work import parallel_map
+
+_LOW_BITS = 2**20 - 1
 
 
 @dataclass(frozen=True)
@@ -62,19 +65,22 @@ class Matcher:
     def __init__(self, table: Candidates, keep_case: bool) -> None:
         self.table = table
         folded = fold(table.words, keep_case)
-        self.forms = folded.unique().sort()
-        self._form_of_word = self.forms.search_sorted(folded).to_numpy()
+        self.forms = table.words
+        self._form_of_word: NDArray[np.uint32] | None = None
+        if not folded.equals(table.words):
+            self.forms = folded.unique().sort()
+            self._form_of_word = self.forms.search_sorted(folded).to_numpy()
 
     def forms_of(self, side: str) -> NDArray[np.uint32]:
         """For each row, the position in `forms` of its node or collocate."""
         codes: NDArray[np.uint32] = self.table.rows[side].to_numpy()
-        unchanged = np.array_equal(self._form_of_word, np.arange(len(self._form_of_word)))
-        return codes if unchanged else self._form_of_word[codes]
+        return codes if self._form_of_word is None else self._form_of_word.take(codes)
 
     def codes(self, words: pl.Series) -> Ints:
         """The position in `forms` of each folded word, or −1."""
-        known = words.cast(pl.Enum(self.forms), strict=False).to_physical()
-        return known.cast(pl.Int64).fill_null(-1).to_numpy()
+        index = self.forms.search_sorted(words).to_numpy().astype(np.int64)
+        known = self.forms.extend_constant(None, 1).gather(index).eq_missing(words)
+        return np.where(known.to_numpy(), index, -1)
 
     def rows_with(self, side: str, words: pl.Series) -> Ints:
         wanted = self.forms.is_in(words.unique().implode()).to_numpy()
@@ -102,14 +108,17 @@ class Matcher:
         )
 
     def _rows_that_may_match(self, wanted: Ints) -> tuple[Ints, Ints]:
-        """Sieves by the low bits of the pair keys, which is much faster than a join."""
-        sieve = np.zeros(2**22, bool)
-        sieve[wanted & (len(sieve) - 1)] = True
+        """Compares the low bits of the pair keys, which is much faster than a join."""
+        possible = np.zeros(_LOW_BITS + 1, bool)
+        possible[wanted & _LOW_BITS] = True
         node, collocate = (self.forms_of(side) for side in PAIR)
-        low_bits = node * np.uint32(len(self.forms))
-        low_bits += collocate
-        low_bits &= np.uint32(len(sieve) - 1)
-        rows = np.flatnonzero(sieve[low_bits])
+
+        def scan(start: int) -> Ints:
+            block = slice(start, start + 2**17)
+            keys = node[block] * np.uint32(len(self.forms)) + collocate[block]
+            return start + np.flatnonzero(possible.take(keys & _LOW_BITS))
+
+        rows = np.concatenate(list(parallel_map(scan, range(0, len(node) + 1, 2**17))))
         return rows, node[rows].astype(np.int64) * len(self.forms) + collocate[rows]
 
     def marks(self, gold: Gold) -> tuple[Marks, list[str]]:

@@ -12,14 +12,20 @@ import numpy as np
 from colloc_tui.evaluation.marks import Marks
 from colloc_tui.evaluation.order import window
 from colloc_tui.evaluation.ranking import Ints, Ranking, place
+from colloc_tui.evaluation.sieve import Sieve
 from colloc_tui.formats.candidates import Candidates
-from colloc_tui.measures.cells import Floats
-from colloc_tui.measures.measure import Measure, fill_keys, numeric_columns, sort_keys
+from colloc_tui.measures.cells import Cells, Floats
+from colloc_tui.measures.measure import BLOCK, Measure, numeric_columns, sort_keys
 from colloc_tui.work import cores, parallel_map
 
-# Larger chunks need fewer look-ups, and more memory: 8 bytes a row, measure and thread.
-LARGEST_CHUNK = 2**19
+# Larger chunks need fewer look-ups, and more memory: up to 8 bytes a row, measure and thread.
+LARGEST_CHUNK = 2**20
 SMALLEST_CHUNK = 2**16
+# A sieve takes time to make, and lets little through where marked rows are dense.
+LEAST_ROWS_TO_SIFT = 300_000
+ROWS_PER_MARK_TO_SIFT = 30
+
+Top = tuple[Ints, Floats]  # rows, and their keys
 
 
 @dataclass(frozen=True)
@@ -39,8 +45,40 @@ class _Tally:
     size: int
     above: Ints
     tied: Ints
-    best_rows: Ints
-    best_keys: Floats
+    tops: list[Top]
+
+
+class _MeasureTally:
+    """Takes in one measure's keys block by block, and keeps only those that it will need."""
+
+    def __init__(self, sieve: Sieve | None, head_size: int) -> None:
+        self._sieve, self._head_size = sieve, head_size
+        self._counts = sieve.empty_counts() if sieve else np.zeros(0, np.int64)
+        self._unplaced: list[Floats] = []
+        self._leaders: list[Top] = [(np.zeros(0, np.int64), np.zeros(0))]
+        self._cut = np.nan
+
+    def add(self, rows: Ints, keys: Floats) -> None:
+        unplaced = self._sieve.sift(keys, self._counts) if self._sieve else keys
+        self._unplaced.append(unplaced)
+        if 2 * len(unplaced) > len(keys):
+            self._sieve = None  # With this many ties, sorting alone is faster.
+        if self._head_size:
+            # A row that is behind a head's worth of one block is not in the head.
+            if np.isnan(self._cut) and len(keys) > self._head_size:
+                self._cut = np.partition(keys, self._head_size)[self._head_size]
+            leading = np.flatnonzero(~(keys > self._cut))
+            self._leaders.append((rows[leading], keys[leading]))
+
+    def place(self, marked: Floats) -> tuple[Ints, Ints]:
+        unplaced = np.concatenate(self._unplaced)
+        unplaced.sort()
+        above, tied = place(unplaced, marked)
+        return above + Sieve.above(self._counts) if len(self._counts) else above, tied
+
+    def leaders(self) -> Top:
+        rows, keys = map(np.concatenate, zip(*self._leaders, strict=True))
+        return rows, keys
 
 
 def rank(
@@ -76,6 +114,9 @@ class _Ranker:
         keys = sort_keys(measures, table.rows[self.marked], table_size)
         self.order = np.argsort(keys, axis=1)
         self.marked_keys = np.take_along_axis(keys, self.order, axis=1)
+        self.sieves: list[Sieve | None] = [None] * len(measures)
+        if len(table) >= max(LEAST_ROWS_TO_SIFT, ROWS_PER_MARK_TO_SIFT * len(self.marked)):
+            self.sieves = list(parallel_map(Sieve, self.marked_keys))
 
     def run(self) -> Ranked:
         shape = (len(self.thresholds), *self.order.shape)
@@ -87,7 +128,7 @@ class _Ranker:
             above[reached] += tally.above
             tied[reached] += tally.tied
             sizes[reached] += tally.size
-            tops.append((tally.band, tally.best_rows, tally.best_keys))
+            tops.append((tally.band, tally.tops))
         candidates = {t: int(size) for t, size in zip(self.thresholds, sizes, strict=True) if size}
         return Ranked(candidates, dict(self._rankings(above, tied, candidates)), self._head(tops))
 
@@ -101,29 +142,32 @@ class _Ranker:
 
     def _tally(self, chunk: tuple[int, Ints]) -> _Tally:
         band, rows = chunk
-        keys = np.empty((len(self.measures), len(rows)))
-        columns = {name: values[rows] for name, values in self.columns.items()}
-        fill_keys(keys, self.measures, columns, self.table_size)
+        tallies = [_MeasureTally(sieve, self.head_size) for sieve in self.sieves]
+        for block in np.array_split(rows, -(-len(rows) // BLOCK)):
+            cells = Cells({n: v.take(block) for n, v in self.columns.items()}, self.table_size)
+            for measure, tally in zip(self.measures, tallies, strict=True):
+                tally.add(block, measure.keys(cells))
         above, tied = np.empty_like(self.order), np.empty_like(self.order)
-        best = np.empty((len(keys), min(self.head_size, len(rows))), np.int64)
-        for m, unsorted in enumerate(keys):
-            ordered = np.sort(unsorted)
-            above[m], tied[m] = place(ordered, self.marked_keys[m])
-            best[m] = self._best(rows, unsorted, ordered)
-        return _Tally(band, len(rows), above, tied, rows[best], np.take_along_axis(keys, best, 1))
+        tops = []
+        for m, tally in enumerate(tallies):
+            above[m], tied[m] = tally.place(self.marked_keys[m])
+            tops.append(self._best(*tally.leaders()))
+        return _Tally(band, len(rows), above, tied, tops)
 
-    def _best(self, rows: Ints, keys: Floats, ordered: Floats) -> Ints:
-        return window(keys, ordered, lambda at: self.table.pair_keys(rows[at]), 0, self.head_size)
+    def _best(self, rows: Ints, keys: Floats) -> Top:
+        def pair_keys(at: Ints) -> Ints:
+            return self.table.pair_keys(rows[at])
 
-    def _head(self, tops: list[tuple[int, Ints, Floats]]) -> Ints:
+        best = window(keys, np.sort(keys), pair_keys, 0, self.head_size)
+        return rows[best], keys[best]
+
+    def _head(self, tops: list[tuple[int, list[Top]]]) -> Ints:
         heads = [np.zeros(0, np.int64)]
-        for lowest in {band for band, _, _ in tops} if self.head_size else ():
-            all_rows = np.hstack([rows for band, rows, _ in tops if band >= lowest])
-            all_keys = np.hstack([keys for band, _, keys in tops if band >= lowest])
-            for rows, keys in zip(all_rows, all_keys, strict=True):
+        for lowest in {band for band, _ in tops} if self.head_size else ():
+            for parts in zip(*(top for band, top in tops if band >= lowest), strict=True):
+                rows, keys = map(np.concatenate, zip(*parts, strict=True))
                 rising = np.argsort(rows)
-                rows, keys = rows[rising], keys[rising]
-                heads.append(rows[self._best(rows, keys, np.sort(keys))])
+                heads.append(self._best(rows[rising], keys[rising])[0])
         return np.unique(np.concatenate(heads))
 
     def _rankings(

@@ -46,7 +46,9 @@ class Candidates:
         order = unsorted.arg_sort()
         codes = np.zeros(len(is_used), np.uint32)
         codes[used[order.to_numpy()]] = np.arange(len(used))
-        coded = (pl.Series(name, codes[side]) for name, side in zip(PAIR, numbers, strict=True))
+        coded = (
+            pl.Series(name, codes.take(side)) for name, side in zip(PAIR, numbers, strict=True)
+        )
         return cls(unsorted.gather(order), frame.with_columns(coded))
 
     def __len__(self) -> int:

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from colloc_tui.errors import InputError
+from colloc_tui.measures.cells import Cells, Floats
 from colloc_tui.measures.measure import Formula, Measure
 
 MAX_LENGTH = 2000
@@ -114,7 +115,12 @@ class _Parser:
 
 def parse_formula(name: str, text: str) -> Measure:
     parser = _Parser(name, text)
-    formula = parser.parse()
+    compiled = parser.parse()
+
+    def formula(cells: Cells) -> Floats:
+        """A formula of numbers alone gives one score, which holds for every row."""
+        return np.broadcast_to(compiled(cells), cells.O11.shape)
+
     if parser.cells <= {"O11"}:
         return Measure(name, formula, description=text, needs=("f",))
     return Measure(name, formula, description=text)

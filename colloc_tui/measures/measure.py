@@ -14,7 +14,7 @@ from colloc_tui.work import parallel_map
 Formula = Callable[[Cells], Floats]
 
 # Few enough rows for the cells to stay in the cache, enough for threads not to queue for the GIL.
-BLOCK = 2**15
+BLOCK = 2**16
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,11 @@ class Measure:
     aliases: tuple[str, ...] = ()
     needs: tuple[str, ...] = COUNTS
 
+    def keys(self, cells: Cells) -> Floats:
+        """Sort keys: the best candidate has the lowest, and NaN, an undefined score, sorts last."""
+        with np.errstate(all="ignore"):
+            return np.negative(self.formula(cells))
+
     def scores(self, keys: Floats) -> Floats:
         """The scores that these sort keys stand for."""
         with np.errstate(all="ignore"):
@@ -42,26 +47,18 @@ def numeric_columns(rows: pl.DataFrame) -> Columns:
     return {name: rows[name].to_numpy() for name in wanted}
 
 
-def fill_keys(keys: Floats, measures: Sequence[Measure], columns: Columns, table_size: int) -> None:
-    """Writes a row of sort keys per measure: the best candidate has the lowest, and NaN is last."""
-    for start in range(0, keys.shape[1], BLOCK):
-        block = slice(start, start + BLOCK)
-        cells = Cells({name: values[block] for name, values in columns.items()}, table_size)
-        with np.errstate(all="ignore"):
-            for row, measure in zip(keys, measures, strict=True):
-                np.negative(measure.formula(cells), out=row[block])
-
-
 def sort_keys(measures: Sequence[Measure], rows: pl.DataFrame, table_size: int) -> Floats:
     """The sort keys of a whole table, computed on all cores."""
     columns = numeric_columns(rows)
     keys = np.empty((len(measures), rows.height))
 
     def fill(start: int) -> None:
-        part = slice(start, start + 4 * BLOCK)
-        fill_keys(keys[:, part], measures, {n: v[part] for n, v in columns.items()}, table_size)
+        block = slice(start, start + BLOCK)
+        cells = Cells({name: values[block] for name, values in columns.items()}, table_size)
+        for row, measure in zip(keys, measures, strict=True):
+            row[block] = measure.keys(cells)
 
-    list(parallel_map(fill, range(0, rows.height, 4 * BLOCK)))
+    list(parallel_map(fill, range(0, rows.height, BLOCK)))
     return keys
 
 

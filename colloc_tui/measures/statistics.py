@@ -5,6 +5,7 @@ SciPy is imported on use, because the explorer's first screen does not need it.
 """
 
 import math
+from functools import cache
 
 import numpy as np
 
@@ -26,16 +27,24 @@ def log_likelihood(c: Cells) -> Floats:
     return 2 * np.abs(diagonal + others)
 
 
-def poisson_lower_bound(counts: Floats) -> Floats:
-    """The least mean that reaches each count with a probability of 1e-5."""
+def _poisson_bounds(counts: Floats) -> Floats:
     from scipy.special import gammaincinv
 
-    least, most = counts.min(initial=np.inf), counts.max(initial=0)
-    if 0 <= most - least < len(counts) / 16:
-        distinct, index = np.arange(least, most + 1), (counts - least).astype(np.intp)
-    else:
-        distinct, index = np.unique(counts, return_inverse=True)
-    bounds: Floats = np.where(distinct > 0, gammaincinv(distinct, 1e-5), 0)[index]
+    return np.where(counts > 0, gammaincinv(counts, 1e-5), 0)
+
+
+@cache
+def small_poisson_bounds() -> Floats:
+    return _poisson_bounds(np.arange(2048.0))
+
+
+def poisson_lower_bound(counts: Floats) -> Floats:
+    """The least mean that reaches each count with a probability of 1e-5."""
+    small = small_poisson_bounds()
+    bounds = small.take(counts.astype(np.intp), mode="clip")
+    large = np.flatnonzero(counts >= len(small))
+    distinct, index = np.unique(counts[large], return_inverse=True)
+    bounds[large] = _poisson_bounds(distinct)[index]
     return bounds
 
 

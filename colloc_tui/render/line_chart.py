@@ -165,7 +165,7 @@ def _segments(cells: list[tuple[str, Style]]) -> Line:
 
 def line_chart(chart: Chart, look: Look, width: int, height: int) -> list[Line]:
     plot = _Plot(chart, look, max(width - MARGIN - 1, 4), max(height - 2, 2))
-    labels = {plot.row(value): label for value, label in ticks(chart.y, plot.height // 2)}
+    labels = {plot.row(value): label for value, label in ticks(chart.y, max(plot.height // 4, 5))}
     lines = []
     for row, cells in enumerate(plot.canvas()):
         margin = f"{labels[row]}┤" if row in labels else "│"

@@ -9,11 +9,11 @@ from rich.style import Style
 from colloc_tui.printing import printable
 
 # After Okabe and Ito's colour-blind-safe set, in shades that stand out on white and on black.
-_XTERM = (32, 166, 36, 169, 178, 74, 99, 101)
-_BASIC = (4, 1, 6, 5, 3, 12, 13, 8)
+_XTERM = (32, 166, 36, 169, 178, 99, 74, 101)
+_BASIC = (4, 1, 6, 5, 3, 2, 12, 8)
 PRINT_COLOURS = (
     *("#0072B2", "#D55E00", "#009E73", "#CC79A7"),
-    *("#E69F00", "#56B4E9", "#7F5FD0", "#666633"),
+    *("#E69F00", "#7F5FD0", "#56B4E9", "#666633"),
 )
 # There are more signs than colours, so the first 88 curves all differ.
 _SIGNS = "●■▲◆▼★✚✖◀▶♥"

@@ -11,7 +11,6 @@ from colloc_tui.render.look import BOLD, DIM, Look
 from colloc_tui.render.text_table import Line
 from colloc_tui.views.shown import Chart, Series
 
-_EIGHTHS = " ▏▎▍▌▋▊▉"
 NARROWEST_BAR = 6
 
 
@@ -68,8 +67,7 @@ def _bar(series: Series, place: int, scale: float, look: Look) -> Line:
     sign = Segment(f"{look.sign(series.style)} ", look.style(series.style))
     for point in np.flatnonzero((series.x == place) & ~np.isnan(series.y)):
         value = series.y[point]
-        whole, eighths = divmod(round(8 * value * scale), 8)
-        bar = "#" * whole if look.ascii else ("█" * whole + _EIGHTHS[eighths]).rstrip()
+        bar = ("#" if look.ascii else "▇") * round(value * scale)
         caption = look.text(series.captions[point]) if series.captions else ""
         return [sign, Segment(bar, look.style(series.style)), Segment(f" {value:.1f}{caption}")]
     return [sign, Segment(look.text("–"), DIM)]

@@ -59,13 +59,13 @@ class TextTable:
         if self.styles:
             style = self.styles[row]
             sign = self.look.text("○") if style is None else self.look.sign(style)
-            line.append(Segment(f"{sign} ", PLAIN if style is None else self.look.style(style)))
+            line.append(Segment(f" {sign}", PLAIN if style is None else self.look.style(style)))
         for index, (column, cells) in enumerate(zip(self.table.columns, self.cells, strict=True)):
             text, style = self._padded(index, cells[row]), self._style(column, row)
             if index == cursor:
                 text, style = f">{text[1:]}", BOLD + REVERSE
             line.append(Segment(text, style))
-        return list(Segment.simplify(line))
+        return line
 
     def lines(self) -> list[Line]:
         return [self.header(), *map(self.row, range(self.table.frame.height))]

@@ -17,6 +17,7 @@ from colloc_tui.formats.gold import Gold
 from colloc_tui.formats.tables.table import read_table
 from colloc_tui.measures.choice import Definition, choose
 from colloc_tui.measures.measure import Formula, apply_function
+from colloc_tui.measures.statistics import small_poisson_bounds
 from colloc_tui.store.data import DataFiles
 from colloc_tui.store.layout import figures, pack_marks, pack_rankings
 from colloc_tui.store.manifest import Evaluation, GoldInTable, StoredTable
@@ -81,8 +82,10 @@ def run_table_task(task: TableTask) -> tuple[StoredTable, Evaluated]:
     if isinstance(task.table, StoredTable):
         own_nodes = task.table.recipe is not None
         return task.table, _evaluate(task, task.data.read_table(task.table), own_nodes)
-    table = _read(task.table, task.grid.keep_case)
     with ThreadPoolExecutor(1) as background:
+        # This loads SciPy, on a core that reading leaves idle.
+        background.submit(small_poisson_bounds)
+        table = _read(task.table, task.grid.keep_case)
         storing = background.submit(store_table, task.data, StoredTable(task.table.key), table)
         evaluated = _evaluate(task, table, own_nodes=False)
         return storing.result(), evaluated

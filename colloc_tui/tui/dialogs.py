@@ -138,7 +138,7 @@ class Dialogs:
 
         examples = self._examples()
         jobs = [partial(examples, row["node"], row["collocate"])] if examples else []
-        self._open(Pager(self.look, f"{row['node']} {row['collocate']}".strip(), scores, *jobs))
+        self._open(Pager(self.look, f"Rank {row['rank']:,}", scores, *jobs))
 
     def judge(self) -> None:
         kinds = [kind for kind in QUEUES if kind != "list" or self.state.selection.view == "list"]

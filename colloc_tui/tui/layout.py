@@ -19,6 +19,7 @@ from colloc_tui.views.shown import Chart, Shown
 NARROWEST_CHART = 56
 LOWEST_CHART = 7
 LEGEND_ROWS = 6
+ROOMY_HEIGHT = 36
 
 
 @dataclass
@@ -31,7 +32,12 @@ class Layout:
     def page(self, state: State, width: int, height: int, working: str) -> Page:
         page, foot = Page(width, self.look), Page(width, self.look)
         add_tabs(page, state, self.title)
+        roomy = height >= ROOMY_HEIGHT
+        if roomy:
+            page.start_line()
         add_selectors(page, state)
+        if roomy:
+            page.start_line("─" * (width - 2), DIM)
         shown = state.shown
         if working:
             page.start_line(working, BOLD)
@@ -39,6 +45,9 @@ class Layout:
             page.start_line(shown.status if shown else "")
             if text := state.selection.filter:
                 page.add(f"  / {text}", BOLD, "dialog('filter')")
+        if roomy:
+            page.start_line()
+            foot.start_line("─" * (width - 2), DIM)
         for note in [self.message] if self.message else shown.notes if shown else []:
             foot.wrap(note, PLAIN if self.message else DIM)
         del foot.lines[max(height // 4, 1) :]

@@ -111,7 +111,9 @@ class State:
             self.focus = None
 
     def accept(self, request: Selection, outcome: Shown | InputError) -> None:
-        before = self.pane.current() if self.selection.view == "curves" else None
+        before = None
+        if self.selection.view == "curves":
+            before = self.pane.current() or {"measure": self.selection.lead, PINNED: None}
         self.answered, self.outcome = request, outcome
         self.pane.table = outcome.table if isinstance(outcome, Shown) else None
         self._follow(before)
@@ -213,7 +215,8 @@ class State:
                 self.go_to("list", int(row.get("n") or 1) - 1, **setting)
             else:
                 measures = tuple(dict.fromkeys([*self.selection.measures, row["measure"]]))
-                self.go_to("curves", 0, measures=measures, **setting)
+                self._panes["curves"].table = None  # so that its cursor starts on that measure
+                self.go_to("curves", measures=measures, **setting)
         elif view == "correlation" and self.pane.table:
             other = self.pane.table.columns[self.pane.column].name.strip()
             if other != row["measure"]:

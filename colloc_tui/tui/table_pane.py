@@ -98,7 +98,8 @@ class TablePane:
                 self.left += 1
         hidden = starts[min(self.left, len(starts) - 1)] - starts[1]
         # A column is shown whole or not at all: half a number would be a wrong one.
-        ends = [start for start in starts[self.left + 1 :] if start - hidden <= width]
+        closing = zip(text.table.columns[self.left :], starts[self.left + 1 :], strict=True)
+        ends = [end for column, end in closing if end - hidden <= width and not column.needs_next]
         end = max(ends, default=width + hidden)
 
         def cropped(line: Line) -> Line:

@@ -131,7 +131,7 @@ def compare(source: Source, selection: Selection) -> Shown:
     )
     columns = standard(*axes, *["measure"] * ("measure" not in axes), "coverage")
     columns[-1:] = [column] if column.name == "coverage" else [column, columns[-1]]
-    return Shown(Table(cases, tuple(columns)), chart, chart.title, notes)
+    return Shown(Table(cases, tuple(columns)), chart, f"{cases.height:,} cases", notes)
 
 
 def grid(source: Source, selection: Selection) -> Shown:

@@ -151,7 +151,7 @@ def _x_axis(source: Source, selection: Selection, current: Ranking) -> Axis:
     if selection.log_n:
         low = 1 if selection.all_n or longest < LEAST_FOR_STEADY else ERRATIC_BELOW
         return Axis("n", low, max(selection.x_max or longest, 2 * low), log=True)
-    wanted = 4 * np.nanmax(summary["found"].cast(pl.Float64).to_numpy(), initial=0)
+    wanted = 1.5 * np.nanmax(summary["found"].cast(pl.Float64).to_numpy(), initial=0)
     if current.design != "complete":
         wanted = current.judged_total if current.design == "selected" else longest
     return Axis("n", 0, selection.x_max or min(round_up(max(wanted, 10)), longest))

@@ -120,8 +120,8 @@ def side_by_side(source: Source, selection: Selection) -> Shown:
         series += [frame[name].alias(f"{name}_{measure}") for name in exported]
         phrase = (frame["node"] + " " + frame["collocate"]).str.strip_chars()
         series.append(phrase.alias(PRIVATE + measure))
-        columns.append(Column(f"rank_{measure}", "Rank", "count"))
-        columns += [Column(f"tp_{measure}", "", "label")] * bool(pool.marks)
+        columns.append(Column(f"rank_{measure}", "Rank", "count", needs_next=True))
+        columns += [Column(f"tp_{measure}", "", "label", needs_next=True)] * bool(pool.marks)
         columns.append(Column(PRIVATE + measure, label_of(measure)))
         totals.append(total)
     if not totals:

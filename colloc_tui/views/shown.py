@@ -42,6 +42,7 @@ class Column:
     judged: str | None = None
     measure: str | None = None
     heat: tuple[float, float] | None = None
+    needs_next: bool = False  # it means nothing where the next column is out of sight
     missing: str | None = None  # what stands for null, if not the usual for its kind
 
 

@@ -13,6 +13,7 @@ from colloc_tui.formats.tables.framing import frame_grid
 from colloc_tui.formats.tables.grid import Grid, show
 from colloc_tui.formats.tables.header import SAMPLE, Row, find_start, is_sure_header
 from colloc_tui.formats.text import DECOMPRESSORS, explained, extension
+from colloc_tui.work import parallel_map
 
 PARQUET = (".parquet", ".pq")
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
@@ -61,15 +62,16 @@ def _read_parquet(path: Path, head_only: bool) -> pl.DataFrame:
         table = pl.scan_parquet(content, glob=False, n_rows=SAMPLE if head_only else None)
         schema = table.collect_schema()
         words = names.word_headers(schema.names()).values()
-        # Words are numbered as they stream in, and counts made contiguous one at a time, which
+        # Words are numbered as they stream in, and counts made contiguous a few at a time, which
         # halves the memory that a large table takes.
         kind = pl.Categorical(pl.Categories.random())
-        columns = []
-        for position, (name, dtype) in enumerate(schema.items()):
-            column = pl.nth(position)
-            column = column.cast(kind) if name in words and dtype == pl.String else column
-            columns.append(table.select(column).collect().to_series().rechunk())
-        return pl.DataFrame(columns)
+
+        def read(position: int) -> pl.Series:
+            column, name = pl.nth(position), schema.names()[position]
+            column = column.cast(kind) if name in words and schema[name] == pl.String else column
+            return table.select(column).collect().to_series().rechunk()
+
+        return pl.DataFrame(list(parallel_map(read, range(len(schema)))))
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
         raise _damaged(path, "Parquet file", error) from error
 
