@@ -1,7 +1,15 @@
 import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
+
+import colloc_tui
+from colloc_tui.cli.targets import sample_study
+from tests import made_up
+
+COMMAND = str(Path(sys.executable).with_name("colloc-tui"))
 
 
 @pytest.fixture(scope="session")
@@ -16,3 +24,35 @@ def reference():
 @pytest.fixture(autouse=True)
 def private_cache(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("COLLOC_TUI_CACHE", str(tmp_path_factory.mktemp("cache")))
+
+
+@pytest.fixture(scope="session")
+def krenn(reference, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("krenn") / "results"
+    return colloc_tui.build(reference / "krenn_pp_verb.ds", folder, threshold=[1, 50, 100])
+
+
+@pytest.fixture(scope="session")
+def study(tmp_path_factory):
+    """The results of the made-up study. Tests must leave them as they are."""
+    folder = tmp_path_factory.mktemp("study")
+    return colloc_tui.build(made_up.write_study(folder), folder / "results")
+
+
+@pytest.fixture(scope="session")
+def sample(tmp_path_factory):
+    return colloc_tui.build(sample_study(), tmp_path_factory.mktemp("sample") / "results")
+
+
+@pytest.fixture
+def run(tmp_path):
+    """Runs the installed command in the test's folder."""
+
+    def run(*arguments, status=0, **options):
+        command = [COMMAND, *map(str, arguments)]
+        done = subprocess.run(command, capture_output=True, text=True, cwd=tmp_path, **options)
+        assert done.returncode == status, done.stderr
+        assert "Traceback" not in done.stderr
+        return done
+
+    return run

@@ -14,7 +14,7 @@ from colloc_tui.measures.measure import Formula, Measure
 MAX_LENGTH = 2000
 MAX_DEPTH = 100
 
-_CELLS = "O11 O12 O21 O22 E11 E12 E21 E22 R1 R2 C1 C2 N".split()  # noqa: SIM905
+_CELLS = "O11 O12 O21 O22 E11 E12 E21 E22 R1 R2 C1 C2 N".split()
 _VARIABLES = {cell: cell for cell in _CELLS}
 _VARIABLES |= {"O": "O11", "E": "E11", "f": "O11", "f1": "R1", "f2": "C1"}
 _FUNCTIONS: dict[str, tuple[Callable[..., Any], int]] = {

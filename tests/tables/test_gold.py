@@ -193,3 +193,9 @@ def test_true_wins_among_variants(save):
 def test_faults_name_their_place(save, content, message):
     with pytest.raises(InputError, match=rf"data\.tsv.*{message}"):
         read_gold(save(content))
+
+
+def test_labels_in_other_words_do_not_make_every_pair_true(tmp_path):
+    path = tmp_path / "gold.tsv"
+    path.write_text("node\tcollocate\tmine\ntea\tstrong\tgood\ntea\tpowerful\tbad\n")
+    assert read_gold(path).pairs["tp"].to_list() == [False, True]

@@ -11,8 +11,8 @@ _TRUE_AND_FALSE = (
     "tosi/epätosi prawda/fałsz pravda/nepravda igaz/hamis doğru/yanliş doğru/yanlış истина/ложь "
     "ja/nein ja/nee ja/nej oui/non sí/no sì/no si/no sim/não tak/nie да/нет ✓/✗ ✔/✘ ☑/☐ ✅/❌"
 )
-# These could as well be tags, such as N for a noun.
-_LETTERS = "t/f y/n j/n x/- +/-"
+# These could as well be tags or words, such as N for a noun.
+_DOUBTFUL = "t/f y/n j/n x/- +/- good/bad correct/incorrect accept/reject accepted/rejected"
 
 
 def _meanings(pairs: str) -> dict[str, bool]:
@@ -24,7 +24,7 @@ def _meanings(pairs: str) -> dict[str, bool]:
 
 
 _PLAIN = _meanings(_TRUE_AND_FALSE)
-SPELLINGS = _PLAIN | _meanings(_LETTERS)
+SPELLINGS = _PLAIN | _meanings(_DOUBTFUL)
 _UNJUDGED = MISSING - SPELLINGS.keys()
 
 

@@ -45,7 +45,7 @@ def assign_roles(grid: Grid, options: TableOptions) -> Roles:
             continue
         if cells.dtype == pl.String and names.heads_words(header) and len(words) < len(PAIR):
             roles.kept.append(header)  # Words, even if they are `007` and `true`.
-        elif not names.is_tag(header) and names.key(header) != "score" and holds_labels(cells):
+        elif _is_label_column(header, cells):
             roles.labels.append(header)
         elif holds_numbers(cells):
             roles.scores.append(header)
@@ -55,6 +55,16 @@ def assign_roles(grid: Grid, options: TableOptions) -> Roles:
             roles.kept.append(header)
     _complete_words(grid, roles, options)
     return roles
+
+
+def _is_label_column(header: str, cells: pl.Series) -> bool:
+    if names.is_tag(header) or names.key(header) == "score" or not holds_labels(cells):
+        return False
+    # A 1 in every row would be no gold standard: those are tied scores.
+    all_ones = cells.dtype != pl.Boolean and (
+        cells.cast(pl.Float64, strict=False) == 1
+    ).sum() == len(cells)
+    return names.is_label(header) or not all_ones
 
 
 def word_columns(grid: Grid, text: list[str], named: dict[str, str], wanted: int) -> list[str]:
