@@ -91,4 +91,4 @@ def open_results(
     path: str | PathLike[str], judgements: str | PathLike[str] | None = None
 ) -> Results:
     """Opens a results folder. A file of `judgements` serves as one more gold standard."""
-    return Results(Source(Store(Path(path)), None if judgements is None else Path(judgements)))
+    return Results(Source(Store.open(Path(path)), None if judgements is None else Path(judgements)))

@@ -44,7 +44,7 @@ def open_target(target: tuple[Path, ...], options: dict[str, Any]) -> Opened:
     judgements, golds = options.pop("judgements"), options.pop("gold")
     target = with_sample(target)
     if len(target) == 1 and is_results(target[0]):
-        opened = Opened(Source(Store(target[0]), judgements))
+        opened = Opened(Source(Store.open(target[0]), judgements))
         for gold in golds:
             if Path(gold).is_file() and gold not in opened.source.golds:
                 raise InputError(f"To evaluate against {gold}, build again with --gold {gold}.")
@@ -83,7 +83,7 @@ def _built(
     folder = cache_folder(study)
     with progress() as report:
         build_study(study, folder, progress=report, wait=True)
-    source = Source(Store(folder), judgements)
+    source = Source(Store.open(folder), judgements)
     for note in source.notes():
         tell(note)
     return Opened(source, study.texts())

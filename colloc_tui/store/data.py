@@ -1,7 +1,7 @@
 """The files under `data/`. Each is named after its inputs, written whole, and never changed."""
 
 import io
-from collections.abc import Mapping
+import zlib
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
@@ -12,7 +12,7 @@ import polars as pl
 from colloc_tui.atomic import writing
 from colloc_tui.errors import InputError
 from colloc_tui.formats.candidates import Candidates
-from colloc_tui.store.manifest import DATA, StoredTable, file_name
+from colloc_tui.store.manifest import DATA, Seal, Seals, StoredTable, file_name
 
 Receipt = TypeVar("Receipt")
 
@@ -33,9 +33,9 @@ class DataFiles:
     def path(self, name: str) -> Path:
         return self.folder / DATA / name
 
-    def write(self, key: str, **frames: pl.DataFrame) -> dict[str, int]:
-        """Writes a file per kind, and returns their sizes by name."""
-        sizes = {}
+    def write(self, key: str, **frames: pl.DataFrame) -> Seals:
+        """Writes a file per kind, and returns their seals by name."""
+        seals = {}
         for kind, frame in frames.items():
             # Through memory, so that a full disk is Python's OSError and not one of Polars' own.
             packed = io.BytesIO()
@@ -43,8 +43,8 @@ class DataFiles:
             frame.write_parquet(packed, compression_level=1, statistics=False, row_group_size=rows)
             name = file_name(key, kind)
             with writing(self.path(name)) as file:
-                sizes[name] = file.write(packed.getbuffer())
-        return sizes
+                seals[name] = Seal(file.write(packed.getbuffer()), zlib.crc32(packed.getbuffer()))
+        return seals
 
     def read(self, key: str, kind: str, start: int = 0, length: int | None = None) -> pl.DataFrame:
         path = self.path(file_name(key, kind))
@@ -54,10 +54,11 @@ class DataFiles:
         except (OSError, pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
             raise damaged(self.folder, f"{path.name} cannot be read") from error
 
-    def write_table(self, key: str, table: Candidates) -> dict[str, int]:
+    def write_table(self, key: str, table: Candidates) -> Seals:
         return self.write(key, words=table.words.alias("word").to_frame(), candidates=table.rows)
 
     def read_table(self, table: StoredTable) -> Candidates:
+        self.verify(table.files)
         return Candidates(
             self.read(table.key, "words").to_series(), self.read(table.key, "candidates")
         )
@@ -73,15 +74,24 @@ class DataFiles:
         except (OSError, msgspec.DecodeError):
             return None
 
-    def faults(self, sizes: Mapping[str, int]) -> dict[str, str]:
-        """What is wrong with each of these files, if anything."""
+    def verify(self, seals: Seals) -> None:
+        for name, seal in seals.items():
+            try:
+                content = self.path(name).read_bytes()
+            except OSError as error:
+                raise damaged(self.folder, f"{name}: {error.strerror}") from error
+            if zlib.crc32(content) != seal.crc32:
+                raise damaged(self.folder, f"{name} has changed since it was written")
+
+    def faults(self, seals: Seals) -> dict[str, str]:
+        """What is wrong with each of these files, as far as that shows without reading it."""
         faults = {}
-        for name, size in sizes.items():
+        for name, seal in seals.items():
             path = self.path(name)
             if path.is_symlink():
                 faults[name] = "a link"
             elif not path.is_file():
                 faults[name] = "missing"
-            elif path.stat().st_size != size:
+            elif path.stat().st_size != seal.size:
                 faults[name] = "of the wrong size"
         return faults

@@ -17,7 +17,16 @@ DATA = "data"
 # Names from a manifest become paths, so they can only be digests: never a word of the user's.
 DATA_FILE = r"[0-9a-f]{24}\.[a-z]+\.(?:parquet|json)"
 Key = Annotated[str, Meta(pattern=r"\A[0-9a-f]{24}\Z")]
-Sizes = dict[Annotated[str, Meta(pattern=rf"\A{DATA_FILE}\Z")], int]
+
+
+class Seal(Struct, frozen=True):
+    """Parquet has no checksum of its own, so a changed bit would be a changed figure."""
+
+    size: int
+    crc32: int
+
+
+Seals = dict[Annotated[str, Meta(pattern=rf"\A{DATA_FILE}\Z")], Seal]
 
 
 def key_of(*inputs: Any) -> str:
@@ -30,7 +39,7 @@ class StoredTable(Struct, frozen=True):
     """The `words` and `candidates` files of a table, or why the corpus cannot give it."""
 
     key: Key
-    files: Sizes = {}
+    files: Seals = {}
     rows: int = 0
     columns: list[str] = []
     notes: list[str] = []
@@ -53,7 +62,7 @@ class Evaluation(Struct, frozen=True):
     """The `rankings` and `marks` files of a table, and its `head` and `scores` if it has any."""
 
     key: Key
-    files: Sizes
+    files: Seals
     measures: list[Definition]
     golds: dict[str, GoldInTable]
     notes: list[str]
@@ -88,7 +97,7 @@ class Manifest(Struct, frozen=True):
     tokens: dict[str, int | None]
     entries: list[Entry]
     summary: Key
-    files: Sizes
+    files: Seals
 
 
 def file_name(key: str, kind: str) -> str:

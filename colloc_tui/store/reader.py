@@ -59,15 +59,35 @@ def read_manifest(folder: Path) -> Manifest:
         raise damaged(folder, f"{MANIFEST}: {error}") from error
 
 
+def _manifest_stamp(folder: Path) -> tuple[int, int] | None:
+    try:
+        status = (folder / MANIFEST).stat()
+    except OSError:
+        return None
+    return status.st_ino, status.st_mtime_ns
+
+
 class Store:
     """One build's results. Only the manifest and the summary are read on opening."""
 
+    @classmethod
+    def open(cls, folder: Path) -> "Store":
+        """Tries again if a build replaces the results between the manifest and the summary."""
+        stamp = _manifest_stamp(folder)
+        try:
+            return cls(folder)
+        except DamagedResults:
+            if _manifest_stamp(folder) == stamp:
+                raise
+            return cls.open(folder)
+
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self._stamp = self._manifest_stamp()
+        self._stamp = _manifest_stamp(folder)
         self.manifest = read_manifest(folder)
         self._data = DataFiles(folder)
         self._candidates = lru_cache(2)(self._read_candidates)
+        self._verified: set[str] = set()
         self._check_files()
         self.summary = self._read(self.manifest.summary, "summary")
         if self.summary.schema != SUMMARY:
@@ -75,7 +95,7 @@ class Store:
 
     def is_current(self) -> bool:
         """False once a later build has taken the place of this one."""
-        return self._manifest_stamp() == self._stamp
+        return _manifest_stamp(self.folder) == self._stamp
 
     def gold(self, name: str) -> Gold:
         stored = self.manifest.golds[name]
@@ -115,16 +135,12 @@ class Store:
 
     def _read(self, key: str, kind: str, start: int = 0, length: int | None = None) -> pl.DataFrame:
         # Only listed files have been checked for links that lead out of the folder.
-        if file_name(key, kind) not in self.manifest.files:
-            raise damaged(self.folder, f"{MANIFEST} does not list {file_name(key, kind)}")
+        if (name := file_name(key, kind)) not in self.manifest.files:
+            raise damaged(self.folder, f"{MANIFEST} does not list {name}")
+        if name not in self._verified:
+            self._data.verify({name: self.manifest.files[name]})
+            self._verified.add(name)
         return self._data.read(key, kind, start, length)
-
-    def _manifest_stamp(self) -> tuple[int, int] | None:
-        try:
-            status = (self.folder / MANIFEST).stat()
-        except OSError:
-            return None
-        return status.st_ino, status.st_mtime_ns
 
     def _check_files(self) -> None:
         faults = self._data.faults(self.manifest.files)

@@ -6,12 +6,13 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import msgspec
+import polars as pl
 from filelock import FileLock, Timeout
 
 from colloc_tui.atomic import PARTIAL, sync_folder, unwritable, writing
 from colloc_tui.errors import InputError
 from colloc_tui.store.data import DamagedResults, DataFiles
-from colloc_tui.store.manifest import DATA, DATA_FILE, LOCK, MANIFEST, Manifest, file_name
+from colloc_tui.store.manifest import DATA, DATA_FILE, LOCK, MANIFEST, Manifest, Seals, file_name
 from colloc_tui.store.reader import is_results, read_manifest
 
 _DRAFT = re.compile(rf"\.({DATA_FILE}|{re.escape(MANIFEST)})\.[0-9a-f]+{re.escape(PARTIAL)}")
@@ -24,6 +25,15 @@ class Writer:
         self.previous: Manifest | None = None
         with suppress(DamagedResults):
             self.previous = read_manifest(folder)
+
+    def write_once(self, key: str, kind: str, frame: pl.DataFrame) -> Seals:
+        """A file that the previous results use is left as it is, if it is whole."""
+        name = file_name(key, kind)
+        if self.previous and name in self.previous.files:
+            with suppress(DamagedResults):
+                self.data.verify(seals := {name: self.previous.files[name]})
+                return seals
+        return self.data.write(key, **{kind: frame})
 
     def commit(self, manifest: Manifest) -> None:
         previous = self.previous
@@ -58,6 +68,7 @@ def writer_for(folder: Path, wait: bool) -> Iterator[Writer]:
             )
         if (folder / LOCK).is_symlink() or (folder / DATA).is_symlink():
             raise InputError(f"{folder}: a results folder may hold no links. Name another with -o.")
+        is_new = not folder.exists()
         folder.mkdir(parents=True, exist_ok=True)
         # The lock file stays: it marks the folder as ours before there is a manifest.
         (folder / LOCK).touch()
@@ -65,10 +76,24 @@ def writer_for(folder: Path, wait: bool) -> Iterator[Writer]:
             writer = Writer(folder)
             (folder / DATA).mkdir(exist_ok=True)
             writer.remove_drafts()
-            yield writer
+            try:
+                yield writer
+            except InputError:
+                if not occupied:
+                    _leave_no_trace(folder, is_new)
+                raise
     except Timeout:
         raise InputError(
             f"{folder}: another build is writing there. Wait for it, or name another folder."
         ) from None
     except OSError as error:
         raise unwritable(folder, error) from error
+
+
+def _leave_no_trace(folder: Path, is_new: bool) -> None:
+    """Unless some step was finished, which the next build can use."""
+    with suppress(OSError):
+        (folder / DATA).rmdir()
+        (folder / LOCK).unlink()
+        if is_new:
+            folder.rmdir()

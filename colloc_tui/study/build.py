@@ -60,6 +60,7 @@ def build_study(
 ) -> None:
     golds = _read_golds(study)
     _check_tables(study)
+    study = study.with_absolute_paths() if scheduler else study
     with connect(scheduler) as cluster, writer_for(folder, wait) as writer:
         _Build(study, golds, writer, progress or (lambda _: None), cluster, fresh).run()
 
@@ -237,9 +238,9 @@ class _Build:
     def _commit(self, entries: list[Entry], summary: pl.DataFrame) -> None:
         study = self.study
         key = key_of([(e.corpus, e.context, e.evaluation and e.evaluation.key) for e in entries])
-        files = self.data.write(key, summary=summary)
+        files = self.writer.write_once(key, "summary", summary)
         for name, gold in self.golds.items():
-            files |= self.data.write(gold.key, pairs=self.grid.golds[name].pairs)
+            files |= self.writer.write_once(gold.key, "pairs", self.grid.golds[name].pairs)
         tokens = {name: corpus.tokens for name, corpus in study.corpora.items()}
         for entry in entries:
             files |= entry.table.files | (entry.evaluation.files if entry.evaluation else {})

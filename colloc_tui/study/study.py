@@ -63,6 +63,20 @@ class Study:
     def texts(self) -> dict[str, Corpus]:
         return {name: corpus.text for name, corpus in self.corpora.items() if corpus.text}
 
+    def with_absolute_paths(self) -> "Study":
+        """For workers elsewhere, which have another working folder."""
+
+        def moved(corpus: CorpusSource) -> CorpusSource:
+            tables = {
+                context: replace(t, source=t.source.absolute()) if isinstance(t.source, Path) else t
+                for context, t in corpus.tables.items()
+            }
+            text = corpus.text
+            text = text and replace(text, files=tuple(file.absolute() for file in text.files))
+            return replace(corpus, text=text, tables=tables)
+
+        return replace(self, corpora={name: moved(each) for name, each in self.corpora.items()})
+
     def including(
         self, contexts: Sequence[str], thresholds: Sequence[int], measures: Sequence[str]
     ) -> "Study":

@@ -124,6 +124,8 @@ class _StudyFile:
         for context, entry in corpus.tables.items():
             with self._at("corpus", name, context):
                 self._refuse_misplaced(context, f"corpus.{name}.tables")
+                if table_context(context) in tables:
+                    raise InputError(f"corpus {name} has a table for {context} twice. Keep one.")
             table = self._section(entry, _Table, "corpus", name, context)
             options = TableOptions(
                 table.encoding or encoding, table.columns, table.node, table.f1, table.N

@@ -48,7 +48,7 @@ class Source:
 
     def refreshed(self) -> "Source":
         if not self.store.is_current():
-            return Source(Store(self.store.folder), self.judgements)
+            return Source(Store.open(self.store.folder), self.judgements)
         if _stamp(self.judgements) != self._judgements_stamp:
             return Source(self.store, self.judgements)
         return self
