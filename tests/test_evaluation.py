@@ -102,9 +102,9 @@ def test_the_sieve_places_keys_as_sorting_does():
     keys = random.normal(size=50_000) * 2.0 ** random.integers(-45, 45, 50_000)
     keys = np.concatenate([keys, np.nextafter(keys[:200], 0), np.array(ODD_SCORES * 9, float)])
     marked = np.sort(np.concatenate([keys[:300], keys[-11:]]))
-    sieve = Sieve(marked)
+    sieve = Sieve(marked, keys[-1000:])
     counts = sieve.empty_counts()
-    unplaced = sieve.sift(keys, counts)
+    unplaced = keys[sieve.sift(keys, None, counts)]
     above, tied = place(np.sort(unplaced), marked)
     assert len(unplaced) < len(keys) / 4
     np.testing.assert_array_equal(

@@ -62,12 +62,12 @@ def label_marks(table: Candidates, name: str) -> Marks:
 class Matcher:
     """Finds gold pairs among a table's rows, comparing words in their folded form."""
 
-    def __init__(self, table: Candidates, keep_case: bool) -> None:
+    def __init__(self, table: Candidates, keep_case: bool, is_folded: bool = False) -> None:
         self.table = table
-        folded = fold(table.words, keep_case)
+        folded = table.words if is_folded else fold(table.words, keep_case)
         self.forms = table.words
         self._form_of_word: NDArray[np.uint32] | None = None
-        if not folded.equals(table.words):
+        if not is_folded and not folded.equals(table.words):
             self.forms = folded.unique().sort()
             self._form_of_word = self.forms.search_sorted(folded).to_numpy()
 
@@ -84,7 +84,7 @@ class Matcher:
 
     def rows_with(self, side: str, words: pl.Series) -> Ints:
         wanted = self.forms.is_in(words.unique().implode()).to_numpy()
-        return np.flatnonzero(wanted[self.forms_of(side)])
+        return np.flatnonzero(wanted.take(self.forms_of(side)))
 
     def find(self, pairs: pl.DataFrame) -> pl.DataFrame:
         """`row`, the `pair` that it matches, and whether it is that pair's `main` row."""

@@ -9,8 +9,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from colloc_tui.evaluation.alike import Groups, blocks_of_groups
+from colloc_tui.evaluation.head import Head
 from colloc_tui.evaluation.marks import Marks
-from colloc_tui.evaluation.order import window
 from colloc_tui.evaluation.ranking import Ints, Ranking, place
 from colloc_tui.evaluation.sieve import Sieve
 from colloc_tui.formats.candidates import Candidates
@@ -22,10 +23,9 @@ from colloc_tui.work import cores, parallel_map
 LARGEST_CHUNK = 2**20
 SMALLEST_CHUNK = 2**16
 # A sieve takes time to make, and lets little through where marked rows are dense.
-LEAST_ROWS_TO_SIFT = 300_000
+LEAST_ROWS_TO_SIFT = 100_000
 ROWS_PER_MARK_TO_SIFT = 30
-
-Top = tuple[Ints, Floats]  # rows, and their keys
+_SAMPLE = 1000
 
 
 @dataclass(frozen=True)
@@ -45,40 +45,30 @@ class _Tally:
     size: int
     above: Ints
     tied: Ints
-    tops: list[Top]
 
 
 class _MeasureTally:
     """Takes in one measure's keys block by block, and keeps only those that it will need."""
 
-    def __init__(self, sieve: Sieve | None, head_size: int) -> None:
-        self._sieve, self._head_size = sieve, head_size
-        self._counts = sieve.empty_counts() if sieve else np.zeros(0, np.int64)
+    def __init__(self, sieve: Sieve | None) -> None:
+        self._sieve = sieve
+        self._counts = sieve.empty_counts() if sieve else np.zeros(0)
         self._unplaced: list[Floats] = []
-        self._leaders: list[Top] = [(np.zeros(0, np.int64), np.zeros(0))]
-        self._cut = np.nan
 
-    def add(self, rows: Ints, keys: Floats) -> None:
-        unplaced = self._sieve.sift(keys, self._counts) if self._sieve else keys
-        self._unplaced.append(unplaced)
-        if 2 * len(unplaced) > len(keys):
-            self._sieve = None  # With this many ties, sorting alone is faster.
-        if self._head_size:
-            # A row that is behind a head's worth of one block is not in the head.
-            if np.isnan(self._cut) and len(keys) > self._head_size:
-                self._cut = np.partition(keys, self._head_size)[self._head_size]
-            leading = np.flatnonzero(~(keys > self._cut))
-            self._leaders.append((rows[leading], keys[leading]))
+    def add(self, groups: Groups, keys: Floats, weights: Floats | None) -> None:
+        if self._sieve:
+            unplaced = self._sieve.sift(keys, weights, self._counts)
+            self._unplaced.append(groups.for_each_member(keys, unplaced))
+            if 2 * len(unplaced) > len(keys):
+                self._sieve = None  # With this many ties, sorting alone is faster.
+        else:
+            self._unplaced.append(keys if groups.sizes is None else np.repeat(keys, groups.sizes))
 
     def place(self, marked: Floats) -> tuple[Ints, Ints]:
         unplaced = np.concatenate(self._unplaced)
         unplaced.sort()
         above, tied = place(unplaced, marked)
         return above + Sieve.above(self._counts) if len(self._counts) else above, tied
-
-    def leaders(self) -> Top:
-        rows, keys = map(np.concatenate, zip(*self._leaders, strict=True))
-        return rows, keys
 
 
 def rank(
@@ -105,7 +95,8 @@ class _Ranker:
         table_size: int,
     ) -> None:
         self.table, self.measures, self.golds = table, measures, golds
-        self.thresholds, self.head_size, self.table_size = thresholds, head_size, table_size
+        self.thresholds, self.table_size = thresholds, table_size
+        self.heads = [Head(table, head_size, len(thresholds)) for _ in measures if head_size]
         self.columns = numeric_columns(table.rows)
         self.f = table.frequencies()
         self.marked = np.unique(
@@ -116,59 +107,48 @@ class _Ranker:
         self.marked_keys = np.take_along_axis(keys, self.order, axis=1)
         self.sieves: list[Sieve | None] = [None] * len(measures)
         if len(table) >= max(LEAST_ROWS_TO_SIFT, ROWS_PER_MARK_TO_SIFT * len(self.marked)):
-            self.sieves = list(parallel_map(Sieve, self.marked_keys))
+            sample = table.rows.gather_every(len(table) // _SAMPLE + 1)
+            self.sieves = list(
+                map(Sieve, self.marked_keys, sort_keys(measures, sample, table_size))
+            )
 
     def run(self) -> Ranked:
         shape = (len(self.thresholds), *self.order.shape)
         above, tied = np.zeros(shape, np.int64), np.zeros(shape, np.int64)
         sizes = np.zeros(len(self.thresholds), np.int64)
-        tops = []
         for tally in parallel_map(self._tally, self._chunks()):
             reached = slice(0, tally.band + 1)
             above[reached] += tally.above
             tied[reached] += tally.tied
             sizes[reached] += tally.size
-            tops.append((tally.band, tally.tops))
         candidates = {t: int(size) for t, size in zip(self.thresholds, sizes, strict=True) if size}
-        return Ranked(candidates, dict(self._rankings(above, tied, candidates)), self._head(tops))
+        head = np.unique(np.concatenate([np.zeros(0, np.int64), *(h.rows() for h in self.heads)]))
+        return Ranked(candidates, dict(self._rankings(above, tied, candidates)), head)
 
     def _chunks(self) -> Iterator[tuple[int, Ints]]:
         size = np.clip(len(self.table) // (2 * cores()), SMALLEST_CHUNK, LARGEST_CHUNK)
         ends = [*self.thresholds[1:], np.iinfo(np.int64).max]
-        for band, (low, high) in enumerate(zip(self.thresholds, ends, strict=True)):
+        # The highest band first: its best rows keep most of the others out of the heads.
+        for band, (low, high) in reversed(list(enumerate(zip(self.thresholds, ends, strict=True)))):
             rows = np.flatnonzero((self.f >= low) & (self.f < high))
             if len(rows):
                 yield from ((band, part) for part in np.array_split(rows, -(-len(rows) // size)))
 
     def _tally(self, chunk: tuple[int, Ints]) -> _Tally:
         band, rows = chunk
-        tallies = [_MeasureTally(sieve, self.head_size) for sieve in self.sieves]
-        for block in np.array_split(rows, -(-len(rows) // BLOCK)):
-            cells = Cells({n: v.take(block) for n, v in self.columns.items()}, self.table_size)
-            for measure, tally in zip(self.measures, tallies, strict=True):
-                tally.add(block, measure.keys(cells))
+        tallies = [_MeasureTally(sieve) for sieve in self.sieves]
+        for groups in blocks_of_groups(self.columns, rows, BLOCK):
+            cells = Cells(groups.columns, self.table_size)
+            weights = None if groups.sizes is None else groups.sizes.astype(np.float64)
+            for m, measure in enumerate(self.measures):
+                keys = measure.keys(cells)
+                tallies[m].add(groups, keys, weights)
+                if self.heads:
+                    self.heads[m].add(band, groups, keys)
         above, tied = np.empty_like(self.order), np.empty_like(self.order)
-        tops = []
         for m, tally in enumerate(tallies):
             above[m], tied[m] = tally.place(self.marked_keys[m])
-            tops.append(self._best(*tally.leaders()))
-        return _Tally(band, len(rows), above, tied, tops)
-
-    def _best(self, rows: Ints, keys: Floats) -> Top:
-        def pair_keys(at: Ints) -> Ints:
-            return self.table.pair_keys(rows[at])
-
-        best = window(keys, np.sort(keys), pair_keys, 0, self.head_size)
-        return rows[best], keys[best]
-
-    def _head(self, tops: list[tuple[int, list[Top]]]) -> Ints:
-        heads = [np.zeros(0, np.int64)]
-        for lowest in {band for band, _ in tops} if self.head_size else ():
-            for parts in zip(*(top for band, top in tops if band >= lowest), strict=True):
-                rows, keys = map(np.concatenate, zip(*parts, strict=True))
-                rising = np.argsort(rows)
-                heads.append(self._best(rows[rising], keys[rising])[0])
-        return np.unique(np.concatenate(heads))
+        return _Tally(band, len(rows), above, tied)
 
     def _rankings(
         self, above: Ints, tied: Ints, candidates: dict[int, int]

@@ -4,6 +4,8 @@ The leading bits of a sort key name its bucket. A row whose bucket holds no mark
 strictly between two marked keys, so a table look-up places it. Only the other rows need sorting.
 """
 
+import mmap
+
 import numpy as np
 
 from colloc_tui.evaluation.ranking import Ints
@@ -11,8 +13,8 @@ from colloc_tui.measures.cells import Floats
 
 # Of a float32's bits, that leaves the sign, the exponent and 13 bits of the fraction.
 _DROPPED_BITS = 10
-# Keys of other sizes, 0, infinity and NaN among them, are all sorted.
-_USUAL_SIZES = np.array([2.0**-40, 2.0**40])
+# 0, infinity and NaN are always sorted.
+_LEAST_SIZE, _GREATEST_SIZE = 2.0**-100, 2.0**100
 
 
 def _buckets(keys: Floats) -> Ints:
@@ -24,30 +26,38 @@ def _buckets(keys: Floats) -> Ints:
 
 
 class Sieve:
-    def __init__(self, marked: Floats) -> None:
-        """`marked` are the sorted keys that rows are to be placed among."""
+    def __init__(self, marked: Floats, sample: Floats) -> None:
+        """`marked` are the sorted keys that rows are to be placed among.
+
+        Only buckets within the range of the `sample` of keys are filled in.
+        """
         self._slots = len(marked) + 2
-        # Slot 0 is for the rows that cannot be placed. Untouched, most of it takes no memory.
-        self._slot_of_bucket = np.zeros(2 ** (32 - _DROPPED_BITS), np.min_scalar_type(self._slots))
+        # Slot 0 is for the rows that cannot be placed. Mapped pages take no memory until written.
+        kind = np.min_scalar_type(self._slots)
+        pages = mmap.mmap(-1, kind.itemsize << (32 - _DROPPED_BITS), access=mmap.ACCESS_COPY)
+        self._slot_of_bucket = np.frombuffer(pages, kind)
         held = _buckets(marked)
         for sign in (1, -1):
-            first, last = _buckets(sign * _USUAL_SIZES)
-            edges = np.union1d(held[(held > first) & (held < last)], [first])
+            usual = _buckets(sample[(sign * sample > _LEAST_SIZE) & (abs(sample) < _GREATEST_SIZE)])
+            if not len(usual):
+                continue
+            first, last = usual.min(), usual.max()
+            edges = np.append(first, held[(held > first) & (held < last)][::sign])
             inside_gaps = ((edges + 1) << _DROPPED_BITS).astype(np.uint32).view(np.float32)
-            slots = np.searchsorted(marked, inside_gaps).astype(self._slot_of_bucket.dtype) + 1
+            slots = np.searchsorted(marked, inside_gaps).astype(kind) + 1
             self._slot_of_bucket[first:last] = np.repeat(slots, np.diff(edges, append=last))
             self._slot_of_bucket[edges] = 0
 
-    def empty_counts(self) -> Ints:
-        return np.zeros(self._slots, np.int64)
+    def empty_counts(self) -> Floats:
+        return np.zeros(self._slots)
 
-    def sift(self, keys: Floats, counts: Ints) -> Floats:
-        """Adds the rows that can be placed to `counts`, and returns the keys of the others."""
+    def sift(self, keys: Floats, weights: Floats | None, counts: Floats) -> Ints:
+        """Adds the keys that can be placed to `counts`, and returns the positions of the others."""
         slots = self._slot_of_bucket.take(_buckets(keys), mode="wrap")
-        counts += np.bincount(slots, minlength=self._slots)
-        return keys.take(np.flatnonzero(slots == 0))
+        counts += np.bincount(slots, weights, self._slots)
+        return np.flatnonzero(slots == 0)
 
     @staticmethod
-    def above(counts: Ints) -> Ints:
+    def above(counts: Floats) -> Ints:
         """How many of the counted rows are better than each marked key."""
-        return np.cumsum(counts[1:-1])
+        return np.cumsum(counts[1:-1].astype(np.int64))

@@ -11,7 +11,7 @@ Mask = NDArray[np.bool_]
 
 NEWLINE, TAB, SPACE = b"\n\t "
 _FIRST_BYTES = np.array([(1 << 8 * length) - 1 for length in range(9)], np.uint64)
-_GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)
+GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)
 _DEEPEST = 12  # times eight bytes; the rest of longer words goes through a dict
 
 
@@ -91,7 +91,7 @@ def ranges(starts: Indices, lengths: Indices) -> Indices:
 def _number_keys(keys: NDArray[np.uint64]) -> Indices:
     """A key's number is its slot in a hash table. The few that lose their slot are sorted."""
     bits = max(len(keys).bit_length() - 3, 4)
-    hashes = keys * _GOLDEN_RATIO
+    hashes = keys * GOLDEN_RATIO
     hashes >>= np.uint64(64 - bits)
     slots = hashes.view(np.intp)
     table = np.empty(1 << bits, np.uint64)
