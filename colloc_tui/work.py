@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import TypeVar
@@ -15,6 +15,7 @@ Outcome = TypeVar("Outcome")
 
 # Hears how far long work has come, and may raise to stop it.
 watcher: ContextVar[Callable[[float | None], None] | None] = ContextVar("watcher", default=None)
+_sharers = ContextVar("sharers", default=1)
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,17 @@ class Cluster:
 
 def cores() -> int:
     """The threads that we may use. Polars decides, so POLARS_MAX_THREADS caps both."""
-    return pl.thread_pool_size()
+    return max(pl.thread_pool_size() // _sharers.get(), 1)
+
+
+@contextmanager
+def sharing_cores(sharers: int) -> Iterator[None]:
+    """For one of several threads. More threads than cores would only queue for the GIL."""
+    token = _sharers.set(sharers)
+    try:
+        yield
+    finally:
+        _sharers.reset(token)
 
 
 def checkpoint(fraction: float | None = None) -> None:
@@ -40,6 +51,11 @@ def parallel_map(
 ) -> Iterator[Outcome]:
     """Like `map`, on threads or a cluster. Only a few items are in memory at a time."""
     slots = cluster.slots if cluster else cores()
+    if slots == 1 and not cluster:
+        for item in items:
+            checkpoint()
+            yield task(item)
+        return
     running: deque[Future[Outcome]] = deque()
     with ExitStack() as stack:
         executor = cluster.executor if cluster else stack.enter_context(ThreadPoolExecutor(slots))

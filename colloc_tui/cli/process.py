@@ -6,7 +6,9 @@ import sys
 from contextlib import suppress
 from typing import NoReturn
 
-_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
+_M_TRIM_THRESHOLD, _M_TOP_PAD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -2, -3, -8
+_MADV_HUGEPAGE = 14
+_KEPT_HEAP = 2**28
 
 
 def prepare() -> None:
@@ -14,15 +16,27 @@ def prepare() -> None:
     gc.set_threshold(100_000)
     # Idle BLAS threads spin on the cores that our own threads need.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Polars' allocator would hand memory back after half a second, only to fault it in again.
+    os.environ.setdefault("_RJEM_MALLOC_CONF", "dirty_decay_ms:3000")
     if sys.platform == "linux":
-        import ctypes
-
-        # glibc would keep a heap for each thread, and hand back and fault in every block of scores.
         with suppress(AttributeError):
-            mallopt = ctypes.CDLL(None).mallopt
-            mallopt(_M_ARENA_MAX, 1)
-            mallopt(_M_MMAP_THRESHOLD, 2**23)
-            mallopt(_M_TRIM_THRESHOLD, 2**26)
+            _keep_heap()
+
+
+def _keep_heap() -> None:
+    """glibc would keep a heap for each thread, and hand back and fault in every large array."""
+    import ctypes
+
+    libc = ctypes.CDLL(None)
+    libc.mallopt(_M_ARENA_MAX, 1)
+    libc.mallopt(_M_MMAP_THRESHOLD, 2**25)
+    libc.mallopt(_M_TRIM_THRESHOLD, 2 * _KEPT_HEAP)
+    # The heap grows at once, untouched, so that its first use can fault in huge pages.
+    libc.mallopt(_M_TOP_PAD, _KEPT_HEAP)
+    libc.malloc.restype = ctypes.c_void_p
+    if start := libc.malloc(2**24):
+        libc.madvise(ctypes.c_void_p(start & -(2**16)), _KEPT_HEAP, _MADV_HUGEPAGE)
+        libc.free(ctypes.c_void_p(start))
 
 
 def leave(status: int) -> NoReturn:

@@ -46,11 +46,17 @@ def count_shard(job: Job, shard: Shard) -> Tally:
 
 def _count_tokens(job: Job, data: bytes) -> Tally:
     tokens = job.corpus.tokens(data)
-    units = tokens.units.respelled(fold(tokens.units.words, job.keep_case))
-    codes, tally = units.codes, Tally(units.words)
-    tally.marginals[TOKENS] = np.bincount(codes, minlength=len(units.words))
+    folded = Coded.of(fold(tokens.units.words, job.keep_case))
+    is_node, is_collocate = job.filters.by_spelling(folded.words)
+    # Nodes get the lowest codes, which keeps the keys of their pairs short.
+    order = np.argsort(~is_node, kind="stable")
+    places = np.empty_like(order)
+    places[order] = np.arange(len(order))
+    is_node, is_collocate = is_node[order], is_collocate[order]
+    codes = places.take(folded.codes).take(tokens.units.codes)
+    tally = Tally(folded.words.gather(order))
+    tally.marginals[TOKENS] = np.bincount(codes, minlength=len(order))
     tally.facts[TOKENS] = len(codes)
-    is_node, is_collocate = job.filters.by_spelling(units.words)
     if tokens.tags:
         job.filters.count_tags(tally, codes, tokens.tags, np.ones_like(codes))
     if tokens.arcs:

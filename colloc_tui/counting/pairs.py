@@ -61,9 +61,12 @@ class Pairs:
     @classmethod
     def counted(cls, packing: Packing, keys: Numbers) -> "Pairs":
         """Counts each key once. Like `summed`, it overwrites its arrays."""
-        keys.sort()
-        firsts = np.flatnonzero(is_first(keys))
-        return cls(packing, keys.take(firsts), _narrow(np.diff(firsts, append=len(keys))))
+        # Half as wide, keys sort twice as fast.
+        ordered = keys.astype(np.uint32) if keys.max(initial=0) < 1 << 32 else keys
+        ordered.sort()
+        bounds = np.flatnonzero(np.append(is_first(ordered), True))
+        distinct = ordered.take(bounds[:-1]).astype(np.int64, copy=False)
+        return cls(packing, distinct, _narrow(bounds[1:] - bounds[:-1]))
 
     @classmethod
     def summed(cls, packing: Packing, keys: Numbers, counts: NDArray[np.signedinteger]) -> "Pairs":

@@ -12,12 +12,13 @@ import msgspec
 import polars as pl
 
 from colloc_tui.errors import InputError
-from colloc_tui.formats.candidates import COUNTS
+from colloc_tui.formats.candidates import COUNTS, Candidates
 from colloc_tui.formats.corpora.corpus import Corpus
 from colloc_tui.formats.gold import Gold
 from colloc_tui.formats.tables.gold import read_gold
 from colloc_tui.formats.tables.table import check_table
 from colloc_tui.measures.choice import available, check_wanted
+from colloc_tui.measures.statistics import small_poisson_bounds
 from colloc_tui.store.layout import summary_frame
 from colloc_tui.store.manifest import FORMAT, Entry, Manifest, StoredGold, StoredTable, key_of
 from colloc_tui.store.writer import Writer, writer_for
@@ -29,14 +30,17 @@ from colloc_tui.study.table_task import (
     Grid,
     TableTask,
     Unread,
+    likely_rows,
     run_table_task,
     store_table,
 )
 from colloc_tui.version import VERSION
 from colloc_tui.work import Cluster, cores, parallel_map
 
-# Each table uses all cores. A second one fills the gaps in which the first reads or writes.
+# A second table fills the gaps in which the first reads or writes.
 TABLES_AT_ONCE = 2
+# Of freshly counted tables. The others are read back from the store, one by one.
+ROWS_KEPT_IN_MEMORY = 8_000_000
 
 
 @dataclass(frozen=True)
@@ -101,6 +105,7 @@ class _Build:
     ) -> None:
         self.study, self.writer, self.data = study, writer, writer.data
         self.progress, self.cluster, self.fresh = progress, cluster, fresh
+        self.loaded: dict[str, Candidates] = {}
         self.grid = Grid(
             {name: gold for name, (gold, _) in golds.items()},
             sorted(set(study.thresholds)),
@@ -194,9 +199,16 @@ class _Build:
                 if receipt.skipped:
                     self.data.write_receipt(receipt.key, receipt)
                     return receipt
-                return store_table(self.data, receipt, counts.tables[context])
+                table = counts.tables[context]
+                held = len(table) + sum(map(len, list(self.loaded.values())))
+                if not self.cluster and held <= ROWS_KEPT_IN_MEMORY:
+                    self.loaded[receipt.key] = table
+                return store_table(self.data, receipt, table)
 
-            tables |= zip(missing, parallel_map(store, missing), strict=True)
+            with ThreadPoolExecutor(1) as background:
+                # This loads SciPy, while writing leaves the interpreter idle.
+                background.submit(small_poisson_bounds)
+                tables |= zip(missing, parallel_map(store, missing), strict=True)
         return {context: table for context, table in tables.items() if table}
 
     def _covering(self, recipe: str, nodes: list[str]) -> StoredTable | None:
@@ -215,7 +227,7 @@ class _Build:
         self, tables: list[StoredTable | Unread]
     ) -> dict[str, tuple[StoredTable, Evaluated | None]]:
         outcomes: dict[str, tuple[StoredTable, Evaluated | None]] = {}
-        tasks = []
+        undone = []
         for table in {table.key: table for table in tables}.values():
             key = key_of(table.key, self.grid_key)
             done = None if self.fresh else self.data.read_receipt(key, Evaluated)
@@ -223,16 +235,25 @@ class _Build:
             if isinstance(table, StoredTable) and (whole or table.skipped):
                 outcomes[table.key] = table, done
             else:
-                tasks.append(TableTask(self.data, table, self.grid, key))
-        step = partial(Step, f"Evaluating {len(tasks):,} table{'s' * (len(tasks) != 1)}")
-        if tasks:
-            self.progress(step(0))
+                undone.append((likely_rows(table), table, key))
+        if not undone:
+            return outcomes
+        step = partial(Step, f"Evaluating {len(undone):,} table{'s' * (len(undone) != 1)}")
+        self.progress(step(0))
+        # Largest first, the tables end together, unless one outweighs all the others.
+        undone.sort(key=lambda each: -each[0])
         at_once = min(TABLES_AT_ONCE, cores())
+        is_even = at_once * undone[0][0] <= sum(rows for rows, *_ in undone)
+        sharers = at_once if is_even and not self.cluster else 1
+        tasks = (
+            TableTask(self.data, table, self.grid, key, self.loaded.pop(table.key, None), sharers)
+            for _, table, key in undone
+        )
         with ThreadPoolExecutor(at_once) as threads:
             workers = self.cluster or Cluster(threads, at_once)
             for count, outcome in enumerate(parallel_map(run_table_task, tasks, workers), 1):
                 outcomes[outcome[0].key] = outcome
-                self.progress(step(count / len(tasks)))
+                self.progress(step(count / len(undone)))
         return outcomes
 
     def _commit(self, entries: list[Entry], summary: pl.DataFrame) -> None:

@@ -23,6 +23,7 @@ from colloc_tui.store.layout import figures, pack_marks, pack_rankings
 from colloc_tui.store.manifest import Evaluation, GoldInTable, StoredTable
 from colloc_tui.study.study import TableSource
 from colloc_tui.words import fold
+from colloc_tui.work import sharing_cores
 
 # The top of each list is stored for tables that would take a noticeable time to score again.
 HEAD_SIZE = 200
@@ -60,10 +61,21 @@ class Unread:
 
 @dataclass(frozen=True)
 class TableTask:
+    """`loaded` is a stored table that is still in memory. `sharers` tasks share the cores."""
+
     data: DataFiles
     table: StoredTable | Unread
     grid: Grid
     key: str
+    loaded: Candidates | None = None
+    sharers: int = 1
+
+
+def likely_rows(table: StoredTable | Unread) -> int:
+    if isinstance(table, StoredTable):
+        return table.rows
+    source = table.source.source
+    return len(source) if isinstance(source, pl.DataFrame) else source.stat().st_size // 10
 
 
 def store_table(data: DataFiles, receipt: StoredTable, table: Candidates) -> StoredTable:
@@ -79,9 +91,14 @@ def store_table(data: DataFiles, receipt: StoredTable, table: Candidates) -> Sto
 
 
 def run_table_task(task: TableTask) -> tuple[StoredTable, Evaluated]:
+    with sharing_cores(task.sharers):
+        return _run(task)
+
+
+def _run(task: TableTask) -> tuple[StoredTable, Evaluated]:
     if isinstance(task.table, StoredTable):
-        own_nodes = task.table.recipe is not None
-        return task.table, _evaluate(task, task.data.read_table(task.table), own_nodes)
+        table = task.data.read_table(task.table) if task.loaded is None else task.loaded
+        return task.table, _evaluate(task, table, own_nodes=task.table.recipe is not None)
     with ThreadPoolExecutor(1) as background:
         # This loads SciPy, on a core that reading leaves idle.
         background.submit(small_poisson_bounds)
@@ -158,7 +175,7 @@ def _mark(
     """Each gold's marks and record; the golds grouped by the rows they cover (None: all); notes."""
     marks, golds, notes = {}, {}, []
     scopes: dict[tuple[str, ...] | None, tuple[Ints | None, list[str]]] = {}
-    matcher = Matcher(table, grid.keep_case)
+    matcher = Matcher(table, grid.keep_case, is_folded=own_nodes)
     for name, gold in grid.golds.items():
         marks[name], remarks = matcher.marks(gold)
         notes += [f"Gold standard {name}: {remark}" for remark in remarks]

@@ -1,13 +1,13 @@
 """Cutting files into shards that can be read apart, and never through a sentence."""
 
-import codecs
 import os
 import re
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TypeVar
+
+import polars as pl
 
 from colloc_tui.errors import InputError
 from colloc_tui.formats.corpora.tokens import BadLine
@@ -152,9 +152,11 @@ class Cutter:
         with explained(piece.path), piece.path.open("rb") as raw:
             raw.seek(piece.start)
             data = raw.read(piece.stop - piece.start)
-            # Only a check, which is several times as fast in small steps.
-            steps = (data[at : at + _LOOKAHEAD] for at in range(0, len(data), _LOOKAHEAD))
-            deque(codecs.iterdecode(steps, "utf-8"), maxlen=0)
+            # Polars checks several times as fast, and Python's error says what is wrong.
+            try:
+                pl.Series([data]).cast(pl.String)
+            except pl.exceptions.ComputeError:
+                data.decode()
         if b"\r" in data:
             data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
         return [replace(piece, data=data)]
