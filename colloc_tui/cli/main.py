@@ -2,7 +2,7 @@
 
 import sys
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -11,6 +11,9 @@ from colloc_tui.cli.messages import tell
 from colloc_tui.errors import InputError
 from colloc_tui.version import VERSION
 from colloc_tui.views.names import DESCRIPTIONS
+
+if TYPE_CHECKING:
+    from click.shell_completion import CompletionItem
 
 _VIEWS = "\b\nViews:\n" + "\n".join(f"  {name:<16}{text}" for name, text in DESCRIPTIONS.items())
 _target = click.argument("target", nargs=-1, required=True, type=flags.FILE)
@@ -32,6 +35,11 @@ class _Commands(click.Group):
                 raise InputError.unknown("command or file", args[0], self.commands)
             args = ["explore", *args]
         return super().parse_args(ctx, args)
+
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> list["CompletionItem"]:
+        from click.shell_completion import CompletionItem
+
+        return super().shell_complete(ctx, incomplete) or [CompletionItem(incomplete, "file")]
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

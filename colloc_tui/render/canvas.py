@@ -63,18 +63,18 @@ def _cells(line: str) -> list[Cell]:
 
 
 def _runs(stroke: Stroke, width: int, height: int) -> list[tuple[list[float], list[float]]]:
-    inside = (stroke.x >= 0) & (stroke.x <= 1) & (stroke.y >= 0) & (stroke.y <= 1)
-    run = np.cumsum(~inside)[inside] if stroke.joined else np.zeros(inside.sum())
-    x, y = (values[inside].clip(1e-4, 1 - 1e-4) for values in (stroke.x, stroke.y))
-    kept = thin(x, y, width, 4 * height if stroke.joined else None)
-    parts = np.split(kept, np.flatnonzero(np.diff(run[kept])) + 1)
-    return [(x[part].tolist(), y[part].tolist()) for part in parts if len(part)]
+    inside = np.flatnonzero((stroke.x >= 0) & (stroke.x <= 1) & (stroke.y >= 0) & (stroke.y <= 1))
+    gaps = np.flatnonzero(np.diff(inside) > 1) + 1 if stroke.joined else []
+    runs = []
+    for run in np.split(inside, gaps) if len(inside) else ():
+        x, y = (values[run].clip(1e-4, 1 - 1e-4) for values in (stroke.x, stroke.y))
+        kept = thin(x, y, width, 4 * height if stroke.joined else None)
+        runs.append((x[kept].tolist(), y[kept].tolist()))
+    return runs
 
 
 def thin(x: Floats, y: Floats, columns: int, dots: int | None) -> Ints:
     """The points worth drawing: each column's peak and dip, unless the line is level there."""
-    if not len(x):
-        return np.zeros(0, np.int64)
     starts = np.searchsorted(x, np.arange(columns) / columns)
     starts = np.unique(starts[starts < len(x)])
     sizes = np.diff(starts, append=len(x))

@@ -116,6 +116,9 @@ def _base_study(source: Data | Sequence[File], reading: Reading, contexts: Seque
     paths = [Path(file) for file in ([source] if isinstance(source, str | PathLike) else source)]
     if not paths:
         raise InputError("Name a study file, a table or a corpus.")
+    for path in paths:
+        if not path.exists() and not any(sign in str(path) for sign in "*?[~"):
+            raise InputError.at(path, None, "no such file or folder. Check the spelling.")
     if len(paths) == 1 and extension(paths[0]) == ".toml":
         return read_study(paths[0], reading.encoding)
     tables = [path for path in paths if _is_table(path, reading)]

@@ -135,5 +135,7 @@ class JudgingScreen(Panel):
         for row in range(frame.height):
             current = first + row == judging.position
             style = BOLD + REVERSE if current else DIM
-            page.lines.append([Segment("".join(s.text for s in text.row(row)), style)])
+            page.lines.append(
+                [Segment(" >"[current] + "".join(s.text for s in text.row(row))[1:], style)]
+            )
         page.pad(end)

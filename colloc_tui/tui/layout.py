@@ -83,7 +83,10 @@ class Layout:
             page.lines = [Segment.adjust_line_length(a, chart_width + 1) + b for a, b in pairs]
             page.spots += [(spot.translate((chart_width + 1, 0)), act) for spot, act in table.spots]
             return page
-        rows = min(shown.table.height, max(LEGEND_ROWS, height // 3), height - LOWEST_CHART - 1)
+        legend = len(chart.series) if chart.kind == "curves" else 0
+        rows = min(
+            shown.table.height, max(LEGEND_ROWS, legend, height // 3), height - LOWEST_CHART - 1
+        )
         page = self._chart(chart, width, height - rows - 1)
         if chart.kind == "bars":
             rows = max(rows, height - len(page.lines) - 2)

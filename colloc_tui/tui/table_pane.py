@@ -100,7 +100,7 @@ class TablePane:
         # A column is shown whole or not at all: half a number would be a wrong one.
         closing = zip(text.table.columns[self.left :], starts[self.left + 1 :], strict=True)
         ends = [end for column, end in closing if end - hidden <= width and not column.needs_next]
-        end = max(ends, default=width + hidden)
+        end = max(ends, default=max(width, starts[1]) + hidden)
 
         def cropped(line: Line) -> Line:
             first, _, rest = [*Segment.divide(line, [starts[1], starts[1] + hidden, end]), [], []][

@@ -1,11 +1,14 @@
 """One setting's curves, and the table that is their legend."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 import polars as pl
 
 from colloc_tui.evaluation.ranking import ERRATIC_BELOW, HALF_RECALL, LEAST_FOR_STEADY, Ranking
+from colloc_tui.evaluation.significance import precision_interval
+from colloc_tui.measures.cells import Floats
 from colloc_tui.measures.registry import label_of
 from colloc_tui.views import graphs
 from colloc_tui.views.selection import AXES, DEFAULT_N, Pin, Selection
@@ -95,20 +98,26 @@ def _legend(
 def _at_cursor(
     rankings: list[Ranking], selection: Selection, at: float, partial: bool
 ) -> tuple[list[pl.Series], list[Column]]:
-    rows = []
-    for ranking in rankings:
-        n = graphs.n_at_cursor(ranking, selection.graph, at)
-        rows.append(
-            (n, *map(float, (ranking.precision_at(n), ranking.recall_at(n), ranking.judged_at(n))))
-        )
-    names = ["n", "precision", "recall", "judged_at_n"]
-    frame = pl.DataFrame(rows, names, orient="row").fill_nan(None).cast({"n": pl.Int64})
-    precision = Column("precision", "Prec.", "percent", judged="judged_at_n" if partial else None)
-    return frame[names[: 3 + partial]].get_columns(), [
-        *standard("n"),
-        precision,
-        *standard("recall"),
+    depths = [graphs.n_at_cursor(ranking, selection.graph, at) for ranking in rankings]
+    figures: dict[str, Callable[[Ranking, float], Floats]] = {"precision": Ranking.precision_at}
+    if selection.intervals:
+        figures["precision_low"] = lambda ranking, n: precision_interval(ranking, n)[0]
+        figures["precision_high"] = lambda ranking, n: precision_interval(ranking, n)[1]
+    figures |= {"judged_at_n": Ranking.judged_at} if partial else {}
+    figures["recall"] = Ranking.recall_at
+    series = [
+        pl.Series(name, map(float, map(figure, rankings, depths)), pl.Float64).fill_nan(None)
+        for name, figure in figures.items()
     ]
+    precision = Column(
+        "precision",
+        "Prec.",
+        "percent",
+        interval=("precision_low", "precision_high") if selection.intervals else None,
+        judged="judged_at_n" if partial else None,
+    )
+    n = pl.Series("n", depths).fill_nan(None).cast(pl.Int64)
+    return [n, *series], [*standard("n"), precision, *standard("recall")]
 
 
 def _chart(

@@ -240,4 +240,9 @@ def bands(source: Source, selection: Selection) -> Shown:
     )
     notes = [JUDGED_NOTE] * partial + [SELECTED_NOTE] * (marks.design == "selected")
     chart = Chart(title, "lines", x, Axis(f"{figure} (%)", 0, 100), series)
-    return Shown(Table(frame if partial else frame.drop("judged"), columns), chart, title, notes)
+    return Shown(
+        Table(frame if partial else frame.drop("judged"), columns),
+        chart,
+        f"{pool.size:,} candidates",
+        notes,
+    )

@@ -1,0 +1,50 @@
+"""A program in a real pseudo-terminal, and the screen that its output makes."""
+
+import os
+import time
+
+import pexpect
+import pyte
+
+from tests.conftest import COMMAND
+
+
+class Terminal:
+    def __init__(self, *arguments, command=COMMAND, size=(120, 36), **environment):
+        self.display = pyte.Screen(*size)
+        self._stream, self.raw = pyte.ByteStream(self.display), b""
+        environment = {**os.environ, "TERM": "xterm-256color", "LC_ALL": "C.UTF-8", **environment}
+        self.process = pexpect.spawn(
+            command, list(map(str, arguments)), dimensions=size[::-1], env=environment
+        )
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.process.close(force=True)
+
+    @property
+    def screen(self):
+        return "\n".join(self.display.display)
+
+    def read(self, seconds):
+        try:
+            data = self.process.read_nonblocking(2**16, seconds)
+        except pexpect.TIMEOUT:
+            return b""
+        self.raw += data
+        self._stream.feed(data)
+        return data
+
+    def expect(self, text, after=""):
+        self.process.send(after)
+        deadline = time.monotonic() + 40
+        while text not in self.screen:
+            assert time.monotonic() < deadline, f"no {text!r} in\n{self.screen}"
+            self.read(0.05)
+
+    def finish(self, keys="q"):
+        self.process.send(keys)
+        self.process.expect(pexpect.EOF, timeout=60)
+        return self.process.wait()

@@ -1,0 +1,74 @@
+import shlex
+from pathlib import Path
+
+import polars as pl
+import pytest
+from click.testing import CliRunner
+
+from colloc_tui.cli.main import main
+from tests.explorer.user import exploring
+
+
+async def test_the_hundred_best_by_g2_hold_42_true_pairs(reference):
+    async with exploring(reference / "krenn_pp_verb.ds") as user:
+        assert user.row("G²")[1:4] == ["34.3", "100.0", "42.0"]
+        assert sum("⠁" <= sign <= "⣿" for sign in user.screen) > 300
+        await user.press("2", "e", "enter", "enter")
+    (path,) = Path().glob("*G2-100-best.csv")
+    exported = pl.read_csv(path)
+    assert exported.columns == ["rank", "node", "collocate", "score", "f", "f1", "f2", "N", "tp"]
+    assert (exported.height, exported["tp"].sum()) == (100, 42)
+
+
+async def test_a_file_is_never_replaced_unasked(study):
+    Path("mine.csv").write_text("mine")
+    async with exploring(study.path) as user:
+        await user.press("2", "e")
+        await user.type("7")
+        assert "7-best.csv" in user.screen
+        await user.type("no/such/folder.csv")
+        assert "there is no folder" in user.screen
+        await user.type("mine.csv")
+        assert "mine.csv exists. Replace it?" in user.screen
+        await user.press("enter", "enter", "n")
+        assert Path("mine.csv").read_text() == "mine"
+        await user.press("enter", "y")
+        assert "Saved mine.csv" in user.screen
+    assert pl.read_csv("mine.csv").height == 7
+
+
+@pytest.mark.parametrize(
+    ("keys", "file"),
+    [
+        ("i R s s", "a.tex"),
+        ("p c v z right b", "a.json"),
+        ("v L a space", "a.png"),
+        ("2 r t", "a.csv"),
+        ("2 v", "a.md"),
+        ("2 V r", "a.tsv"),
+        ("3 f f w w w", "a.tsv"),
+        ("3 b a", "a.png"),
+        ("3 v u", "a.tsv"),
+        ("4", "a.tex"),
+        ("4 v o s s s", "a.tsv"),
+        ("5 a u", "a.tsv"),
+        ("5", "a.png"),
+        ("6 r", "a.tsv"),
+        ("6 v", "a.tsv"),
+        ("6 v v", "a.md"),
+        ("6 v v v w r", "a.tsv"),
+        ("6 V V f", "a.png"),
+        ("6 V", "a.tex"),
+    ],
+)
+async def test_the_command_that_is_shown_writes_the_same_file(study, keys, file):
+    async with exploring(study.path, "--n", "50,100") as user:
+        await user.press(*keys.split(), "e")
+        if "n is a number" in user.screen:
+            await user.press("enter")
+        await user.type(file)
+        command = user.app.screen.page_layout.message.partition("$ colloc-tui ")[2]
+    exported = Path(file).rename("exported")
+    assert CliRunner().invoke(main, shlex.split(command), catch_exceptions=False).exit_code == 0
+    assert Path(file).read_bytes() == exported.read_bytes()
+    assert exported.stat().st_size > 100

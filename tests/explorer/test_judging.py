@@ -1,0 +1,174 @@
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import polars as pl
+import pytest
+from scipy import stats
+
+import colloc_tui
+from colloc_tui import InputError
+from colloc_tui.store.judgement_log import JudgementLog
+from tests import made_up, naive
+from tests.explorer.user import exploring
+
+TEXT = ("text.txt", "--context", "L1/R1")
+SAMPLE, POOL, LIST = (
+    ("J", "enter", "enter"),
+    ("J", "j", "enter", "enter", "enter"),
+    ("J", "G", "enter", "enter"),
+)
+KILLED_EXPLORER = f"""
+import asyncio, os, signal
+from tests.explorer.user import exploring
+
+async def judge():
+    async with exploring(*{TEXT}) as user:
+        await user.press(*{SAMPLE}, *"ynn" * 10, "1")
+        print(user.screen, flush=True)
+        os.kill(os.getpid(), signal.SIGKILL)
+
+asyncio.run(judge())
+"""
+
+
+@pytest.fixture(autouse=True)
+def corpus(plain_terminal):
+    Path("text.txt").write_text(made_up.text())
+
+
+def judged():
+    return pl.read_csv("judgements.tsv", separator="\t", null_values="NA")
+
+
+async def test_judgements_outlive_a_killed_explorer(monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parents[2]))
+    killed = subprocess.run([sys.executable, "-c", KILLED_EXPLORER], capture_output=True, text=True)
+    assert killed.returncode == -signal.SIGKILL, killed.stderr
+    assert "30 judged · 10 true" in killed.stdout
+    assert sum("⠁" <= sign <= "⣿" for sign in killed.stdout) > 100
+    async with exploring(*TEXT, "--judgements", "judgements.tsv") as user:
+        assert "30 judged · 10 true" in user.screen
+        await user.press(*SAMPLE)
+        low, high = stats.binomtest(10, 30).proportion_ci()
+        assert f"precision 33.3% [{100 * low:.1f}, {100 * high:.1f}]" in user.screen
+        await user.press("y")
+    assert judged()["node", "collocate"].n_unique() == 31
+
+
+async def test_skip_undo_examples_and_what_a_queue_hides():
+    async with exploring(*TEXT) as user:
+        await user.press(*SAMPLE)
+        assert not {"Rank", "G²", "f"} & set(user.screen.split("\n", 1)[1].split())
+        node, collocate = user.app.screen.judging.pair()
+        assert f"{node} {collocate}" in user.screen or f"{collocate} {node}" in user.screen
+        await user.press("y", "s", "n", "u", "u", "u")
+        assert user.app.screen.judging.pair() == (node, collocate)
+        assert "0 judged" in user.screen
+        await user.press("n", "escape")
+        assert "judgements" in user.screen
+        assert user.state.source.live["judgements"].pairs.rows() == [(node, collocate, False)]
+
+
+async def test_a_pool_supports_precision_at_the_top_and_nothing_else():
+    async with exploring(*TEXT, "--measure", "G2,t", "--n", "10,100") as user:
+        tops = [
+            colloc_tui.open_results(user.app.folder).nbest(10, context="L1/R1", measure=m)
+            for m in ("G2", "t")
+        ]
+        pooled = set(pl.concat(tops)["node", "collocate"].rows())
+        await user.press(*POOL, *("yn" * 10)[: len(pooled)], "1")
+        assert set(judged()["node", "collocate"].rows()) == pooled
+        row = user.table.filter(measure="G2").row(0, named=True)
+        assert (row["ap50"], row["coverage"], row["p@100"]) == (None, None, None)
+        assert row["judged@10"] == 10
+        assert row["p@10"] == 10 * tops[0].join(judged(), ["node", "collocate"])["tp_right"].sum()
+        assert user.state.shown.chart.title == "Precision by n"
+        assert user.table.filter(measure="DP12")["p@10"][0] is None
+        await user.press("6")
+        assert "Judge a random sample" in user.screen
+
+
+async def test_a_sample_stays_a_sample_beside_other_judgements():
+    async with exploring(*TEXT) as user:
+        await user.press(*SAMPLE)
+        second = user.app.screen.judging.pairs.row(1)
+        await user.press("escape")
+        JudgementLog(Path("judgements.tsv")).append(*second, True, "list")
+        await user.press(*LIST, "y", "escape", *SAMPLE, "n", "n", "1")
+        assert user.state.selection.gold == "judgements (sample)"
+        assert "3 judged · 1 true" in user.screen
+        live = user.table.sort("measure")["ap50"]
+    built = colloc_tui.build("text.txt", gold="judgements.tsv", context="L1/R1")
+    assert (
+        built.report(gold="judgements (sample)", threshold=1).sort("measure")["ap50"].equals(live)
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [
+        ("gone/j.tsv", "cannot be written"),
+        ("mine.tsv", "not a judgement file"),
+        ("results/j.tsv", "results can be rebuilt"),
+    ],
+)
+async def test_an_unusable_file_is_reported_before_the_first_judgement(name, message):
+    Path("mine.tsv").write_text("my\tnotes")
+    async with exploring(colloc_tui.build(made_up.table(), "results").path, size=(200, 30)) as user:
+        await user.press("J", "enter")
+        await user.type(name)
+        assert message in " ".join(user.screen.replace("│", "").split())
+    assert Path("mine.tsv").read_text() == "my\tnotes"
+
+
+async def test_two_explorers_share_a_file():
+    folder = colloc_tui.build(made_up.table()).path
+    async with exploring(folder) as first:
+        await first.press(*SAMPLE, "y")
+        async with exploring(folder) as second:
+            await second.press(*LIST, "n", "n")
+        await first.press("y", "1", "o")
+        assert "4 judged · 2 true" in first.screen
+
+
+def test_processes_that_append_at_once_lose_nothing():
+    script = (
+        "import sys, pathlib; from colloc_tui.store.judgement_log import JudgementLog\n"
+        "log = JudgementLog(pathlib.Path('judgements.tsv'))\n"
+        "for number in range(300): log.append(sys.argv[1], f'w{number}', True, 'list')"
+    )
+    writers = [subprocess.Popen([sys.executable, "-c", script, name]) for name in "abc"]
+    assert [writer.wait() for writer in writers] == [0, 0, 0]
+    assert judged().n_unique() == judged().height == 900
+
+
+@pytest.mark.parametrize(
+    ("ending", "rows"), [("c\td\ttrue\tlist", 3), ("c\td\ttr", 2), ("c\td\ttrue\tli", 2)]
+)
+def test_an_open_last_line_is_finished_and_a_torn_one_dropped(ending, rows):
+    JudgementLog(path := Path("judgements.tsv")).append("a", "b", False, "list")
+    path.write_text(path.read_text() + ending)
+    JudgementLog(path).append("e", "f", True, "list")
+    assert judged().drop_nulls().height == judged().height == rows
+
+
+def test_an_exported_list_that_was_filled_in_is_a_gold_standard():
+    table = made_up.table().with_columns(pl.col("node").replace("debate", "=1+1"))
+    colloc_tui.build(table).export("best.csv", "list", n=20, measure="t")
+    lines = Path("best.csv").read_text("utf-8-sig").splitlines()
+    labels = [number % 3 == 0 for number in range(20)]
+    filled = [
+        lines[0],
+        *(line + ("1" if true else "0") for line, true in zip(lines[1:], labels, strict=True)),
+    ]
+    Path("best.csv").write_text("\r\n".join(filled), "utf-8-sig")
+    assert "'=1+1" in "".join(filled)
+    results = colloc_tui.build(table, gold="best.csv")
+    listed = results.nbest("all", measure="t")
+    assert listed["tp"].to_list() == labels + [None] * (table.height - 20)
+    expected = naive.precision(listed["score"], listed["tp"], 20)
+    assert results.report(measure="t", threshold=1, n=20)["p@20"][0] == pytest.approx(expected)
+    with pytest.raises(InputError, match="not as colloc-tui wrote it"):
+        results.export("best.csv", "list")

@@ -1,0 +1,45 @@
+"""Whole screens. After a change that is meant, set UPDATE_SNAPSHOTS=1 and read the difference."""
+
+import os
+from pathlib import Path
+
+import pytest
+
+from tests.explorer.user import exploring
+
+SCREENS = {
+    "curves": "",
+    "curves by n, with intervals, a pin and the cursor": "p c v i right",
+    "list": "P i C 2",
+    "side by side": "v",
+    "ranks": "v",
+    "detail": "enter",
+    "compare": "escape 3",
+    "compare as lines": "w w w b",
+    "grid": "W W v",
+    "overview": "4",
+    "ranking": "v",
+    "correlation": "5",
+    "missed": "6",
+    "false positives": "v",
+    "nodes": "v",
+    "difference": "v",
+    "bands": "v",
+    "significance": "v",
+    "measures": "m",
+    "filter": "escape 2 slash",
+    "judging": "escape J enter enter y n s y",
+}
+
+
+@pytest.mark.parametrize("size", [(80, 24), (160, 45)], ids=str)
+async def test_every_view(study, size):
+    screens = []
+    async with exploring(study.path, "--n", "50,100,200", size=size) as user:
+        for name, keys in SCREENS.items():
+            await user.press(*keys.split())
+            screens.append(f"=== {name}\n{user.screen}\n")
+    path = Path(__file__).with_name("snapshots") / "{}x{}.txt".format(*size)
+    if os.environ.get("UPDATE_SNAPSHOTS"):
+        path.write_text("".join(screens), "utf-8")
+    assert "".join(screens) == path.read_text("utf-8")

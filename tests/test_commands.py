@@ -1,0 +1,168 @@
+import json
+import os
+import subprocess
+import sys
+
+import polars as pl
+import pytest
+from click.testing import CliRunner
+
+import colloc_tui
+from colloc_tui import InputError
+from colloc_tui.cli.main import main
+from colloc_tui.views.catalog import VIEWS
+from colloc_tui.views.names import DESCRIPTIONS
+from tests import made_up
+from tests.conftest import COMMAND
+
+
+def tsv(text):
+    return pl.read_csv(text.encode(), separator="\t", quote_char=None)
+
+
+def invoke(*arguments):
+    done = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
+    assert done.exit_code == 0, done.stderr
+    return done.stdout
+
+
+def test_from_a_table_to_its_reports(tmp_path, run):
+    table = made_up.table()
+    made_up.write_tsv(table, tmp_path / "table.tsv")
+    made_up.write_tsv(made_up.gold(table), tmp_path / "mine.tsv")
+    built = run(
+        *"build table.tsv --gold mine.tsv --threshold 1,3 --measure g2,pmi -o r -j 1".split()
+    )
+    assert built.stdout == ""
+    report = tsv(run("report", "r", "--n", "100,500").stdout)
+    header = "gold corpus context threshold measure candidates coverage ap50 p@100 p@500"
+    assert report.columns[:10] == header.split()
+    assert report["gold", "threshold", "measure"].rows() == [
+        ("mine", threshold, measure) for threshold in (1, 3) for measure in ("G2", "MI")
+    ]
+    rows = json.loads(run(*"nbest r -n 3 --measure MI --threshold 3 --format json".split()).stdout)
+    assert (
+        rows
+        == colloc_tui.open_results(tmp_path / "r").nbest(3, measure="MI", threshold=3).to_dicts()
+    )
+    header = "a b n p_precision ap50_diff ap50_low ap50_high p_ap50"
+    assert (
+        tsv(run(*"significance r --measure G2,MI --n 50".split()).stdout).columns[:8]
+        == header.split()
+    )
+    assert "Precision by recall" in run("plot", "r").stdout
+    direct = run(*"report table.tsv --gold mine.tsv --threshold 3 --measure MI --n 100,500".split())
+    assert tsv(direct.stdout).rows() == report.rows()[-1:]
+
+
+def test_count_and_score(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "a.txt").write_text("tea tea strong cup of milk\n")
+    (tmp_path / "nodes.txt").write_text("tea\n")
+    invoke(*"count a.txt --context L2/R2 --nodes nodes.txt --all-words -o counts.parquet".split())
+    counts = pl.read_parquet("counts.parquet")
+    assert counts.rows() == [
+        ("tea", w, 1, 3, f2, 6) for w, f2 in (("cup", 1), ("strong", 1), ("tea", 2))
+    ]
+    assert counts.equals(colloc_tui.count("a.txt", "L2/R2", nodes=["tea"], all_words=True))
+    scored = tsv(invoke(*"score counts.parquet --measure MI,Dice --formula own=O11/E11".split()))
+    assert scored["MI", "Dice", "own"].rows() == [(1, 0.5, 2), (1, 0.5, 2), (0, 0.4, 1)]
+
+
+def test_a_cqpweb_export_scores_once_f1_and_n_are_given(reference, run):
+    path = reference / "cqpweb-gold-clr.tsv"
+    assert "--f1" in run("score", path, "--measure", "MI", status=2).stderr
+    scored = tsv(run("score", path, "--measure", "MI", "--f1", 168329, "--N", 19720567).stdout)
+    assert scored["MI"][0] == pytest.approx(6.013, abs=1e-3)
+
+
+def test_every_view_is_described():
+    assert set(VIEWS) == set(DESCRIPTIONS)
+
+
+@pytest.mark.parametrize("view", DESCRIPTIONS)
+def test_each_view_is_a_report_and_its_chart_a_plot(study, view):
+    rows = json.loads(invoke("report", study.path, "--view", view, "-n", 50, "--format", "json"))
+    assert rows == study.report(view, n=50).to_dicts() != []
+    if chart := study.view(view).chart:
+        drawn = invoke("plot", study.path, "--view", view, "--width", 100, "--height", 28)
+        assert drawn == study.plot(view)
+        assert chart.kind == "heat" or chart.title in drawn
+    else:
+        with pytest.raises(InputError, match="no chart"):
+            study.plot(view)
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        ("--corpus new", "Choose from: news, web"),
+        ("--gold x", "Choose from: dictionary, wordlist"),
+        ("--threshold 2", "Choose from: 1, 5, 1000"),
+        ("--threshold five", "whole numbers"),
+        ("--measure logDice", "build with --measure all"),
+        ("--view curve", "Did you mean 'curves'"),
+        ("--view list --threshold 1,5", "one threshold at a time"),
+        ("--view list --threshold 1000", "No candidate is left"),
+        ("--n 0", "from 1 up"),
+        ("--sort size", "Unknown column"),
+        ("-o a.xyz", "ends in .csv"),
+    ],
+)
+def test_a_wrong_flag_says_what_would_be_right(study, flags, message):
+    with pytest.raises(InputError, match=message):
+        invoke("report", study.path, *flags.split())
+
+
+def test_bad_input_is_one_message_and_status_2(tmp_path, run):
+    (tmp_path / "t.tsv").write_text("node\tcollocate\tf\tf1\tf2\tN\na\x1b[2J\tb\t1.5\t5\t9\t100\n")
+    done = run("build", "t.tsv", "-o", "r", status=2)
+    assert done.stderr.startswith("Error: t.tsv, line 2: ")
+    assert done.stderr.count("\n") == 1
+    assert "no such" in run("report", "gone/", status=2).stderr.lower()
+    assert "Did you mean 'report'" in run("reprot", "r", status=2).stderr
+    assert [path.name for path in tmp_path.iterdir()] == ["t.tsv"]
+
+
+def test_a_closed_pipe_ends_quietly(sample):
+    for format in ("tsv", "table"):
+        command = [COMMAND, "report", sample.path, "--format", format]
+        with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+            assert process.stdout.readline().lower().split()[0] == b"gold"
+            process.stdout.close()
+            assert process.stderr.read() == b""
+
+
+def imported(*arguments):
+    environment = {**os.environ, "PYTHONPROFILEIMPORTTIME": "1"}
+    log = subprocess.run(
+        [COMMAND, *arguments], capture_output=True, text=True, env=environment
+    ).stderr
+    return {line.rpartition("|")[2].strip() for line in log.splitlines()}
+
+
+def test_what_starting_imports(study):
+    heavy = {"polars", "numpy", "scipy", "textual", "rich", "plotext", "matplotlib", "distributed"}
+    for flags in (["--help"], ["--version"], ["report", "--help"]):
+        assert imported(*flags) & {"click", *heavy} == {"click"}
+    assert imported(study.path) & heavy == {"polars", "numpy", "textual", "rich", "plotext"}
+    assert imported("report", study.path) & heavy == {"polars", "numpy", "rich"}
+
+
+def test_jobs_caps_the_cores(study):
+    script = (
+        "import sys; from colloc_tui.cli.main import main; main(sys.argv[1:], standalone_mode=False)\n"
+        "from colloc_tui.work import cores; sys.exit(40 + cores())"
+    )
+    command = [sys.executable, "-c", script, "report", study.path, "--jobs", "1"]
+    assert subprocess.run(command, capture_output=True).returncode == 41
+
+
+@pytest.mark.parametrize(
+    ("typed", "offered"),
+    [("rep", "plain,report"), ("report r --gra", "plain,--graph"), ("res", "file,res")],
+)
+def test_shell_completion(run, typed, offered):
+    words = {"COMP_WORDS": f"colloc-tui {typed}", "COMP_CWORD": str(len(typed.split()))}
+    environment = {**os.environ, "_COLLOC_TUI_COMPLETE": "bash_complete", **words}
+    assert offered in run(env=environment).stdout.split()

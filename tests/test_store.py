@@ -1,0 +1,137 @@
+"""A results folder is only data, and says what is wrong with it."""
+
+import json
+import random
+import shutil
+from pathlib import Path
+
+import polars as pl
+import pytest
+from polars.testing import assert_frame_equal
+
+import colloc_tui
+from colloc_tui import InputError
+from colloc_tui.store.data import DataFiles
+from colloc_tui.views.names import DESCRIPTIONS
+
+FORMAT_1 = Path(__file__).with_name("format-1")
+
+
+@pytest.fixture
+def copy(study, tmp_path):
+    return shutil.copytree(study.path, tmp_path / "copy")
+
+
+def edit_manifest(folder, change):
+    manifest = json.loads((folder / "colloc-results.json").read_text())
+    change(manifest)
+    (folder / "colloc-results.json").write_text(json.dumps(manifest))
+
+
+def test_a_copy_opens_without_its_sources_and_is_not_written_to(study, copy):
+    before = {path: path.stat().st_mtime_ns for path in [copy, *copy.rglob("*")]}
+    for view in DESCRIPTIONS:
+        assert colloc_tui.open_results(copy).report(view).equals(study.report(view)), view
+    assert {path: path.stat().st_mtime_ns for path in [copy, *copy.rglob("*")]} == before
+
+
+def test_it_records_how_it_was_made_but_not_where(study):
+    text = (study.path / "colloc-results.json").read_text()
+    assert json.loads(text)["made_by"] == f"colloc-tui {colloc_tui.__version__}"
+    assert "news-0.tsv" in text
+    assert str(study.path.parent) not in text
+
+
+def test_opening_reads_only_what_is_shown(study, monkeypatch):
+    kinds, real = [], DataFiles.read
+    monkeypatch.setattr(DataFiles, "read", lambda *a: kinds.append(a[2]) or real(*a))
+    colloc_tui.open_results(study.path).view("curves")
+    assert kinds == ["summary", "rankings"]
+
+
+def test_a_newer_format_is_neither_opened_nor_replaced(study, copy):
+    edit_manifest(copy, lambda manifest: manifest.update(format=2, entries=None))
+    with pytest.raises(InputError, match="newer format 2"):
+        colloc_tui.open_results(copy)
+    with pytest.raises(InputError, match="newer format 2"):
+        colloc_tui.build(study.path.parent / "study.toml", copy)
+
+
+@pytest.mark.parametrize(
+    ("pattern", "harm", "message"),
+    [
+        ("data/*.candidates.parquet", Path.unlink, "partial"),
+        ("*.json", Path.unlink, "partial"),
+        ("data/*.rankings.parquet", lambda path: path.write_bytes(b"PAR1"), "damaged"),
+        ("*.json", lambda path: path.write_text(path.read_text()[:99]), "damaged"),
+    ],
+)
+def test_damage_is_named_and_a_build_mends_it(study, copy, pattern, harm, message):
+    harm(next(copy.glob(pattern)))
+    with pytest.raises(InputError, match=message):
+        colloc_tui.open_results(copy)
+    mended = colloc_tui.build(study.path.parent / "study.toml", copy)
+    assert mended.report(n=5).equals(study.report(n=5))
+
+
+def test_changed_bytes_never_give_other_figures(study, copy):
+    rng, outcomes = random.Random(0), set()
+
+    def read(folder):
+        results = colloc_tui.open_results(folder)
+        return results.report(n=50), results.nbest("all"), results.report("missed")
+
+    expected = read(study.path)
+    for path in rng.choices(sorted(copy.glob("data/*.parquet")), k=60):
+        whole = path.read_bytes()
+        at = rng.randrange(len(whole))
+        path.write_bytes(whole[:at] + bytes([whole[at] ^ 1 << rng.randrange(8)]) + whole[at + 1 :])
+        try:
+            outcomes.add(all(map(pl.DataFrame.equals, read(copy), expected)))
+        except InputError as error:
+            outcomes.add("damaged" in str(error) and "message")
+        path.write_bytes(whole)
+    assert outcomes == {True, "message"}
+
+
+def test_nothing_outside_the_folder_is_read(copy, tmp_path):
+    summary = next(copy.glob("data/*.summary.parquet"))
+    outside = shutil.move(summary, tmp_path / summary.name)
+    summary.symlink_to(outside)
+    with pytest.raises(InputError, match="link"):
+        colloc_tui.open_results(copy)
+    edit_manifest(copy, lambda manifest: manifest.update(summary=f"../../{summary.name[:24]}"))
+    with pytest.raises(InputError, match="damaged"):
+        colloc_tui.open_results(copy)
+
+
+def test_a_stored_formula_is_only_arithmetic(copy, tmp_path):
+    def plant(manifest):
+        for entry in manifest["entries"]:
+            entry["evaluation"]["measures"][0]["formula"] = f"open('{tmp_path}/ran', 'w')"
+
+    edit_manifest(copy, plant)
+    with pytest.raises(InputError, match="unknown function open"):
+        colloc_tui.open_results(copy).nbest()
+    assert not (tmp_path / "ran").exists()
+
+
+def test_format_1_opens_whole():
+    """Users have stored files like these. Never remake them: make the product open them."""
+    results = colloc_tui.open_results(FORMAT_1 / "results", FORMAT_1 / "judgements.tsv")
+    tables = {
+        "report": results.report(n=[5, 20], recall=True),
+        "head": results.nbest(3, corpus="text", measure="mine"),
+        "list": results.nbest("all", gold="partly", corpus="table", measure="called"),
+    }
+    for name, table in tables.items():
+        expected = pl.read_csv(FORMAT_1 / f"{name}.tsv", separator="\t", schema=table.schema)
+        assert_frame_equal(table, expected)
+    for view in DESCRIPTIONS:
+        assert results.report(view).height
+
+
+def test_a_study_file_of_format_1_builds_the_same(tmp_path):
+    built = colloc_tui.build(FORMAT_1 / "study.toml", tmp_path / "results").report()
+    stored = colloc_tui.open_results(FORMAT_1 / "results").report()
+    assert_frame_equal(built, stored.filter(pl.col("measure") != "called"))
