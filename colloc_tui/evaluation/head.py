@@ -29,7 +29,7 @@ class Head:
         if not len(leading):
             return
         rows, keys = groups.members(leading), groups.for_each_member(keys, leading)
-        if len(rows) > self._size:
+        if len(rows) >= self._size:
             cut = self._last_of_head(keys)
             self._cuts[: band + 1] = np.fmin(self._cuts[: band + 1], cut)
             rows, keys = self._shortlist(rows, keys, cut)

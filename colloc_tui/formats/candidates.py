@@ -47,7 +47,8 @@ class Candidates:
         codes = np.zeros(len(is_used), np.uint32)
         codes[used[order.to_numpy()]] = np.arange(len(used))
         coded = (
-            pl.Series(name, codes.take(side)) for name, side in zip(PAIR, numbers, strict=True)
+            pl.lit(pl.Series(codes)).gather(side.to_physical()).alias(side.name)
+            for side in numbered
         )
         return cls(unsorted.gather(order), frame.with_columns(coded))
 
@@ -73,6 +74,13 @@ class Candidates:
 
     def with_words(self) -> pl.DataFrame:
         return self.rows.with_columns(self.words.gather(self.rows[s]).alias(s) for s in PAIR)
+
+
+def contiguous(column: pl.Series) -> pl.Series:
+    """In one piece. NumPy holds whole numbers, as it reuses the memory that counting has freed."""
+    if column.n_chunks() > 1 and column.dtype in (pl.Int64, pl.UInt32) and not column.has_nulls():
+        return pl.Series(column.name, np.concatenate([c.to_numpy() for c in column.get_chunks()]))
+    return column.rechunk()
 
 
 def named(columns: list[str] | tuple[str, ...], prefix: str) -> list[str]:

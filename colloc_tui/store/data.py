@@ -2,6 +2,8 @@
 
 import io
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
@@ -11,7 +13,7 @@ import polars as pl
 
 from colloc_tui.atomic import writing
 from colloc_tui.errors import InputError
-from colloc_tui.formats.candidates import Candidates
+from colloc_tui.formats.candidates import Candidates, contiguous
 from colloc_tui.store.manifest import DATA, Seal, Seals, StoredTable, file_name
 
 Receipt = TypeVar("Receipt")
@@ -47,10 +49,14 @@ class DataFiles:
         return seals
 
     def read(self, key: str, kind: str, start: int = 0, length: int | None = None) -> pl.DataFrame:
+        with self._scanning(key, kind) as scan:
+            return scan.slice(start, length).collect().rechunk()
+
+    @contextmanager
+    def _scanning(self, key: str, kind: str) -> Iterator[pl.LazyFrame]:
         path = self.path(file_name(key, kind))
         try:
-            scan = pl.scan_parquet(path.absolute(), glob=False, hive_partitioning=False)
-            return scan.slice(start, length).collect().rechunk()
+            yield pl.scan_parquet(path.absolute(), glob=False, hive_partitioning=False)
         except (OSError, pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
             raise damaged(self.folder, f"{path.name} cannot be read") from error
 
@@ -59,9 +65,11 @@ class DataFiles:
 
     def read_table(self, table: StoredTable) -> Candidates:
         self.verify(table.files)
-        return Candidates(
-            self.read(table.key, "words").to_series(), self.read(table.key, "candidates")
-        )
+        # A column at a time, so that the table is never in memory twice.
+        with self._scanning(table.key, "candidates") as scan:
+            columns = range(len(scan.collect_schema()))
+            rows = pl.DataFrame([contiguous(scan.select(pl.nth(n)).collect()[:, 0]) for n in columns])
+        return Candidates(self.read(table.key, "words").to_series(), rows)
 
     def write_receipt(self, key: str, receipt: object) -> None:
         """Written after a step's other files: it tells a later build that the step is done."""

@@ -39,7 +39,7 @@ from colloc_tui.work import Cluster, cores, parallel_map
 
 # A second table fills the gaps in which the first reads or writes.
 TABLES_AT_ONCE = 2
-# Of freshly counted tables. The others are read back from the store, one by one.
+# If counting gives more rows, each table is read back from the store when its turn comes.
 ROWS_KEPT_IN_MEMORY = 8_000_000
 
 
@@ -106,6 +106,7 @@ class _Build:
         self.study, self.writer, self.data = study, writer, writer.data
         self.progress, self.cluster, self.fresh = progress, cluster, fresh
         self.loaded: dict[str, Candidates] = {}
+        self.counted_rows: list[int] = []
         self.grid = Grid(
             {name: gold for name, (gold, _) in golds.items()},
             sorted(set(study.thresholds)),
@@ -200,9 +201,7 @@ class _Build:
                     self.data.write_receipt(receipt.key, receipt)
                     return receipt
                 table = counts.tables[context]
-                held = len(table) + sum(map(len, list(self.loaded.values())))
-                if not self.cluster and held <= ROWS_KEPT_IN_MEMORY:
-                    self.loaded[receipt.key] = table
+                self._hold(receipt.key, table)
                 return store_table(self.data, receipt, table)
 
             with ThreadPoolExecutor(1) as background:
@@ -210,6 +209,12 @@ class _Build:
                 background.submit(small_poisson_bounds)
                 tables |= zip(missing, parallel_map(store, missing), strict=True)
         return {context: table for context, table in tables.items() if table}
+
+    def _hold(self, key: str, table: Candidates) -> None:
+        self.loaded[key] = table
+        self.counted_rows.append(len(table))
+        if self.cluster or sum(self.counted_rows) > ROWS_KEPT_IN_MEMORY:
+            self.loaded.clear()
 
     def _covering(self, recipe: str, nodes: list[str]) -> StoredTable | None:
         """Each gold standard sees only its own nodes, so a table with more nodes serves too."""

@@ -7,6 +7,7 @@ from pathlib import Path
 import polars as pl
 
 from colloc_tui.errors import InputError
+from colloc_tui.formats.candidates import contiguous
 from colloc_tui.formats.tables import names
 from colloc_tui.formats.tables.delimited import read_delimited
 from colloc_tui.formats.tables.framing import frame_grid
@@ -69,7 +70,7 @@ def _read_parquet(path: Path, head_only: bool) -> pl.DataFrame:
         def read(position: int) -> pl.Series:
             column, name = pl.nth(position), schema.names()[position]
             column = column.cast(kind) if name in words and schema[name] == pl.String else column
-            return table.select(column).collect().to_series().rechunk()
+            return contiguous(table.select(column).collect().to_series())
 
         return pl.DataFrame(list(parallel_map(read, range(len(schema)))))
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
