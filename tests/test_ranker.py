@@ -1,0 +1,74 @@
+"""The short cuts for large tables give what a full sort gives."""
+
+import numpy as np
+import polars as pl
+import pytest
+
+from colloc_tui.evaluation import ranker
+from colloc_tui.evaluation.alike import blocks_of_groups
+from colloc_tui.evaluation.marks import Marks
+from colloc_tui.evaluation.ranking import Ranking
+from colloc_tui.formats.candidates import SCORE, Candidates
+from colloc_tui.measures.choice import choose
+from colloc_tui.measures.measure import numeric_columns, sort_keys
+
+ROWS = 30_000
+
+
+def rare_pairs(distinct_f2):
+    """Ordered by node, as counted tables are. Some pairs occur twice, as POS variants do."""
+    random = np.random.default_rng(distinct_f2)
+    node, f = np.sort(random.integers(6, size=ROWS)), np.minimum(random.zipf(2.5, ROWS), 900)
+    rows = pl.DataFrame(
+        {
+            "node": node.astype(np.uint32),
+            "collocate": random.integers(20_000, size=ROWS, dtype=np.uint32),
+            "f": f,
+            "f1": 10_000 * (node + 1),
+            "f2": f + random.integers(distinct_f2, size=ROWS),
+            "N": np.full(ROWS, 10**7),
+            SCORE + "sparse": np.where(random.random(ROWS) < 0.001, f, np.nan),
+        }
+    )
+    return Candidates(pl.Series([f"{n:05}" for n in range(20_000)]), rows)
+
+
+def test_a_group_holds_only_equal_rows_and_every_row_has_one():
+    columns, rows = numeric_columns(rare_pairs(20).rows), np.arange(0, ROWS, 2)
+    members, count = [], 0
+    for groups in blocks_of_groups(columns, rows, 1000):
+        every = np.arange(len(groups.columns["f"]))
+        members.append(groups.members(every))
+        count += len(every)
+        for name, values in columns.items():
+            shared = groups.for_each_member(groups.columns[name], every)
+            np.testing.assert_array_equal(shared, values[members[-1]])
+    np.testing.assert_array_equal(np.sort(np.concatenate(members)), rows)
+    assert count < len(rows) / 4
+
+
+@pytest.mark.parametrize("distinct_f2", [3, 200, 100_000])
+@pytest.mark.parametrize("sifted", [True, False])
+def test_ranks_and_heads_are_those_of_a_full_sort(monkeypatch, distinct_f2, sifted):
+    sizes = {"BLOCK": 2000, "SMALLEST_CHUNK": 9000, "LARGEST_CHUNK": 9000}
+    for name, value in (sizes | {"LEAST_ROWS_TO_SIFT": 0 if sifted else ROWS + 1}).items():
+        monkeypatch.setattr(ranker, name, value)
+    table, thresholds = rare_pairs(distinct_f2), [1, 2, 20]
+    measures = [each.measure() for each in choose(["paper"], table.rows.columns, {})]
+    marked = np.arange(0, ROWS, 97)
+    marks = Marks(marked, np.ones(len(marked), bool), len(marked), "complete")
+    ranked = ranker.rank(table, measures, thresholds, {"gold": marks}, head_size=50)
+
+    heads = set()
+    for measure, keys in zip(measures, sort_keys(measures, table.rows, ROWS), strict=True):
+        for threshold in thresholds:
+            kept = np.flatnonzero(table.frequencies() >= threshold)
+            true = keys[np.intersect1d(marked, kept)]
+            expected = Ranking.of_keys(
+                np.sort(keys[kept]), true, np.ones(len(true), bool), len(marked), "complete"
+            )
+            np.testing.assert_equal(
+                vars(ranked.rankings["gold", threshold, measure.name]), vars(expected)
+            )
+            heads.update(kept[np.lexsort((table.pair_keys(kept), keys[kept]))[:50]])
+    assert set(ranked.head) == heads
