@@ -1,6 +1,5 @@
 """Counting against a Python loop and NLTK, each reader's rate, and memory as the corpus grows."""
 
-import argparse
 import json
 import random
 import tempfile
@@ -13,7 +12,7 @@ from pathlib import Path
 import polars as pl
 
 from benchmarks.counting_corpora import NODES, VERTICAL_COLUMNS, corpus_file
-from benchmarks.timing import COMMAND, Run, best_of, run_process
+from benchmarks.timing import COMMAND, Figures, Run, best_of, run_process
 from colloc_tui.counting.count import count_corpus, even_shard_bytes
 from colloc_tui.formats.candidates import Candidates
 from colloc_tui.formats.corpora.corpus import Corpus, open_corpus
@@ -22,7 +21,6 @@ from colloc_tui.work import cores, parallel_map
 
 WIDTHS = {f"L{width}/R{width}": width for width in (1, 2, 3, 4, 5, 10)}
 CONTEXTS = [*WIDTHS, "sentence"]
-Figures = dict[str, float]
 
 
 def counter_loop(path: Path) -> dict[str, list[tuple[str, str, int, int, int, int]]]:
@@ -81,6 +79,7 @@ def build(corpus: Path) -> Run:
 
 
 def against_loop(folder: Path, tokens: int = 20_000_000) -> Figures:
+    """The whole build of a corpus beside a Python loop that only counts, and must agree."""
     path = corpus_file(folder, "text.txt", tokens)
     start = time.perf_counter()
     expected = counter_loop(path)
@@ -152,12 +151,13 @@ def growth(folder: Path, tokens: int = 10_000_000) -> Figures:
 
 
 def billion(folder: Path) -> Figures:
+    """The whole build of a billion tokens, from 6 GB of text."""
     return _cost("a billion tokens", corpus_file(folder, "text.txt", 10**9))
 
 
 def _cost(label: str, corpus: Path) -> Figures:
     run = build(corpus)
-    return {f"build, {label}, s": run.seconds, f"build, {label}, peak MB": run.megabytes}
+    return run.figures(f"build, {label}")
 
 
 def _tables(path: Path, contexts: list[str], nodes: list[str] | None) -> dict[str, Candidates]:
@@ -188,19 +188,3 @@ def _load_with_polars(path: Path, width: int, comment: str, columns: list[int]) 
         schema=schema,
     )
     return rows.select(pl.nth(columns)).collect()
-
-
-def main() -> None:
-    parts = {each.__name__: each for each in (against_loop, against_nltk, readers, growth, billion)}
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", choices=parts, action="append", help="default: all but billion")
-    parser.add_argument("--keep", type=Path, help="a folder that keeps the generated corpora")
-    arguments = parser.parse_args()
-    with tempfile.TemporaryDirectory() as scratch:
-        for name in arguments.only or [name for name in parts if name != "billion"]:
-            for label, figure in parts[name](arguments.keep or Path(scratch)).items():
-                print(f"{label:<48}{figure:>16,.{0 if figure >= 100 else 2}f}", flush=True)
-
-
-if __name__ == "__main__":
-    main()

@@ -8,12 +8,16 @@ from dataclasses import dataclass
 from pathlib import Path
 
 COMMAND = str(Path(sys.executable).with_name("colloc-tui"))
+Figures = dict[str, float]
 
 
 @dataclass(frozen=True)
 class Run:
     seconds: float
     megabytes: float
+
+    def figures(self, label: str) -> Figures:
+        return {f"{label}, s": self.seconds, f"{label}, peak MB": self.megabytes}
 
 
 def run_process(arguments: Sequence[object]) -> Run:
@@ -29,6 +33,10 @@ def run_process(arguments: Sequence[object]) -> Run:
     if done.returncode:
         raise RuntimeError(done.stderr)
     return Run(*map(float, done.stdout.split()))
+
+
+def fastest_process(repeats: int, arguments: Sequence[object]) -> Run:
+    return min((run_process(arguments) for _ in range(repeats)), key=lambda run: run.seconds)
 
 
 def best_of(repeats: int, action: Callable[[], object]) -> float:

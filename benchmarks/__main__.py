@@ -1,0 +1,55 @@
+"""Speed and memory beside the peers. Inputs are generated, and peers run in the same run."""
+
+import argparse
+import os
+import platform
+import tempfile
+from pathlib import Path
+from pkgutil import resolve_name
+
+# Each takes a folder for its inputs, and returns its figures by label.
+USUAL = {
+    "build": "building:against_script",
+    "curve": "building:against_scikit_learn",
+    "bootstrap": "building:bootstrap",
+    "scoring": "scoring:against_association_measures",
+    "fisher": "scoring:against_scipy",
+    "counting": "counting:against_loop",
+    "nltk": "counting:against_nltk",
+    "readers": "counting:readers",
+    "growth": "counting:growth",
+    "sweep": "sweep:figures",
+    "explorer": "explorer:figures",
+}
+LONG = {
+    "grid": "building:whole_grid",
+    "huge-table": "building:huge_table",
+    "billion": "counting:billion",
+}
+PARTS = USUAL | LONG
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
+    parser.add_argument(
+        "parts",
+        nargs="*",
+        metavar="PART",
+        help=f"by default {', '.join(USUAL)}; only when named, {', '.join(LONG)}",
+    )
+    parser.add_argument("--keep", type=Path, metavar="DIR", help="keep and reuse the inputs here")
+    arguments = parser.parse_args()
+    for name in set(arguments.parts) - set(PARTS):
+        parser.error(f"there is no part '{name}'. Choose from: {', '.join(PARTS)}.")
+    print(f"{platform.platform()}, {os.cpu_count()} cores, Python {platform.python_version()}")
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = (arguments.keep or Path(scratch)).resolve()
+        folder.mkdir(parents=True, exist_ok=True)
+        for name in arguments.parts or USUAL:
+            print(f"\n{name}", flush=True)
+            for label, figure in resolve_name(f"benchmarks.{PARTS[name]}")(folder).items():
+                print(f"  {label:<64}{figure:>16,.{0 if figure >= 100 else 2}f}", flush=True)
+
+
+if __name__ == "__main__":
+    main()
