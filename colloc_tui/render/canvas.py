@@ -64,7 +64,7 @@ def _cells(line: str) -> list[Cell]:
 
 def _runs(stroke: Stroke, width: int, height: int) -> list[tuple[list[float], list[float]]]:
     inside = np.flatnonzero((stroke.x >= 0) & (stroke.x <= 1) & (stroke.y >= 0) & (stroke.y <= 1))
-    gaps = np.flatnonzero(np.diff(inside) > 1) + 1 if stroke.joined else []
+    gaps = np.flatnonzero((np.diff(inside) > 1) & stroke.joined) + 1
     runs = []
     for run in np.split(inside, gaps) if len(inside) else ():
         x, y = (values[run].clip(1e-4, 1 - 1e-4) for values in (stroke.x, stroke.y))

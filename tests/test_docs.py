@@ -1,0 +1,120 @@
+"""The manual's commands and code run as they are written."""
+
+import gzip
+import re
+import shlex
+import shutil
+import tomllib
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from colloc_tui.cli.main import main
+from colloc_tui.measures.registry import ALL
+from colloc_tui.store.judgement_log import JudgementLog
+from colloc_tui.study.study_file import read_study
+from colloc_tui.views.names import DESCRIPTIONS
+from tests import made_up
+from tests.explorer.terminal import Terminal
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+def page(name):
+    return (ROOT / "docs" / f"{name}.md").read_text("utf-8")
+
+
+def follow(text):
+    """Returns how many commands and programs were run."""
+    blocks = re.findall(r"^```(sh|toml|python)\n(.*?)^```", text, re.M | re.S)
+    blocks += [("sh", line) for line in re.findall(r"\| `(colloc-tui [a-z].*?)` \|$", text, re.M)]
+    done = 0
+    for language, code in blocks:
+        if language == "toml":
+            Path("study.toml").write_text(code)
+        elif language == "python":
+            exec(code, {})
+            done += 1
+        for line in filter(None, code.splitlines()) if language == "sh" else ():
+            program, *arguments = shlex.split(line)
+            assert program == "colloc-tui"
+            if arguments[0] in main.commands:
+                outcome = CliRunner().invoke(main, arguments, catch_exceptions=False)
+                assert outcome.exit_code == 0, outcome.stderr
+                written = arguments[-2:-1] == ["-o"]
+                assert (
+                    Path(arguments[-1]).exists() if written else outcome.stdout.count("\n") > 1
+                ), line
+            else:
+                with Terminal(*arguments) as terminal:
+                    terminal.expect("Precision by recall")
+                    assert terminal.finish() == 0
+            done += 1
+    return done
+
+
+@pytest.fixture
+def readers_files(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    tags = ["DET", "ADJ", "NOUN", "VERB", "ADV", "PUNCT"]
+    arcs = ["3\tdet", "3\tamod", "4\tnsubj", "0\troot", "4\tadvmod", "4\tpunct"]
+    sentences = (
+        "".join(
+            f"{n + 1}\t{w}\t{w}\t{tags[n]}\t_\t_\t{arcs[n]}\t_\t_\n"
+            for n, w in enumerate(line.split())
+        )
+        for line in made_up.text().splitlines()
+    )
+    Path("corpus.conllu").write_text("\n".join(sentences))
+    made_up.gold(made_up.table()).write_excel("gold.xlsx")
+
+
+def test_the_tutorial_and_judging(readers_files):
+    assert follow(page("tutorial")) == 7
+    JudgementLog(Path("judgements.tsv")).append("tea", "strong", True, "sample")
+    assert follow(page("judging")) == 3
+
+
+def test_the_commands_and_the_papers_figures(readers_files, sample):
+    shutil.copytree(sample.path, "sample")
+    assert follow(page("commands")) == 9
+    assert follow(page("papers")) == 19
+
+
+def test_the_example_study_is_valid(tmp_path):
+    (tmp_path / "study.toml").write_text(re.search(r"```toml\n(.*?)```", page("studies"), re.S)[1])
+    (tmp_path / "news").mkdir()
+    (tmp_path / "news" / "a.vrt.gz").write_bytes(gzip.compress(b"<s>\nTeas\tNN\ttea\n</s>\n"))
+    for name in ("lexicon.txt", "dictionary.tsv", "learners.csv", "web-l1r1.ds.gz"):
+        (tmp_path / name).write_text("tea\n")
+    assert list(read_study(tmp_path / "study.toml").corpora) == ["news", "web"]
+
+
+def test_every_measure_and_view_is_documented():
+    for measure in ALL:
+        assert f"| `{measure.name}` | {measure.description} | {measure.reference} |" in page(
+            "methods"
+        )
+    for view in set(DESCRIPTIONS) - {"settings"}:
+        assert f"`{view}`" in page("explorer") + page("commands")
+
+
+@pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
+def test_links_lead_somewhere(path):
+    for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", path.read_text("utf-8")):
+        target = path.parent / file if file else path
+        assert target.exists(), file
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.M)
+            assert anchor in [re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings]
+
+
+def test_the_wheel_takes_every_package():
+    listed = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]["packages"]
+    found = [
+        ".".join(path.parent.relative_to(ROOT).parts)
+        for path in ROOT.glob("colloc_tui/**/__init__.py")
+    ]
+    assert sorted(listed) == sorted([*found, "colloc_tui.sample_data"])
