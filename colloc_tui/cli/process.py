@@ -16,8 +16,6 @@ def prepare() -> None:
     gc.set_threshold(100_000)
     # Idle BLAS threads spin on the cores that our own threads need.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Polars' allocator would hand memory back after half a second, only to fault it in again.
-    os.environ.setdefault("_RJEM_MALLOC_CONF", "dirty_decay_ms:3000")
     if sys.platform == "linux":
         with suppress(AttributeError):
             _keep_heap()

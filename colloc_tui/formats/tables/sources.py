@@ -61,6 +61,8 @@ def _read_parquet(path: Path, head_only: bool) -> pl.DataFrame:
     content = _path_or_bytes(path)
     try:
         table = pl.scan_parquet(content, glob=False, n_rows=SAMPLE if head_only else None)
+        if head_only:
+            return table.collect()
         schema = table.collect_schema()
         words = names.word_headers(schema.names()).values()
         # Words are numbered as they stream in, and counts made contiguous a few at a time, which
