@@ -59,6 +59,12 @@ class Session:
             raise RuntimeError(f"The keys {keys!r} changed nothing on the screen.")
         return 1000 * (last - start), size
 
+    def until(self, text: str, keys: str) -> float:
+        start = time.perf_counter()
+        self.process.send(keys)
+        self.process.expect_exact(text)
+        return 1000 * (time.perf_counter() - start)
+
     def slow(self, keys: str) -> float:
         return self.press(keys, quiet=0.6)[0]
 
@@ -114,16 +120,13 @@ def lists(results: Path) -> dict[str, float]:
             "list, jump to the middle, ms": session.slow(":2500000\r"),
             "list, search, ms": session.slow("/ab\r"),
             "list, filter p<.001 is:false, ms": session.slow("/\x15p<.001 is:false\r"),
-            "list, a row's detail, ms": session.slow("\r"),
+            "list, a row's detail, ms": session.until("Observed", "\r"),
         }
         session.slow("q1")
         session.process.send("b")
         time.sleep(0.5)
         session.read(0)
-        start = time.perf_counter()
-        session.process.send("?")
-        session.process.expect_exact("Keys")
-        return figures | {"a key during the bootstrap, ms": 1000 * (time.perf_counter() - start)}
+        return figures | {"a key during the bootstrap, ms": session.until("Keys", "?")}
 
 
 def judging(results: Path) -> dict[str, float]:
@@ -131,8 +134,7 @@ def judging(results: Path) -> dict[str, float]:
         tempfile.TemporaryDirectory(dir=results.parent) as folder,
         Session(results, "--context", "L10/R10", folder=folder) as session,
     ):
-        session.process.send("J\r\r")
-        session.process.expect_exact("0 judged")
+        session.until("0 judged", "J\r\r")
         session.read()
         return {"judging key, p95 ms": np.percentile([session.press(k)[0] for k in "yn" * 20], 95)}
 

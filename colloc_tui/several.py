@@ -8,7 +8,13 @@ Several = str | int | Iterable[str | int] | None
 
 
 def names(value: Several) -> tuple[str, ...]:
-    parts = [] if value is None else [value] if isinstance(value, str | int) else value
+    parts = (
+        []
+        if value is None
+        else value
+        if isinstance(value, Iterable) and not isinstance(value, str)
+        else [value]
+    )
     return tuple(name.strip() for part in parts for name in str(part).split(",") if name.strip())
 
 

@@ -34,7 +34,7 @@ def test_from_a_table_to_its_reports(tmp_path, run):
         *"build table.tsv --gold mine.tsv --threshold 1,3 --measure g2,pmi -o r -j 1".split()
     )
     assert built.stdout == ""
-    report = tsv(run("report", "r", "--n", "100,500").stdout)
+    report = tsv(run("report", "r", "--gold", "mine.tsv", "--n", "100,500").stdout)
     header = "gold corpus context threshold measure candidates coverage ap50 p@100 p@500"
     assert report.columns[:10] == header.split()
     assert report["gold", "threshold", "measure"].rows() == [
@@ -104,6 +104,8 @@ def test_each_view_is_a_report_and_its_chart_a_plot(study, view):
         ("--view curve", "Did you mean 'curves'"),
         ("--view list --threshold 1,5", "one threshold at a time"),
         ("--view list --threshold 1000", "No candidate is left"),
+        ("--view list --measure G2,MI", "takes one measure"),
+        ("--view missed --n 5,10", "takes one n"),
         ("--n 0", "from 1 up"),
         ("--sort size", "Unknown column"),
         ("-o a.xyz", "ends in .csv"),
@@ -151,7 +153,8 @@ def test_what_starting_imports(study):
 
 def test_jobs_caps_the_cores(study):
     script = (
-        "import sys; from colloc_tui.cli.main import main; main(sys.argv[1:], standalone_mode=False)\n"
+        "import sys; from colloc_tui.cli.main import main\n"
+        "main(sys.argv[1:], standalone_mode=False)\n"
         "from colloc_tui.work import cores; sys.exit(40 + cores())"
     )
     command = [sys.executable, "-c", script, "report", study.path, "--jobs", "1"]

@@ -98,10 +98,15 @@ def test_low_coverage_is_marked_in_every_export(view, tmp_path):
     "view", ["curves", "compare", "grid", "overview", "correlation", "bands", "missed"]
 )
 def test_figures(study, tmp_path, view):
-    svg = ElementTree.fromstring(exported(study, tmp_path / "a.svg", view, measure="G2,MI"))
-    assert study.view(view, measure="G2,MI").chart.title in "".join(svg.itertext())
-    study.export(tmp_path / "a.pdf", view, measure="G2,MI")
+    svg = ElementTree.fromstring(exported(study, tmp_path / "a.svg", view))
+    assert study.view(view).chart.title in "".join(svg.itertext())
+    study.export(tmp_path / "a.pdf", view)
     assert (tmp_path / "a.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_a_log_axis_has_plain_numbers(study, tmp_path):
+    svg = exported(study, tmp_path / "a.svg", "curves", graph="precision", log_n=True)
+    assert ">100</text>" in svg and "$" not in svg
 
 
 def test_a_name_in_a_figure_is_text(hostile, tmp_path):

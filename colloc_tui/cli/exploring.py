@@ -7,9 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from colloc_tui.cli import process
+from colloc_tui.cli.messages import tell
 from colloc_tui.cli.targets import open_target, sample_study
 from colloc_tui.errors import InputError
 from colloc_tui.tui.app import Explorer
+from colloc_tui.tui.origin import Origin
 from colloc_tui.views.options import selection_of
 
 
@@ -24,7 +26,7 @@ def make_explorer(
         from colloc_tui.store.judgement_log import JudgementLog
 
         JudgementLog(judgements)
-    opened = open_target((sample_study(),) if sample else target, options)
+    opened = open_target((sample_study(),) if sample and target[0].exists() else target, options)
     corpora = opened.corpora
     if concordance:
         from colloc_tui.study.study_file import read_study
@@ -32,7 +34,12 @@ def make_explorer(
         corpora = read_study(concordance).texts()
     given = {name: value for name, value in options.items() if value is not None}
     title = " ".join(path.name or str(path) for path in target)
-    return Explorer(opened.source, selection_of("curves", **given), title, corpora, ascii)
+    return Explorer(
+        opened.source,
+        selection_of("curves", **given),
+        Origin(title, opened.arguments, corpora),
+        ascii,
+    )
 
 
 def explore(mouse: bool, **options: Any) -> None:
@@ -42,7 +49,9 @@ def explore(mouse: bool, **options: Any) -> None:
         cause = ", and TERM is dumb" if dumb else " (ssh -t gives one)"
         raise InputError(
             f"The explorer needs a terminal{cause}. "
-            f"For the figures as text: colloc-tui report {shlex.quote(str(explorer.folder))}"
+            f"For the figures as text: colloc-tui report {shlex.join(explorer.origin.arguments)}"
         )
     explorer.run(mouse=mouse)
+    if judgements := explorer.state.source.judgements:
+        tell(f"To see these judgements again, add: --judgements {shlex.quote(str(judgements))}")
     process.leave(explorer.return_code or 0)

@@ -93,7 +93,9 @@ def build(**options: Any) -> None:
 @main.command(epilog=_VIEWS)
 @_target
 @click.option("--view", default="settings", metavar="NAME", help="See below.")
-@flags.together(flags.selecting, flags.output, flags.viewing, flags.ascii, flags.jobs)
+@flags.together(
+    flags.selecting, flags.output, flags.viewing, flags.ascii, flags.reading, flags.jobs
+)
 def report(**options: Any) -> None:
     """Print a row for each setting, or the table of any view."""
     from colloc_tui.cli.reporting import report
@@ -104,7 +106,9 @@ def report(**options: Any) -> None:
 @main.command()
 @_target
 @click.option("-n", "--n", default="100", show_default=True, help="How many rows, or `all`.")
-@flags.together(flags.selecting, flags.listing, flags.output, flags.ascii, flags.jobs)
+@flags.together(
+    flags.selecting, flags.listing, flags.output, flags.ascii, flags.reading, flags.jobs
+)
 def nbest(**options: Any) -> None:
     """Print the n best candidates of one setting."""
     from colloc_tui.cli.reporting import report
@@ -114,7 +118,9 @@ def nbest(**options: Any) -> None:
 
 @main.command()
 @_target
-@flags.together(_n, flags.selecting, flags.resampling, flags.output, flags.ascii, flags.jobs)
+@flags.together(
+    _n, flags.selecting, flags.resampling, flags.output, flags.ascii, flags.reading, flags.jobs
+)
 def significance(**options: Any) -> None:
     """Test whether measures differ in precision and AP50."""
     from colloc_tui.cli.reporting import report
@@ -130,7 +136,7 @@ def significance(**options: Any) -> None:
 @click.option("--force", is_flag=True, help="Replace a file that colloc-tui did not write.")
 @click.option("--width", type=click.IntRange(20, 1000), help="In characters.")
 @click.option("--height", type=click.IntRange(6, 500), default=24, help="In lines.")
-@flags.together(flags.selecting, flags.viewing, flags.ascii, flags.jobs)
+@flags.together(flags.selecting, flags.viewing, flags.ascii, flags.reading, flags.jobs)
 def plot(**options: Any) -> None:
     """Draw a view's chart, in the terminal or for print."""
     from colloc_tui.cli.reporting import plot

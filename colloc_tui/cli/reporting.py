@@ -25,8 +25,8 @@ def _shown(target: tuple[Path, ...], view: str, options: dict[str, Any]) -> Show
     _, selection, shown = show(source, selection_of(view, **given))
     # What was left open has been chosen for the user, who should know how.
     lead = selection.lead if "lead" in VIEWS[selection.view].options else None
-    if heading := " · ".join(filter(None, (shown.setting, lead))):
-        tell(f"{heading}: {shown.status}")
+    if selection.view != "settings":
+        tell(" · ".join(filter(None, (shown.setting, lead, shown.status))))
     return shown
 
 

@@ -26,6 +26,7 @@ _READING = (
 @dataclass(frozen=True)
 class Opened:
     source: Source
+    arguments: list[str]  # with which another command opens the same
     corpora: Mapping[str, "Corpus"] = field(default_factory=dict)
 
 
@@ -42,20 +43,20 @@ def open_target(target: tuple[Path, ...], options: dict[str, Any]) -> Opened:
     """Takes the flags for reading out of `options`, and leaves those that select."""
     reading = {name: options.pop(name) for name in _READING if name in options}
     judgements, golds = options.pop("judgements"), options.pop("gold")
-    target = with_sample(target)
+    files = [Path(gold) for gold in golds if Path(gold).is_file()]
     if len(target) == 1 and is_results(target[0]):
-        opened = Opened(Source(Store.open(target[0]), judgements))
-        for gold in golds:
-            if Path(gold).is_file() and gold not in opened.source.golds:
-                raise InputError(f"To evaluate against {gold}, build again with --gold {gold}.")
+        opened = Opened(Source(Store.open(target[0]), judgements), [str(target[0])])
+        files = [file for file in files if str(file) not in opened.source.golds]
     else:
-        gold_files = [Path(gold) for gold in golds if Path(gold).is_file()]
-        golds = [gold for gold in golds if not Path(gold).is_file()]
-        opened = _built(target, gold_files, reading, options, judgements)
-        if len(gold_files) == 1 and not golds:
-            golds = [
-                name for name in opened.source.store.manifest.golds if name == stem(gold_files[0])
-            ]
+        opened = _built(target, files, reading, options, judgements)
+    for file in files:
+        stored = opened.source.store.manifest.golds.get(stem(file))
+        if not stored or stored.source != file.name:
+            raise InputError(f"To evaluate against {file}, build again with --gold {file}.")
+    # A lone file also selects its gold standard.
+    golds = [gold for gold in golds if Path(gold) not in files] or [*map(stem, files)] * (
+        len(files) == 1
+    )
     if len(golds) > 1:
         raise InputError("Select one gold standard, or none for all of them.")
     options["gold"] = next(iter(golds), None)
@@ -75,7 +76,8 @@ def _built(
     from colloc_tui.study.fingerprints import cache_folder
     from colloc_tui.study.sources import Reading, study_of
 
-    study = study_of(target, Reading(**reading), gold=golds).including(
+    usual = study_of(with_sample(target), Reading(**reading), gold=golds)
+    study = usual.including(
         names(options["context"]),
         numbers(options["threshold"], "threshold"),
         names(options["measure"]),
@@ -86,4 +88,17 @@ def _built(
     source = Source(Store.open(folder), judgements)
     for note in source.notes():
         tell(note)
-    return Opened(source, study.texts())
+    # Flags that have added to the study would select in another command, so that gets the folder.
+    axes = [({*s.contexts}, {*s.thresholds}, {*s.measures}) for s in (usual, study)]
+    arguments = [*map(str, target), *(f"--gold={gold}" for gold in golds), *_flags(reading)]
+    return Opened(source, arguments if axes[0] == axes[1] else [str(folder)], study.texts())
+
+
+def _flags(reading: dict[str, Any]) -> list[str]:
+    words = [f"--column={name}={header}" for name, header in reading.get("headers", {}).items()]
+    for name, value in reading.items():
+        flag = "--" + name.replace("_", "-")
+        if name != "headers" and value is not None and value is not False:
+            text = ",".join(value) if isinstance(value, tuple) else value
+            words.append(flag if value is True else f"{flag}={text}")
+    return words

@@ -58,6 +58,8 @@ class _Parser:
         self.cells: set[str] = set()
 
     def parse(self) -> Formula:
+        if not self.text:
+            raise InputError(f"Formula {self.name} is empty. Write one, such as log2(O11 / E11).")
         if len(self.text) > MAX_LENGTH:
             raise InputError(f"Formula {self.name} is longer than {MAX_LENGTH} characters.")
         try:

@@ -16,6 +16,8 @@ from colloc_tui.measures.cells import Floats
 
 _COLOUR = re.compile(r"\x1b\[(?:38;5;(\d+)|[\d;]*)m")
 _FIRST_COLOUR = 16  # plotext has other codes for the colours below
+_THINNING_ROUNDS = 4
+_TOLERANCE = 0.35  # of a braille dot
 _drawing = threading.Lock()
 
 # A character, and the number of the stroke that it belongs to.
@@ -68,13 +70,13 @@ def _runs(stroke: Stroke, width: int, height: int) -> list[tuple[list[float], li
     runs = []
     for run in np.split(inside, gaps) if len(inside) else ():
         x, y = (values[run].clip(1e-4, 1 - 1e-4) for values in (stroke.x, stroke.y))
-        kept = thin(x, y, width, 4 * height if stroke.joined else None)
+        kept = thin(x, y, width, 4 * height * stroke.joined)
         runs.append((x[kept].tolist(), y[kept].tolist()))
     return runs
 
 
-def thin(x: Floats, y: Floats, columns: int, dots: int | None) -> Ints:
-    """The points worth drawing: each column's peak and dip, unless the line is level there."""
+def thin(x: Floats, y: Floats, columns: int, dots: int) -> Ints:
+    """The points worth drawing: each column's peak and dip, unless a line passes there anyway."""
     starts = np.searchsorted(x, np.arange(columns) / columns)
     starts = np.unique(starts[starts < len(x)])
     sizes = np.diff(starts, append=len(x))
@@ -83,7 +85,10 @@ def thin(x: Floats, y: Floats, columns: int, dots: int | None) -> Ints:
         hits = np.flatnonzero(y == np.repeat(extreme.reduceat(y, starts), sizes))
         chosen.append(hits[np.searchsorted(hits, starts)])
     kept = np.unique(np.concatenate(chosen))
-    if dots is None:
-        return kept
-    steps = np.diff(np.floor(y[kept] * dots), prepend=-1, append=-1) != 0
-    return kept.compress(steps[:-1] | steps[1:])
+    for _ in range(_THINNING_ROUNDS if dots else 0):
+        # Every other point is held against the line between its neighbours.
+        anchors = np.append(kept[:-1:2], kept[-1])
+        needed = np.abs(np.interp(x[kept], x[anchors], y[anchors]) - y[kept]) * dots > _TOLERANCE
+        needed[::2] = needed[-1] = True
+        kept = kept[needed]
+    return kept

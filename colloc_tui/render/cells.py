@@ -25,7 +25,7 @@ _FORMATS: dict[Kind, Callable[[Any], str]] = {
     "count": lambda value: f"{value:,.0f}",
     "percent": lambda value: f"{value:.1f}",
     "score": _score,
-    "p": lambda value: f"{value:.1e}" if value < 1e-4 else f"{value:.2g}",
+    "p": lambda value: "<0.0001" if value < 1e-4 else f"{value:.2g}",
     "rho": lambda value: f"{value:.2f}",
     "label": lambda value: "✓" if value else "",
 }

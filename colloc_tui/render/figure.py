@@ -25,6 +25,7 @@ except ImportError:
 
 _MARKERS = "os^Dv*PX<>h"
 _GUIDE = "0.45"
+MOST_CAPTIONS = 32
 
 
 @contextmanager
@@ -49,7 +50,9 @@ def make_figure(shown: Shown) -> Figure:
             _heat(figure, axes, shown.table)
         else:
             _plot(figure, axes, chart)
-        axes.set_title(printable(f"{chart.title}|{shown.setting}".strip("|")).replace("|", "\n", 1))
+        status = shown.status if chart.kind == "curves" else ""
+        lines = filter(None, (chart.title, shown.setting, status))
+        axes.set_title("\n".join(map(printable, lines)), fontsize=9)
         if notes := [
             n for n in shown.notes if n == LOW_COVERAGE_NOTE or not isinstance(n, SignNote)
         ]:
@@ -77,7 +80,7 @@ def _plot(figure: Figure, axes: Axes, chart: Chart) -> None:
     for index, series in enumerate(chart.series):
         draw = _bars if chart.kind == "bars" else _line
         handles.append(draw(axes, chart, series, index))
-        labels.append(printable(series.label))
+        labels.append(printable(series.label + series.remark))
     if chart.baseline is not None:
         handles.append(axes.axhline(chart.baseline, color=_GUIDE, lw=0.8, ls="--"))
         labels.append(f"baseline {chart.baseline:.1f}%")
@@ -86,8 +89,13 @@ def _plot(figure: Figure, axes: Axes, chart: Chart) -> None:
             guide(value, color=_GUIDE, lw=0.8, ls=":")
     for value, style in chart.ticks:
         axes.plot(value, chart.y.high / 50, _marker(style), color=_colour(style), ms=3)
+    # Bars carry their figures on top.
+    top = min(1.15 * chart.y.high, 105) if chart.kind == "bars" else chart.y.high
     axes.set(xscale="log" if chart.x.log else "linear", xlim=(chart.x.low, chart.x.high))
-    axes.set(xlabel=chart.x.label, ylabel=chart.y.label, ylim=(chart.y.low, chart.y.high))
+    axes.set(xlabel=chart.x.label, ylabel=chart.y.label, ylim=(chart.y.low, top))
+    if chart.x.label == "n":
+        axes.xaxis.set_major_formatter("{x:,.0f}")
+        axes.xaxis.set_minor_formatter("")
     axes.grid(axis="y", color="0.92")
     axes.set_axisbelow(True)
     if names := [printable(name) for name in chart.x.categories]:
@@ -96,6 +104,16 @@ def _plot(figure: Figure, axes: Axes, chart: Chart) -> None:
         axes.set_xticks(range(len(names)), names, rotation=slant, ha=side)
     if any(labels):
         figure.legend(handles, labels, loc="outside right center", frameon=False)
+
+
+def _captions(chart: Chart, series: Series) -> list[str]:
+    """Where there are too many to read, only the sign for low coverage is left."""
+    if len(chart.series) * len(chart.x.categories) > MOST_CAPTIONS:
+        return ["*" * caption.startswith("*") for caption in series.captions]
+    return [
+        "" if np.isnan(y) else printable(f"{y:.1f}" * (chart.kind == "bars") + caption)
+        for y, caption in zip(series.y, series.captions, strict=False)
+    ]
 
 
 def _line(axes: Axes, chart: Chart, series: Series, index: int) -> Artist:
@@ -113,8 +131,8 @@ def _line(axes: Axes, chart: Chart, series: Series, index: int) -> Artist:
         ms=4,
         markevery=spacing if np.isfinite(series.y).sum() > 1 else None,
     )
-    for x, y, caption in zip(series.x, series.y, series.captions, strict=False):
-        axes.annotate(printable(caption), (x, y), (2, 3), textcoords="offset points", fontsize=7)
+    for x, y, caption in zip(series.x, series.y, _captions(chart, series), strict=False):
+        axes.annotate(caption, (x, y), (2, 3), textcoords="offset points", fontsize=7)
     return line
 
 
@@ -122,11 +140,7 @@ def _bars(axes: Axes, chart: Chart, series: Series, index: int) -> Artist:
     width = 0.8 / len(chart.series)
     places = series.x - 0.4 + width * (index + 0.5)
     bars = axes.bar(places, series.y, width, color=_colour(series.style))
-    captions = series.captions or ("",) * len(places)
-    texts = [
-        "" if np.isnan(y) else printable(f"{y:.1f}{caption}")
-        for y, caption in zip(series.y, captions, strict=True)
-    ]
+    texts = _captions(chart, series)
     crowded = len(chart.series) * len(chart.x.categories) > 8
     axes.bar_label(bars, texts, fontsize=6, rotation=90 * crowded, padding=2)
     return bars.patches[0]

@@ -49,7 +49,9 @@ def _markdown_text(text: str) -> str:
 
 
 def _latex_text(text: str) -> str:
-    return printable(text).translate(_LATEX).replace("$$", "")
+    return re.sub(
+        r"\$_(\d)\$\\textbar\{\}\$_(\d)\$", r"$_{\1|\2}$", printable(text).translate(_LATEX)
+    ).replace("$$", "")
 
 
 def markdown(shown: Shown) -> str:

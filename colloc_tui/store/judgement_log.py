@@ -11,6 +11,7 @@ from typing import IO
 from colloc_tui.atomic import sync_folder, unwritable
 from colloc_tui.errors import InputError
 from colloc_tui.formats.tables.judgements import COLUMNS, QUEUES
+from colloc_tui.formats.tables.labels import SPELLINGS
 from colloc_tui.store.reader import is_results
 
 _HEADER = "\t".join(COLUMNS).encode()
@@ -65,18 +66,22 @@ class JudgementLog:
 
 
 def _finish_last_line(file: IO[bytes]) -> None:
-    """Ends a line that an editor left open, and drops one that a crash cut short."""
+    """Ends a line that an editor or a crash left open. Nothing that was typed is dropped."""
     size = file.seek(0, os.SEEK_END)
     file.seek(size - 1)
     if file.read(1) == b"\n":
         return
     file.seek(0)
     last = file.read().rpartition(b"\n")[2]
-    fields = last.strip().lower().split(b"\t")
-    if len(fields) >= len(COLUMNS) - 1 and fields[-1].decode(errors="replace") in (
-        *QUEUES,
-        "queue",
-    ):
+    fields = last.rstrip().split(b"\t")
+    label, queue = (field.decode(errors="replace").lower() for field in [*fields, *[b""] * 3][2:4])
+    if queue in (*QUEUES, COLUMNS[-1]):
         file.write(b"\n")
+        return
+    if label in SPELLINGS or label == "na":
+        begun = [name for name in QUEUES if queue and name.startswith(queue.strip('"'))]
+        mended = b"\t".join([*fields[:3], (begun or ["list"])[0].encode()])
     else:
-        file.truncate(size - len(last))
+        mended = b"# " + b" ".join(fields)
+    file.truncate(size - len(last))
+    file.write(mended + b"\n")

@@ -65,6 +65,8 @@ class Reading:
 
 
 def as_source(data: Data) -> Path | pl.DataFrame:
+    if not isinstance(data, str | PathLike | pl.DataFrame):
+        raise InputError(f"Give a path or a Polars DataFrame, not a {type(data).__name__}.")
     return data if isinstance(data, pl.DataFrame) else Path(data)
 
 
@@ -107,11 +109,13 @@ def study_of(
 
 def _base_study(source: Data | Sequence[File], reading: Reading, contexts: Sequence[str]) -> Study:
     def of_table(name: str, table: Path | pl.DataFrame) -> Study:
+        if len(contexts) > 1:
+            raise InputError("A table holds one context. For several, list them in a study file.")
         context = table_context(contexts[0]) if contexts else "table"
         tables = {context: TableSource(table, reading.table_options())}
         return Study({name: CorpusSource(tables=tables)})
 
-    if isinstance(source, pl.DataFrame):
+    if not isinstance(source, Sequence) and isinstance(source := as_source(source), pl.DataFrame):
         return of_table("data", source)
     paths = [Path(file) for file in ([source] if isinstance(source, str | PathLike) else source)]
     if not paths:

@@ -76,7 +76,8 @@ class _StudyFile:
     def __init__(self, path: Path, text: str) -> None:
         self.path, self.lines = path, text.split("\n")
         try:
-            document = tomllib.loads(text)
+            # Examples that are copied from a web page come with no-break spaces.
+            document = tomllib.loads(re.sub(r'("[^"\n]*")|\xa0', lambda m: m[1] or " ", text))
         except (tomllib.TOMLDecodeError, RecursionError) as error:
             raise self._syntax_fault(str(error)) from None
         self.top = self._section(document, _Top)
@@ -199,6 +200,8 @@ class _StudyFile:
         written = self.lines[line - 1]
         if re.search("[“”„‘’]", written):
             remedy = 'Use straight quotes (") in place of the curly ones.'
+        elif written.startswith("```"):
+            remedy = "Remove the lines of ``` that came with the example."
         elif "\\" in written:
             remedy = "Write paths with / in place of \\."
         else:

@@ -1,8 +1,6 @@
 """The Textual app."""
 
-from collections.abc import Mapping
-from pathlib import Path
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 from rich.console import Console
 from textual import events
@@ -13,13 +11,11 @@ from textual.screen import Screen
 from colloc_tui.render.look import Look
 from colloc_tui.tui.explorer import ExplorerScreen
 from colloc_tui.tui.layout import Layout
+from colloc_tui.tui.origin import JUDGEMENTS, Origin
 from colloc_tui.tui.state import State
 from colloc_tui.tui.type_ahead import TypeAhead
 from colloc_tui.views.selection import Selection
 from colloc_tui.views.source import Source
-
-if TYPE_CHECKING:
-    from colloc_tui.formats.corpora.corpus import Corpus
 
 
 class Explorer(App[None]):
@@ -32,27 +28,20 @@ class Explorer(App[None]):
         Binding("ctrl+z", "suspend_process"),
     ]
 
-    def __init__(
-        self,
-        source: Source,
-        selection: Selection,
-        title: str,
-        corpora: Mapping[str, "Corpus"],
-        ascii: bool,
-    ) -> None:
+    def __init__(self, source: Source, selection: Selection, origin: Origin, ascii: bool) -> None:
         # The terminal's own foreground and background suit light and dark schemes alike.
         super().__init__(ansi_color=True)
         self.theme = "ansi-dark"
         self.look = Look.of(Console(force_terminal=True), ascii)
         self.state = State(source, selection)
-        self._layout, self._corpora = Layout(title, self.look), corpora
+        self._layout, self.origin = Layout(origin.title, self.look), origin
         self._type_ahead = TypeAhead(self, super().on_event)
-        if notes := source.notes():
+        if not source.golds and JUDGEMENTS.is_file():
+            self._layout.message = (
+                f"{JUDGEMENTS} is here. J goes on with it, and --judgements opens it."
+            )
+        elif notes := source.notes():
             self._layout.message = notes[0] + f" ({len(notes) - 1} more under ?)" * (len(notes) > 1)
-
-    @property
-    def folder(self) -> Path:
-        return self.state.source.store.folder
 
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.Key) and not event.is_forwarded and event.key != "ctrl+c":
@@ -61,4 +50,4 @@ class Explorer(App[None]):
             await super().on_event(event)
 
     def get_default_screen(self) -> Screen[None]:
-        return ExplorerScreen(self.state, self._layout, self._corpora)
+        return ExplorerScreen(self.state, self._layout, self.origin)

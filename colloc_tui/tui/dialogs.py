@@ -20,6 +20,7 @@ from colloc_tui.tui.form import Form, Values
 from colloc_tui.tui.help import FILTERS, help_text
 from colloc_tui.tui.judging import JudgingScreen
 from colloc_tui.tui.loader import Loader
+from colloc_tui.tui.origin import JUDGEMENTS
 from colloc_tui.tui.panels import Pager, Picker, Section
 from colloc_tui.tui.sheet import Page
 from colloc_tui.views.catalog import VIEWS, show
@@ -31,7 +32,6 @@ from colloc_tui.views.source import Source
 if TYPE_CHECKING:
     from colloc_tui.tui.explorer import ExplorerScreen
 
-JUDGEMENTS = "judgements.tsv"
 POOL_DEPTH = 100
 
 
@@ -117,7 +117,9 @@ class Dialogs:
         if isinstance(self.state.outcome, InputError) and not self.screen.loader.busy:
             self.screen.update("There is nothing to export here.")
         else:
-            self.screen.app.push_screen(Export(self.state, run).form(self.look))
+            self.screen.app.push_screen(
+                Export(self.state, self.screen.origin.arguments, run).form(self.look)
+            )
 
     def detail(self, row: dict[str, Any]) -> None:
         state = self.state
@@ -190,7 +192,7 @@ class Dialogs:
 
     def _examples(self) -> Callable[[str, str], Section] | None:
         selection = self.state.selection
-        if not (corpus := self.screen.corpora.get(selection.corpus or "")):
+        if not (corpus := self.screen.origin.corpora.get(selection.corpus or "")):
             return None
         keep_case = self.state.source.store.manifest.keep_case
         return partial(concordance, corpus, context=selection.context or "", keep_case=keep_case)

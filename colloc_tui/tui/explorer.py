@@ -2,7 +2,6 @@
 
 import gc
 import time
-from collections.abc import Mapping
 from functools import partial
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -16,15 +15,15 @@ from colloc_tui.tui.controls import CONTROLS
 from colloc_tui.tui.keys import ACTIONS, GENERATED
 from colloc_tui.tui.layout import Layout
 from colloc_tui.tui.loader import Loader
+from colloc_tui.tui.origin import Origin
 from colloc_tui.tui.sheet import Page, Sheet
-from colloc_tui.tui.state import State
+from colloc_tui.tui.state import State, without_tests
 from colloc_tui.views.catalog import show
 from colloc_tui.views.selection import Selection
 from colloc_tui.views.shown import Shown
 from colloc_tui.views.source import Source
 
 if TYPE_CHECKING:
-    from colloc_tui.formats.corpora.corpus import Corpus
     from colloc_tui.tui.dialogs import Dialogs
 
 # An answer that comes sooner is painted once, with no sign of waiting before it.
@@ -42,12 +41,16 @@ def answer(source: Source, request: Selection) -> Answer:
     return source, request, shown
 
 
+def _setting(selection: Selection) -> tuple[object, ...]:
+    return selection.view, selection.gold, selection.corpus, selection.context, selection.thresholds
+
+
 class ExplorerScreen(Screen[None]):
     BINDINGS: ClassVar[list[BindingType]] = [*GENERATED, *ACTIONS]
 
-    def __init__(self, state: State, layout: Layout, corpora: Mapping[str, "Corpus"]) -> None:
+    def __init__(self, state: State, layout: Layout, origin: Origin) -> None:
         super().__init__()
-        self.state, self.page_layout, self.corpora = state, layout, corpora
+        self.state, self.page_layout, self.origin = state, layout, origin
         self.sheet = Sheet(self._page)
         self.loader: Loader[Answer] = Loader(self, self._answered)
         self._requested = state.request
@@ -70,14 +73,17 @@ class ExplorerScreen(Screen[None]):
         """Catches up with the state: at once, or when the new view is loaded."""
         self.page_layout.message = message
         self.state.follow_cursor()
-        request = self.state.request
+        request, answered = self.state.request, self.state.answered
+        if not answered or _setting(answered) != _setting(request):
+            # The curves of another setting come at once, and their tests after them.
+            request = without_tests(request)
         if request != self._requested:
             self._requested = request
             self.loader.request(partial(answer, self.state.source, request))
             if not self._asked_at:
                 self._asked_at = time.monotonic()
                 self._ticker.reset()
-        elif not self.loader.busy:
+        if not self.loader.busy or self.state.is_up_to_date:
             self.sheet.repaint()
 
     def adopt(self, source: Source) -> None:
@@ -112,8 +118,9 @@ class ExplorerScreen(Screen[None]):
         self.state.accept(*outcome[1:])
 
     async def current_row(self) -> dict[str, Any] | None:
-        await self.loader.settle(1)
-        return self.state.pane.current() if self.state.answered == self.state.request else None
+        if not self.state.is_up_to_date:
+            await self.loader.settle(1)
+        return self.state.pane.current() if self.state.is_up_to_date else None
 
     @property
     def dialogs(self) -> "Dialogs":

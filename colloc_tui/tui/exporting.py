@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -22,9 +22,11 @@ from colloc_tui.views.source import Source
 class Export:
     """`run` is handed the job, which returns what to tell the user."""
 
-    def __init__(self, state: State, run: Callable[[Callable[[], str]], None]) -> None:
+    def __init__(
+        self, state: State, target: Sequence[str], run: Callable[[Callable[[], str]], None]
+    ) -> None:
         self.source: Source = state.source
-        self.request, self.run = state.request, run
+        self.request, self.target, self.run = state.request, target, run
         self.paged = VIEWS[self.request.view].paged
         has_chart = bool(state.shown and state.shown.chart)
         self.extensions = TABLE_EXTENSIONS | (FIGURE_EXTENSIONS if has_chart else {})
@@ -69,7 +71,7 @@ class Export:
             request = replace(request, start=0, rows=sizes[0] if sizes else None)
         if chart and request.view == "curves":
             request = replace(request, all_measures=False)
-        results = [str(self.source.store.folder)]
+        results = list(self.target)
         results += ["--judgements", str(self.source.judgements)] * bool(self.source.judgements)
         return request, path, command_for(request, results, str(path), chart)
 

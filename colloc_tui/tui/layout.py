@@ -57,7 +57,7 @@ class Layout:
         body = Page(width, self.look)
         if shown and state.pane.table:
             body = self._body(state, shown, width, room)
-            if working:
+            if working and not state.is_up_to_date:
                 body.lines = [[Segment("".join(s.text for s in line), DIM)] for line in body.lines]
         elif isinstance(state.outcome, InputError) and state.answered == state.request:
             body.pad(room // 3)

@@ -60,6 +60,13 @@ class State:
         same_view = self.answered and self.answered.view == self.selection.view
         return self.outcome if same_view and isinstance(self.outcome, Shown) else None
 
+    @property
+    def is_up_to_date(self) -> bool:
+        """Whether the last answer is to this request, but perhaps for its slow tests."""
+        return self.answered is not None and without_tests(self.answered) == without_tests(
+            self.request
+        )
+
     def controls(self) -> list[Control]:
         return [control for control in CONTROLS if control.applies(self.selection)]
 
@@ -240,6 +247,10 @@ class State:
             )
             if self.pane.row >= frame.height or not same[self.pane.row]:
                 self.pane.row = next(iter(same.arg_true()), self.pane.row)
+
+
+def without_tests(selection: Selection) -> Selection:
+    return replace(selection, bootstrap=False, differences=False)
 
 
 def _reversed(sort: str) -> str:

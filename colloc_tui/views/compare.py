@@ -21,6 +21,7 @@ from colloc_tui.views.settings import (
     is_partial,
     precision_ceiling,
     require_gold,
+    unnamed_if_missing,
 )
 from colloc_tui.views.shown import (
     LOW_COVERAGE,
@@ -66,6 +67,8 @@ def _cases(source: Source, selection: Selection) -> tuple[pl.DataFrame, Column, 
     # Coverage is the same for all measures, so AP50 names the best of them.
     ranked = best_first(best_first(settings.with_columns(series)), column.name)
     best = in_study_order(source, ranked.unique(axes, keep="first", maintain_order=True), *axes)
+    if "measure" not in axes:
+        best = unnamed_if_missing(best, column.name, "measure")
     names = ["candidates", "coverage", "ap50", *(each.name for each in series)]
     return (
         best.select(*AXES, *names, *["judged"] * is_partial(best), IS_LOW),
@@ -131,7 +134,12 @@ def compare(source: Source, selection: Selection) -> Shown:
     )
     columns = standard(*axes, *["measure"] * ("measure" not in axes), "coverage")
     columns[-1:] = [column] if column.name == "coverage" else [column, columns[-1]]
-    return Shown(Table(cases, tuple(columns)), chart, f"{cases.height:,} cases", notes)
+    return Shown(
+        Table(cases, tuple(columns)),
+        chart,
+        f"{cases.height:,} case{'s' * (cases.height > 1)}",
+        notes,
+    )
 
 
 def grid(source: Source, selection: Selection) -> Shown:

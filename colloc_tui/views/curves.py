@@ -55,6 +55,8 @@ def curves(source: Source, selection: Selection) -> Shown:
 
     table, notes = _legend(source, settings, rankings, selection)
     chart = _chart(source, settings, rankings, selection)
+    if not rankings[-1].found:
+        notes.append("No candidate here is true, so there is nothing to draw.")
     if selection.differences:
         chart, note = _with_differences(source, selection, chart)
         notes.append(note)

@@ -90,12 +90,19 @@ def _tallied(fates: pl.DataFrame) -> list[int]:
     return [int((fates["reason"] == reason).sum()) for reason in REASONS]
 
 
-def _reason_chart(fates: pl.DataFrame, style: int) -> Chart:
+def _reason_chart(source: Source, selection: Selection, fates: pl.DataFrame) -> Chart:
+    style = source.styles[selection.lead or ""]
     shares = percent(_tallied(fates), fates.height)
     counts = tuple(f" ({count:,})" for count in _tallied(fates))
     series = Series("", style, np.arange(len(REASONS), dtype=np.float64), shares, captions=counts)
     x = Axis("", -0.5, len(REASONS) - 0.5, categories=REASONS)
-    return Chart("What became of the true pairs", "bars", x, Axis("share (%)", 0, 100), (series,))
+    return Chart(
+        f"The true pairs and {_list_name(selection)}",
+        "bars",
+        x,
+        Axis("share (%)", 0, 100),
+        (series,),
+    )
 
 
 def missed(source: Source, selection: Selection) -> Shown:
@@ -104,7 +111,7 @@ def missed(source: Source, selection: Selection) -> Shown:
     found = fates.height - frame.height
     status = f"{found:,} of {fates.height:,} true pairs are in {_list_name(selection)}"
     columns = (*standard(*PAIR), Column("reason", "Reason"), *standard("rank", "f"))
-    chart = _reason_chart(fates, source.styles[selection.lead or ""])
+    chart = _reason_chart(source, selection, fates)
     return Shown(Table(frame, columns), chart, f"{status} · {frame.height:,} are missed")
 
 
@@ -119,7 +126,7 @@ def reasons(source: Source, selection: Selection) -> Shown:
         Column("pairs", "Pairs", "count"),
         Column("share", "Share", "percent"),
     )
-    chart = _reason_chart(fates, source.styles[selection.lead or ""])
+    chart = _reason_chart(source, selection, fates)
     status = f"{fates.height:,} true pairs and {_list_name(selection)}"
     return Shown(Table(frame.fill_nan(None), columns), chart, status)
 
@@ -129,7 +136,7 @@ def by_node(source: Source, selection: Selection) -> Shown:
     require_gold(source)
     pool = source.pool(selection)
     nodes, marks = nodes_of(pool, true_pairs(source, selection, pool)), pool.judged()
-    keys = pool.keys(selection.lead)
+    keys, depth = pool.keys(selection.lead), selection.n[0] if selection.n else NODE_DEPTH
     # A narrow type makes the stable sort a radix sort.
     narrow = nodes.of_row.astype(np.min_scalar_type(len(nodes.words)))
     sizes, marked_nodes = np.bincount(narrow, minlength=len(nodes.words)), narrow[marks.rows]
@@ -141,11 +148,11 @@ def by_node(source: Source, selection: Selection) -> Shown:
         own, size = own_marks[node], int(nodes.gold_sizes[node])
         ordered, marked = np.sort(own_keys[node]), keys[marks.rows[own]]
         r = Ranking.of_keys(ordered, marked, marks.true[own], size, marks.design)
-        figures = r.coverage, r.ap50, float(r.precision_at(NODE_DEPTH))
+        figures = r.coverage, r.ap50, float(r.precision_at(depth))
         rows.append((nodes.words[int(node)], r.candidates, r.judged_total, size, r.found, *figures))
     if not rows:
         raise Absent("The gold standard has no true pair.")
-    averaged = ["coverage", "ap50", f"p@{NODE_DEPTH}"]
+    averaged = ["coverage", "ap50", f"p@{depth}"]
     names = ["node", "candidates", "judged", "true_pairs", "found", *averaged]
     frame = pl.DataFrame(rows, names, orient="row").fill_nan(None)
     frame = frame.sort("ap50", descending=True, maintain_order=True)
@@ -158,10 +165,12 @@ def by_node(source: Source, selection: Selection) -> Shown:
         Column("true_pairs", "True pairs", "count"),
         Column("found", "Found", "count"),
         *standard("coverage", "ap50"),
-        Column(averaged[-1], f"P@{NODE_DEPTH}", "percent"),
+        Column(averaged[-1], f"P@{depth}", "percent"),
     )
     status = f"{len(rows):,} nodes · macro average of AP50 {average['ap50'][0]:.1f}"
-    notes = [LOW_COVERAGE_NOTE] * (frame["coverage"] < HALF_RECALL).any()
+    notes: list[str] = [LOW_COVERAGE_NOTE] if (frame["coverage"] < HALF_RECALL).any() else []
+    if short := frame[averaged[-1]][1:].null_count():
+        notes.append(f"The average of P@{depth} leaves out the {short:,} nodes that have none.")
     return Shown(Table(frame if partial else frame.drop("judged"), columns), None, status, notes)
 
 
@@ -178,7 +187,11 @@ def difference(source: Source, selection: Selection) -> Shown:
         frame = pair_frame(pool, rows).select(*PAIR, "f", "tp")
         frame = frame.with_columns(**ranks, share=shares, only_in=pl.lit(name))
         frames.append(frame.select("only_in", pl.exclude("only_in")).sort(f"rank_{name}", *PAIR))
-        true = f" ({tally(rows, shares, pool.marks)[0]:,.0f} true)" if pool.marks else ""
+        true = ""
+        if pool.marks:
+            hits, misses = tally(rows, shares, pool.marks)
+            judged = f" of {hits + misses:,.0f} judged" * (pool.marks.design != "complete")
+            true = f" ({hits:,.0f} true{judged})"
         parts.append(f"{shares.sum():,.0f} only by {label_of(name)}{true}")
     frame = pl.concat(frames)
     tied = (frame["share"] < 1).any()

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from colloc_tui.evaluation.ranking import LEAST_JUDGED_SHARE, Ranking, percent
+from colloc_tui.evaluation.ranking import HALF_RECALL, LEAST_JUDGED_SHARE, Ranking, percent
 from colloc_tui.evaluation.significance import binomial_interval
 from colloc_tui.measures.cells import Floats
 from colloc_tui.views.selection import Selection
@@ -36,7 +36,9 @@ def curve(
         places = grid(axis, _BAND_POINTS) if axis.log else np.linspace(0, axis.high, _BAND_POINTS)
         some = np.unique(np.searchsorted(x, places).clip(max=len(x) - 1))
         band = (x[some], *binomial_interval(true[some], judged[some]))
-    return Series(label, style, x, percent(true, judged), dashed, band)
+    ap50, mark = ranking.ap50, "*" * (ranking.coverage < HALF_RECALL)
+    remark = "" if np.isnan(ap50) else f" (AP50 {ap50:.1f}{mark})"
+    return Series(label, style, x, percent(true, judged), dashed, band, remark=remark)
 
 
 def _counts(ranking: Ranking, selection: Selection, axis: Axis) -> tuple[Floats, Floats, Floats]:

@@ -32,6 +32,12 @@ def selection_of(
         raise InputError.unknown("option", option, ["threshold", "measure", "n", "pin", *_DIRECT])
     whole = VIEWS[view].paged and n == "all"
     depths = () if whole else numbers(n, "n")
+    reads = VIEWS[view].options
+    most = ("lead" in reads) + ("rival" in reads)
+    if "measures" not in reads and 0 < most < len(names(measure)):
+        raise InputError(f"The view {view} takes {('one measure', 'two measures')[most - 1]}.")
+    if len(depths) > 1 and (VIEWS[view].paged or "depth" in reads) and view != "significance":
+        raise InputError(f"The view {view} takes one n.")
     return Selection(
         view,
         thresholds=numbers(threshold, "threshold"),

@@ -28,8 +28,8 @@ from colloc_tui.views.source import Source
 IS_LOW = (pl.col("coverage") < HALF_RECALL).alias(LOW_COVERAGE)
 JUDGED_NOTE = SignNote("In brackets: the number of judged candidates that a figure rests on.")
 SELECTED_NOTE = (
-    "Judging the top of lists supports no recall, coverage or AP50, and precision only where "
-    "90% of the n best are judged."
+    "Judgements that are no random sample of a setting support no recall, coverage or AP50 there, "
+    "and precision only where 90% of the n best are judged."
 )
 
 
@@ -37,7 +37,7 @@ def require_gold(source: Source) -> None:
     if not source.golds:
         raise Absent(
             "There is no gold standard, so there are lists and no curves. Build with --gold FILE, "
-            "or judge candidates in the explorer: 2, then J."
+            "open earlier judgements with --judgements FILE, or press J in the explorer to judge."
         )
 
 
@@ -112,6 +112,11 @@ def best_first(settings: pl.DataFrame, figure: str = "ap50") -> pl.DataFrame:
     return settings.sort(figure, descending=True, nulls_last=True, maintain_order=True)
 
 
+def unnamed_if_missing(best: pl.DataFrame, figure: str, *axes: str) -> pl.DataFrame:
+    """Where no setting has the figure, none is the best."""
+    return best.with_columns(pl.when(pl.col(figure).is_not_null()).then(axis) for axis in axes)
+
+
 def report(source: Source, selection: Selection) -> Shown:
     return _rows(source, in_study_order(source, source.settings(selection), *AXES), selection)
 
@@ -141,7 +146,9 @@ def overview(source: Source, selection: Selection) -> Shown:
     if settings.is_empty():
         raise Absent(f"No candidate is left at f ≥ {selection.threshold:,}.")
     best = best_first(settings).unique(["corpus", "gold"], keep="first", maintain_order=True)
-    best = in_study_order(source, best, "corpus", "gold")
+    best = unnamed_if_missing(
+        in_study_order(source, best, "corpus", "gold"), "ap50", "context", "measure"
+    )
     sizes = source.store.manifest.tokens
     tokens = pl.Series("tokens", [sizes.get(corpus) for corpus in best["corpus"]], pl.Int64)
     names = ("gold", "context", "threshold", "measure", "candidates", "coverage")
@@ -165,10 +172,16 @@ def overview(source: Source, selection: Selection) -> Shown:
 
 
 def captions(rows: pl.DataFrame, with_measure: bool, marked: bool = True) -> tuple[str, ...]:
-    """For each point of a chart: the sign for low coverage, and the measure that it stands for."""
+    """For each point of a chart: any sign for low coverage, its judged rows, and its measure."""
+    judged = pl.col("judged") if "judged" in rows.columns else pl.lit(None, pl.Int64)
+    partly = pl.when(judged < pl.col("candidates")).then(judged)
     return tuple(
-        ("*" if low and marked else "") + (f" {label_of(measure)}" if with_measure else "")
-        for low, measure in rows.select(IS_LOW, "measure").iter_rows()
+        "*" * bool(low and marked)
+        + (f" ({count:,})" if count is not None else "")
+        + (f" {label_of(measure)}" if with_measure and measure else "")
+        for low, count, measure in rows.select(
+            IS_LOW, partly.alias("judged"), "measure"
+        ).iter_rows()
     )
 
 

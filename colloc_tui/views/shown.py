@@ -83,6 +83,7 @@ class Series:
     dashed: bool = False
     band: tuple[Floats, Floats, Floats] | None = None  # x, low and high
     captions: tuple[str, ...] = ()  # one for each point
+    remark: str = ""  # for a legend that has no table beside it
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from typing import Any
 
 import polars as pl
 
+from colloc_tui.errors import InputError
 from colloc_tui.evaluation.marks import Marks, Matcher
 from colloc_tui.evaluation.ranker import rank
 from colloc_tui.evaluation.ranking import Ranking
@@ -54,6 +55,8 @@ class Source:
         return self
 
     def values(self, axis: str) -> list[Any]:
+        if axis not in AXES:
+            raise InputError.unknown("axis", axis, AXES)
         lists: list[list[Any]] = [
             self.golds,
             self.corpora,

@@ -6,6 +6,7 @@ import pytest
 from click.testing import CliRunner
 
 from colloc_tui.cli.main import main
+from tests import made_up
 from tests.explorer.user import exploring
 
 
@@ -72,3 +73,16 @@ async def test_the_command_that_is_shown_writes_the_same_file(study, keys, file)
     assert CliRunner().invoke(main, shlex.split(command), catch_exceptions=False).exit_code == 0
     assert Path(file).read_bytes() == exported.read_bytes()
     assert exported.stat().st_size > 100
+
+
+async def test_the_command_names_the_users_own_files():
+    table = made_up.table()
+    Path("t.csv").write_text(table.rename({"f": "häufig"}).write_csv(), "cp1252")
+    made_up.write_tsv(made_up.gold(table), Path("g.tsv"))
+    flags = ["--gold=g.tsv", "--column=f=häufig", "--encoding=cp1252", "--keep-case"]
+    async with exploring("t.csv", *flags) as user:
+        await user.press("e")
+        await user.type("a.tsv")
+        command = shlex.split(user.app.screen.page_layout.message.partition("$ colloc-tui ")[2])
+    assert command[:6] == ["report", "t.csv", *flags]
+    assert CliRunner().invoke(main, command[:-2]).stdout == Path("a.tsv").read_text()

@@ -9,6 +9,7 @@ from scipy import stats
 
 import colloc_tui
 from colloc_tui import InputError
+from colloc_tui.formats.tables.judgements import read_judgements
 from colloc_tui.store.judgement_log import JudgementLog
 from tests import made_up, naive
 from tests.explorer.user import exploring
@@ -74,7 +75,7 @@ async def test_skip_undo_examples_and_what_a_queue_hides():
 async def test_a_pool_supports_precision_at_the_top_and_nothing_else():
     async with exploring(*TEXT, "--measure", "G2,t", "--n", "10,100") as user:
         tops = [
-            colloc_tui.open_results(user.app.folder).nbest(10, context="L1/R1", measure=m)
+            colloc_tui.Results(user.state.source).nbest(10, context="L1/R1", measure=m)
             for m in ("G2", "t")
         ]
         pooled = set(pl.concat(tops)["node", "collocate"].rows())
@@ -144,14 +145,14 @@ def test_processes_that_append_at_once_lose_nothing():
     assert judged().n_unique() == judged().height == 900
 
 
-@pytest.mark.parametrize(
-    ("ending", "rows"), [("c\td\ttrue\tlist", 3), ("c\td\ttr", 2), ("c\td\ttrue\tli", 2)]
-)
-def test_an_open_last_line_is_finished_and_a_torn_one_dropped(ending, rows):
+@pytest.mark.parametrize("ending", ["true\tlist", 'true\t"list"', "true\tli", "TRUE", "tr", ""])
+def test_an_open_last_line_is_never_dropped(ending):
     JudgementLog(path := Path("judgements.tsv")).append("a", "b", False, "list")
-    path.write_text(path.read_text() + ending)
+    path.write_text(f"{path.read_text()}rain\theavy\t{ending}")
     JudgementLog(path).append("e", "f", True, "list")
-    assert judged().drop_nulls().height == judged().height == rows
+    assert "rain" in path.read_text()
+    nodes = read_judgements(path)["node"].to_list()
+    assert nodes == (["a", "rain", "e"] if len(ending) > 3 else ["a", "e"])
 
 
 def test_an_exported_list_that_was_filled_in_is_a_gold_standard():
