@@ -1,6 +1,6 @@
 """Counting every context of a corpus in one reading."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -20,7 +20,6 @@ from colloc_tui.counting.sentences import MOST_PAIRS_IN_A_SENTENCE, OVERLONG
 from colloc_tui.counting.tables import Tables
 from colloc_tui.counting.tally import TOKENS, Tally, Total
 from colloc_tui.errors import InputError
-from colloc_tui.formats.candidates import Candidates
 from colloc_tui.formats.corpora.corpus import Corpus
 from colloc_tui.formats.corpora.shards import likely_size, stored_size
 from colloc_tui.words import fold
@@ -38,7 +37,7 @@ class Counts:
     """
 
     tokens: int
-    tables: Mapping[str, Candidates]
+    tables: Tables
     skipped: dict[str, str]
 
 

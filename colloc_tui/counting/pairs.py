@@ -12,7 +12,7 @@ from colloc_tui.formats.corpora.coding import Indices, Mask
 Numbers = NDArray[np.int64]
 
 MOST_PAIRS = 250_000_000
-_BATCH = 1 << 16  # keys that are handled at a time, within the processor's cache
+_BATCH = 1 << 17  # keys that are handled at a time, within the processor's cache
 
 
 @dataclass(frozen=True)
@@ -164,12 +164,14 @@ def batches(sizes: Indices) -> Iterator[slice]:
     return map(slice, starts, [*starts[1:], len(sizes)])
 
 
-def by_word(codes: Indices, is_node: Mask) -> tuple[Indices, Indices]:
-    """The nodes among `codes` and their positions, ordered by node and then position."""
+def by_word(codes: Indices, is_node: Mask, ends: Indices) -> tuple[Indices, Indices, Indices]:
+    """The nodes among `codes`, their positions and their sentences, by node and then position."""
     places = np.flatnonzero(is_node.take(codes))
-    keys = codes.take(places) << 32 | places
+    sentences = np.searchsorted(ends, places, side="right")
+    keys = codes.take(places) << 32 | np.arange(len(places))
     keys.sort()
-    return keys >> 32, keys & 0xFFFFFFFF
+    order = keys & 0xFFFFFFFF
+    return keys >> 32, places.take(order), sentences.take(order)
 
 
 def totals(codes: Indices, counts: Numbers, words: int) -> Numbers:

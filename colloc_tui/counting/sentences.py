@@ -23,8 +23,7 @@ def count_sentences(
     tally.facts["N", SENTENCE] = len(sizes)
 
     ends = np.cumsum(sizes)
-    nodes, places = by_word(words, is_node)
-    sentences = np.searchsorted(ends, places, side="right")
+    nodes, _, sentences = by_word(words, is_node, ends)
     if (np.bincount(sentences, minlength=len(sizes)) * sizes > MOST_PAIRS_IN_A_SENTENCE).any():
         tally.facts[OVERLONG] = 1
         return

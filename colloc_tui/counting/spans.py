@@ -17,9 +17,8 @@ def count_spans(
 ) -> Iterator[Pairs]:
     """Counts the widest span, and notes for each token the first span that holds it."""
     spans = spans_of(nest)
-    nodes, places = by_word(codes, is_node)
-    sentences = np.searchsorted(bounds, places, side="right")
-    room_left, room_right = places - bounds[sentences - 1], bounds[sentences] - 1 - places
+    nodes, places, sentences = by_word(codes, is_node, bounds[1:])
+    room_left, room_right = places - bounds[sentences], bounds[sentences + 1] - 1 - places
     repeats = (np.diff(nodes) == 0) & (np.diff(sentences) == 0)
     gaps = np.where(repeats, np.diff(places), _FAR)
     to_previous, to_next = np.append(_FAR, gaps)[: len(nodes)], np.append(gaps, _FAR)[: len(nodes)]

@@ -34,6 +34,10 @@ class Tables(Mapping[str, Candidates]):
     def __contains__(self, context: object) -> bool:
         return context in self.nests
 
+    def most_rows(self) -> int:
+        """A bound on the rows of all tables together, without making them."""
+        return sum(len(p) for nest in self.nests.values() for p in self.total.pairs.get(nest, []))
+
     def __getitem__(self, context: str) -> Candidates:
         total, notes, pairs = self.total, self.notes, self._pairs(context)
         nodes, collocates = pairs.packing.nodes(pairs.keys), pairs.packing.collocates(pairs.keys)

@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Callable, Iterator, Mapping
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import partial
@@ -18,7 +18,6 @@ from colloc_tui.formats.gold import Gold
 from colloc_tui.formats.tables.gold import read_gold
 from colloc_tui.formats.tables.table import check_table
 from colloc_tui.measures.choice import available, check_wanted
-from colloc_tui.measures.statistics import small_poisson_bounds
 from colloc_tui.store.layout import summary_frame
 from colloc_tui.store.manifest import FORMAT, Entry, Manifest, StoredGold, StoredTable, key_of
 from colloc_tui.store.writer import Writer, writer_for
@@ -39,8 +38,8 @@ from colloc_tui.work import Cluster, cores, parallel_map
 
 # A second table fills the gaps in which the first reads or writes.
 TABLES_AT_ONCE = 2
-# If counting gives more rows, each table is read back from the store when its turn comes.
-ROWS_KEPT_IN_MEMORY = 8_000_000
+# Counted tables stay in memory if they surely have fewer rows. Others are read back in turn.
+MOST_ROWS_HELD = 16_000_000
 
 
 @dataclass(frozen=True)
@@ -106,7 +105,9 @@ class _Build:
         self.study, self.writer, self.data = study, writer, writer.data
         self.progress, self.cluster, self.fresh = progress, cluster, fresh
         self.loaded: dict[str, Candidates] = {}
-        self.counted_rows: list[int] = []
+        self.room = 0 if cluster else MOST_ROWS_HELD
+        self.background = ThreadPoolExecutor(1)
+        self.storing: dict[str, Future[StoredTable]] = {}
         self.grid = Grid(
             {name: gold for name, (gold, _) in golds.items()},
             sorted(set(study.thresholds)),
@@ -130,11 +131,14 @@ class _Build:
         )
 
     def run(self) -> None:
-        tables = list(self._tables())
-        outcomes = self._evaluate([table for *_, table in tables])
+        # Even if evaluating fails, the counts are stored before we leave.
+        with self.background:
+            tables = list(self._tables())
+            outcomes = self._evaluate([table for *_, table in tables])
         entries, settings = [], []
         for corpus, context, source, table in tables:
             stored, evaluated = outcomes[table.key]
+            stored = self.storing[table.key].result() if table.key in self.storing else stored
             entries.append(
                 Entry(corpus, context, source, stored, evaluated.evaluation if evaluated else None)
             )
@@ -189,6 +193,8 @@ class _Build:
                 ),
             )
 
+            self.room -= counts.tables.most_rows()
+
             def store(context: str) -> StoredTable:
                 receipt = StoredTable(
                     key_of(recipes[context], by_default),
@@ -201,20 +207,16 @@ class _Build:
                     self.data.write_receipt(receipt.key, receipt)
                     return receipt
                 table = counts.tables[context]
-                self._hold(receipt.key, table)
-                return store_table(self.data, receipt, table)
+                if self.room <= 0:
+                    return store_table(self.data, receipt, table)
+                self.loaded[receipt.key] = table
+                self.storing[receipt.key] = self.background.submit(
+                    store_table, self.data, receipt, table
+                )
+                return msgspec.structs.replace(receipt, rows=len(table))
 
-            with ThreadPoolExecutor(1) as background:
-                # This loads SciPy, while writing leaves the interpreter idle.
-                background.submit(small_poisson_bounds)
-                tables |= zip(missing, parallel_map(store, missing), strict=True)
+            tables |= zip(missing, parallel_map(store, missing), strict=True)
         return {context: table for context, table in tables.items() if table}
-
-    def _hold(self, key: str, table: Candidates) -> None:
-        self.loaded[key] = table
-        self.counted_rows.append(len(table))
-        if self.cluster or sum(self.counted_rows) > ROWS_KEPT_IN_MEMORY:
-            self.loaded.clear()
 
     def _covering(self, recipe: str, nodes: list[str]) -> StoredTable | None:
         """Each gold standard sees only its own nodes, so a table with more nodes serves too."""

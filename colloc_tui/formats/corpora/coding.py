@@ -60,25 +60,25 @@ class Text:
         return whole.str.split("\n").explode()
 
     def code(self, starts: Indices, lengths: Indices) -> Coded:
-        examples, codes = _renumber(self._number(starts, lengths, _DEEPEST))
+        examples, codes = self._number(starts, lengths, _DEEPEST)
         return Coded(self.strings(starts[examples], lengths[examples]), codes)
 
-    def _number(self, starts: Indices, lengths: Indices, depth: int) -> Indices:
-        """Numbers that are equal exactly where the stretches are, eight bytes at a time."""
+    def _number(self, starts: Indices, lengths: Indices, depth: int) -> tuple[Indices, Indices]:
+        """Like `_renumber`, for stretches, which it compares eight bytes at a time."""
         if not depth or len(starts) < 64:
             seen: dict[bytes, int] = {}
             bounds = zip(starts.tolist(), (starts + lengths).tolist(), strict=True)
             found = [seen.setdefault(self._padded[a:b], len(seen)) for a, b in bounds]
-            return np.array(found, np.intp)
+            return _renumber(np.array(found, np.intp))
         heads = self._eight_at[starts]
         heads &= _FIRST_BYTES.take(lengths, mode="clip")
-        numbers = _number_keys(heads)
         long = np.flatnonzero(lengths > 8)
         if len(long):
-            tails = self._number(starts[long] + 8, lengths[long] - 8, depth - 1)
-            wholes = _number_keys((numbers[long] << 32 | tails).view(np.uint64))
-            numbers[long] = wholes + (numbers.max() + 1)
-        return numbers
+            _, tails = self._number(starts.take(long) + 8, lengths.take(long) - 8, depth - 1)
+            _, firsts = _number_keys(heads.take(long))
+            # No text starts with a NUL byte, so these keys are unlike those of short stretches.
+            heads[long] = ((firsts * len(long) + tails + 1) << 8).view(np.uint64)
+        return _number_keys(heads)
 
 
 def ranges(starts: Indices, lengths: Indices) -> Indices:
@@ -88,17 +88,16 @@ def ranges(starts: Indices, lengths: Indices) -> Indices:
     return joined
 
 
-def _number_keys(keys: NDArray[np.uint64]) -> Indices:
-    """A key's number is its slot in a hash table. The few that lose their slot are sorted."""
+def _number_keys(keys: NDArray[np.uint64]) -> tuple[Indices, Indices]:
+    """Like `_renumber`, through a hash table. The few keys that lose their slot are sorted."""
     bits = max(len(keys).bit_length() - 3, 4)
     hashes = keys * GOLDEN_RATIO
     hashes >>= np.uint64(64 - bits)
-    slots = hashes.view(np.intp)
-    table = np.empty(1 << bits, np.uint64)
-    table[slots] = keys
-    losers = np.flatnonzero(table.take(slots) != keys)
-    slots[losers] = np.unique(keys[losers], return_inverse=True)[1] + len(table)
-    return slots
+    examples, numbers = _renumber(hashes.view(np.intp))
+    losers = np.flatnonzero(keys.take(examples).take(numbers) != keys)
+    others, their_numbers = _renumber(np.unique(keys.take(losers), return_inverse=True)[1])
+    numbers[losers] = their_numbers + len(examples)
+    return np.append(examples, losers.take(others)), numbers
 
 
 def _renumber(numbers: Indices) -> tuple[Indices, Indices]:

@@ -152,14 +152,22 @@ class Cutter:
         with explained(piece.path), piece.path.open("rb") as raw:
             raw.seek(piece.start)
             data = raw.read(piece.stop - piece.start)
-            # Polars checks several times as fast, and Python's error says what is wrong.
-            try:
-                pl.Series([data]).cast(pl.String)
-            except pl.exceptions.ComputeError:
-                data.decode()
+            _check_utf8(data)
         if b"\r" in data:
             data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
         return [replace(piece, data=data)]
+
+
+def _check_utf8(data: bytes) -> None:
+    """Polars checks several times as fast as Python, whose error says what is wrong."""
+    start = 0
+    while start < len(data):
+        stop = data.find(b"\n", start + (1 << 19)) + 1 or len(data)
+        try:
+            pl.Series([data[start:stop]]).cast(pl.String)
+        except pl.exceptions.ComputeError:
+            data.decode()
+        start = stop
 
 
 def stored_size(path: Path) -> int:
