@@ -87,8 +87,12 @@ def test_a_corpus_is_counted_again_only_for_new_nodes_or_contexts(tmp_path, text
     assert build({"a": some, "b": fewer}, measure="all", threshold=3)[1] is None
     reused, counted = build(fewer, measure="all")
     assert counted is None
-    assert contents(reused) == contents(build(fewer, folder="fresh", measure="all")[0])
-    assert build(some, "L1/R1,L2/R2")[1] == ["L2/R2"]
+    fresh = build(fewer, folder="fresh", measure="all")[0]
+    assert contents(reused) == contents(fresh)
+    assert files_in(reused.path) == files_in(fresh.path)
+    averaged = [each.report("correlation", averaged=True) for each in (reused, fresh)]
+    assert averaged[0].equals(averaged[1])
+    assert build(fewer, "L1/R1,L2/R2")[1] == ["L2/R2"]
     assert build(GOLD, "L1/R1")[1] == ["L1/R1"]
 
 

@@ -1,11 +1,13 @@
 """Which candidates a gold standard or a label column calls true, false or neither."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from colloc_tui.evaluation.randomness import unfit_thresholds
 from colloc_tui.evaluation.ranking import Ints, Mask
 from colloc_tui.formats.candidates import COUNTS, KEPT, LABEL, PAIR, SCORE, Candidates
 from colloc_tui.formats.gold import Design, Gold
@@ -23,6 +25,7 @@ class Marks:
     true: Mask
     gold_size: int
     design: Design
+    unfit: tuple[int, ...] = ()  # the thresholds for which a sample is not random
 
     @classmethod
     def of_judged(
@@ -31,6 +34,9 @@ class Marks:
         if design == "complete" or len(rows) == candidates:
             return cls(rows[true], true[true], gold_size, "complete")
         return cls(rows, true, gold_size, design)
+
+    def design_at(self, threshold: int) -> Design:
+        return "selected" if threshold in self.unfit else self.design
 
     def within(self, positions: Ints) -> "Marks":
         """The marks of the table that is left when only these rising positions are taken."""
@@ -121,7 +127,7 @@ class Matcher:
         rows = np.concatenate(list(parallel_map(scan, range(0, len(node) + 1, 2**17))))
         return rows, node[rows].astype(np.int64) * len(self.forms) + collocate[rows]
 
-    def marks(self, gold: Gold) -> tuple[Marks, list[str]]:
+    def marks(self, gold: Gold, thresholds: Sequence[int]) -> tuple[Marks, list[str]]:
         """The marks, and what the user should know about the matching."""
         found = self.find(gold.pairs)
         listed_true = gold.pairs["tp"].to_numpy()[found["pair"].to_numpy()]
@@ -142,4 +148,9 @@ class Matcher:
             elif found.is_empty():
                 notes.append("matches no candidate. Check its language, lemmas and columns.")
         rows = found["row"].to_numpy()
-        return Marks.of_judged(rows, true, gold.size, gold.design, len(self.table)), notes
+        marks = Marks.of_judged(rows, true, gold.size, gold.design, len(self.table))
+        if gold.logged and marks.design == "sample" and gold.pairs.height:
+            present = found["pair"].n_unique() / gold.pairs.height
+            unfit = unfit_thresholds(self.table.frequencies(), rows, present, thresholds)
+            marks = replace(marks, unfit=unfit)
+        return marks, notes

@@ -163,5 +163,7 @@ class _Ranker:
                 for m, (measure, order) in enumerate(zip(self.measures, self.order, strict=True)):
                     own = np.flatnonzero(present[order])
                     groups = above[band, m][own], tied[band, m][own], true[order[own]]
-                    ranking = Ranking.of_marked(*groups, size, marks.gold_size, marks.design)
+                    ranking = Ranking.of_marked(
+                        *groups, size, marks.gold_size, marks.design_at(threshold)
+                    )
                     yield (gold, threshold, measure.name), ranking

@@ -145,8 +145,9 @@ class Ranking:
         return np.where(n <= self.candidates, total, np.nan)
 
     def _if_unbiased(self, figure: Floats) -> Floats:
-        """Judging only the top of lists says nothing about the true pairs further down."""
-        return figure * np.nan if self.design == "selected" else figure
+        """Judging only the top of lists, or nothing, says nothing about the rest."""
+        is_blind = self.design == "selected" or (self.design == "sample" and not len(self.judged))
+        return figure * np.nan if is_blind else figure
 
 
 def place(ordered: Floats, keys: Floats) -> tuple[Ints, Ints]:

@@ -20,6 +20,8 @@ class Gold:
     notes: tuple[str, ...] = ()
     # The random part of judgements that are otherwise selected.
     sample: "Gold | None" = None
+    # Judged in the explorer, on lists of all nodes. Narrowing them to its own would change them.
+    logged: bool = False
 
     @property
     def size(self) -> int:

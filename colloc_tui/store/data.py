@@ -68,7 +68,9 @@ class DataFiles:
         # A column at a time, so that the table is never in memory twice.
         with self._scanning(table.key, "candidates") as scan:
             columns = range(len(scan.collect_schema()))
-            rows = pl.DataFrame([contiguous(scan.select(pl.nth(n)).collect()[:, 0]) for n in columns])
+            rows = pl.DataFrame(
+                [contiguous(scan.select(pl.nth(n)).collect()[:, 0]) for n in columns]
+            )
         return Candidates(self.read(table.key, "words").to_series(), rows)
 
     def write_receipt(self, key: str, receipt: object) -> None:

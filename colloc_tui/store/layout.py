@@ -64,11 +64,13 @@ def pack_rankings(rankings: list[Ranking]) -> pl.DataFrame:
     )
 
 
-def unpack_ranking(groups: pl.DataFrame, candidates: int, gold: GoldInTable) -> Ranking:
+def unpack_ranking(groups: pl.DataFrame, setting: Mapping[str, Any], gold: GoldInTable) -> Ranking:
     step, tied, true, unjudged = (
         groups[name].to_numpy().astype(np.int64) for name in ("step", "tied", "true", "unjudged")
     )
-    return Ranking(np.cumsum(step), tied, true, tied - unjudged, candidates, gold.size, gold.design)
+    design = "selected" if setting["threshold"] in gold.unfit else gold.design
+    size = setting["candidates"]
+    return Ranking(np.cumsum(step), tied, true, tied - unjudged, size, gold.size, design)
 
 
 def pack_marks(marks: Mapping[str, Marks]) -> pl.DataFrame:
@@ -85,4 +87,4 @@ def pack_marks(marks: Mapping[str, Marks]) -> pl.DataFrame:
 
 def unpack_marks(frame: pl.DataFrame, name: str, gold: GoldInTable) -> Marks:
     own = frame.filter(pl.col("gold") == name)
-    return Marks(own["row"].to_numpy(), own["true"].to_numpy(), gold.size, gold.design)
+    return Marks(own["row"].to_numpy(), own["true"].to_numpy(), gold.size, gold.design, gold.unfit)

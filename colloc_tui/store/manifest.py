@@ -56,6 +56,7 @@ class GoldInTable(Struct, frozen=True):
     rows: int  # of the table that it is evaluated over
     own_nodes: bool
     label: str | None = None  # the column that it comes from
+    unfit: tuple[int, ...] = ()  # the thresholds for which its sample is not random
 
 
 class Evaluation(Struct, frozen=True):

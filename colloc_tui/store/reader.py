@@ -127,7 +127,7 @@ class Store:
         return [
             unpack_ranking(
                 groups.slice(row["start"] - first, row["groups"]),
-                row["candidates"],
+                row,
                 evaluation.golds[row["gold"]],
             )
             for row in settings

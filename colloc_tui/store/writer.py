@@ -11,20 +11,37 @@ from filelock import FileLock, Timeout
 
 from colloc_tui.atomic import PARTIAL, sync_folder, unwritable, writing
 from colloc_tui.errors import InputError
-from colloc_tui.store.data import DamagedResults, DataFiles
-from colloc_tui.store.manifest import DATA, DATA_FILE, LOCK, MANIFEST, Manifest, Seals, file_name
+from colloc_tui.store.data import DamagedResults, DataFiles, Receipt
+from colloc_tui.store.manifest import (
+    DATA,
+    DATA_FILE,
+    LOCK,
+    MANIFEST,
+    Manifest,
+    Seals,
+    StoredTable,
+    file_name,
+)
 from colloc_tui.store.reader import is_results, read_manifest
 
 _DRAFT = re.compile(rf"\.({DATA_FILE}|{re.escape(MANIFEST)})\.[0-9a-f]+{re.escape(PARTIAL)}")
 
 
 class Writer:
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
+    def __init__(self, folder: Path, fresh: bool) -> None:
+        self.folder, self.fresh = folder, fresh
         self.data = DataFiles(folder.absolute())
         self.previous: Manifest | None = None
         with suppress(DamagedResults):
             self.previous = read_manifest(folder)
+
+    def receipt(self, key: str, kind: type[Receipt]) -> Receipt | None:
+        """Of a step that an earlier build finished, unless this build is to redo everything."""
+        return None if self.fresh else self.data.read_receipt(key, kind)
+
+    def stored_table(self, key: str) -> StoredTable | None:
+        table = self.receipt(key, StoredTable)
+        return table if table and not self.data.faults(table.files) else None
 
     def write_once(self, key: str, kind: str, frame: pl.DataFrame) -> Seals:
         """A file that the previous results use is left as it is, if it is whole."""
@@ -49,6 +66,7 @@ class Writer:
         for path in (self.folder / DATA).iterdir():
             if re.fullmatch(DATA_FILE, path.name) and path.name not in keep:
                 path.unlink()
+        self.remove_drafts()  # of any worker that died
 
     def remove_drafts(self) -> None:
         for path in [*self.folder.iterdir(), *(self.folder / DATA).iterdir()]:
@@ -57,7 +75,7 @@ class Writer:
 
 
 @contextmanager
-def writer_for(folder: Path, wait: bool) -> Iterator[Writer]:
+def writer_for(folder: Path, wait: bool, fresh: bool) -> Iterator[Writer]:
     """Claims a folder that is new, empty or ours. With `wait`, queues behind another build."""
     try:
         occupied = folder.exists() and (not folder.is_dir() or any(folder.iterdir()))
@@ -73,7 +91,7 @@ def writer_for(folder: Path, wait: bool) -> Iterator[Writer]:
         # The lock file stays: it marks the folder as ours before there is a manifest.
         (folder / LOCK).touch()
         with FileLock(folder / LOCK, timeout=-1 if wait else 0):
-            writer = Writer(folder)
+            writer = Writer(folder, fresh)
             (folder / DATA).mkdir(exist_ok=True)
             writer.remove_drafts()
             try:

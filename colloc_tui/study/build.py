@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Callable, Iterator, Mapping
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import partial
@@ -12,7 +12,7 @@ import msgspec
 import polars as pl
 
 from colloc_tui.errors import InputError
-from colloc_tui.formats.candidates import COUNTS, Candidates
+from colloc_tui.formats.candidates import COUNTS
 from colloc_tui.formats.corpora.corpus import Corpus
 from colloc_tui.formats.gold import Gold
 from colloc_tui.formats.tables.gold import read_gold
@@ -22,6 +22,7 @@ from colloc_tui.store.layout import summary_frame
 from colloc_tui.store.manifest import FORMAT, Entry, Manifest, StoredGold, StoredTable, key_of
 from colloc_tui.store.writer import Writer, writer_for
 from colloc_tui.study.cluster import connect
+from colloc_tui.study.counted import CountedTables
 from colloc_tui.study.fingerprints import fingerprint
 from colloc_tui.study.study import Study, TableSource, describe
 from colloc_tui.study.table_task import (
@@ -31,15 +32,12 @@ from colloc_tui.study.table_task import (
     Unread,
     likely_rows,
     run_table_task,
-    store_table,
 )
 from colloc_tui.version import VERSION
 from colloc_tui.work import Cluster, cores, parallel_map
 
 # A second table fills the gaps in which the first reads or writes.
 TABLES_AT_ONCE = 2
-# Counted tables stay in memory if they surely have fewer rows. Others are read back in turn.
-MOST_ROWS_HELD = 16_000_000
 
 
 @dataclass(frozen=True)
@@ -64,8 +62,8 @@ def build_study(
     golds = _read_golds(study)
     _check_tables(study)
     study = study.with_absolute_paths() if scheduler else study
-    with connect(scheduler) as cluster, writer_for(folder, wait) as writer:
-        _Build(study, golds, writer, progress or (lambda _: None), cluster, fresh).run()
+    with connect(scheduler) as cluster, writer_for(folder, wait, fresh) as writer:
+        _Build(study, golds, writer, progress or (lambda _: None), cluster).run()
 
 
 def _read_golds(study: Study) -> dict[str, tuple[Gold, str]]:
@@ -100,14 +98,12 @@ class _Build:
         writer: Writer,
         progress: Progress,
         cluster: Cluster | None,
-        fresh: bool,
     ) -> None:
         self.study, self.writer, self.data = study, writer, writer.data
-        self.progress, self.cluster, self.fresh = progress, cluster, fresh
-        self.loaded: dict[str, Candidates] = {}
-        self.room = 0 if cluster else MOST_ROWS_HELD
+        self.progress, self.cluster = progress, cluster
         self.background = ThreadPoolExecutor(1)
-        self.storing: dict[str, Future[StoredTable]] = {}
+        nodes = {n for gold, _ in golds.values() if not gold.logged for n in gold.pairs["node"]}
+        self.counted = CountedTables(study, sorted(nodes), writer, cluster, self.background)
         self.grid = Grid(
             {name: gold for name, (gold, _) in golds.items()},
             sorted(set(study.thresholds)),
@@ -121,7 +117,7 @@ class _Build:
             for name, (gold, source) in golds.items()
         }
         self.grid_key = key_of(
-            [(name, gold.key, gold.design) for name, gold in self.golds.items()],
+            [(name, self.golds[name].key, g.design, g.logged) for name, (g, _) in golds.items()],
             self.grid.thresholds,
             study.measures,
             list(study.formulas.items()),
@@ -138,7 +134,7 @@ class _Build:
         entries, settings = [], []
         for corpus, context, source, table in tables:
             stored, evaluated = outcomes[table.key]
-            stored = self.storing[table.key].result() if table.key in self.storing else stored
+            stored = self.counted.finished(stored)
             entries.append(
                 Entry(corpus, context, source, stored, evaluated.evaluation if evaluated else None)
             )
@@ -153,82 +149,21 @@ class _Build:
             if text := corpus.text:
                 contexts = [c for c in self.study.contexts if c not in corpus.tables]
                 more = f" and {len(text.files) - 1:,} more" if len(text.files) > 1 else ""
-                for context, table in self._counted(name, text, contexts).items():
+                report = partial(self._report, f"Counting {name}")
+                for context, table in self.counted.of(text, contexts, report).items():
                     yield name, context, describe(text.files[0]) + more, table
             for context, source in corpus.tables.items():
                 yield name, context, describe(source.source), self._from_file(source)
+
+    def _report(self, label: str, fraction: float, tokens: int = 0) -> None:
+        self.progress(Step(label, fraction, tokens))
 
     def _from_file(self, table: TableSource) -> StoredTable | Unread:
         study = self.study
         lists = study.nodes, study.collocates
         filters = (*lists, study.keep_case) if any(each is not None for each in lists) else None
         key = key_of(VERSION, fingerprint(table.source), table.options, filters)
-        return self._stored(key) or Unread(key, table, *lists)
-
-    def _counted(self, name: str, text: Corpus, contexts: list[str]) -> dict[str, StoredTable]:
-        study = self.study
-        gold_nodes = sorted(
-            {node for gold in self.grid.golds.values() for node in gold.pairs["node"]}
-        )
-        by_default = gold_nodes if study.nodes is None else []
-        inputs = VERSION, fingerprint(text), study.nodes, study.collocates
-        recipes = {c: key_of(*inputs, study.keep_case, study.all_words, c) for c in contexts}
-        tables = {
-            context: self._covering(recipe, by_default) for context, recipe in recipes.items()
-        }
-        if missing := [context for context, table in tables.items() if not table]:
-            # Imported here: a study of tables starts faster without it.
-            from colloc_tui.counting.count import count_corpus
-
-            counts = count_corpus(
-                text,
-                missing,
-                nodes=by_default or study.nodes,
-                collocates=study.collocates,
-                keep_case=study.keep_case,
-                all_words=study.all_words,
-                cluster=self.cluster,
-                on_progress=lambda done, tokens: self.progress(
-                    Step(f"Counting {name}", done, tokens)
-                ),
-            )
-
-            self.room -= counts.tables.most_rows()
-
-            def store(context: str) -> StoredTable:
-                receipt = StoredTable(
-                    key_of(recipes[context], by_default),
-                    tokens=counts.tokens,
-                    skipped=counts.skipped.get(context),
-                    recipe=recipes[context] if by_default else None,
-                    nodes=by_default,
-                )
-                if receipt.skipped:
-                    self.data.write_receipt(receipt.key, receipt)
-                    return receipt
-                table = counts.tables[context]
-                if self.room <= 0:
-                    return store_table(self.data, receipt, table)
-                self.loaded[receipt.key] = table
-                self.storing[receipt.key] = self.background.submit(
-                    store_table, self.data, receipt, table
-                )
-                return msgspec.structs.replace(receipt, rows=len(table))
-
-            tables |= zip(missing, parallel_map(store, missing), strict=True)
-        return {context: table for context, table in tables.items() if table}
-
-    def _covering(self, recipe: str, nodes: list[str]) -> StoredTable | None:
-        """Each gold standard sees only its own nodes, so a table with more nodes serves too."""
-        keys = [key_of(recipe, nodes)]
-        for entry in self.writer.previous.entries if self.writer.previous and nodes else ():
-            if entry.table.recipe == recipe and set(nodes) <= set(entry.table.nodes):
-                keys.append(entry.table.key)
-        return next(filter(None, map(self._stored, keys)), None)
-
-    def _stored(self, key: str) -> StoredTable | None:
-        table = None if self.fresh else self.data.read_receipt(key, StoredTable)
-        return table if table and not self.data.faults(table.files) else None
+        return self.writer.stored_table(key) or Unread(key, table, *lists)
 
     def _evaluate(
         self, tables: list[StoredTable | Unread]
@@ -237,7 +172,7 @@ class _Build:
         undone = []
         for table in {table.key: table for table in tables}.values():
             key = key_of(table.key, self.grid_key)
-            done = None if self.fresh else self.data.read_receipt(key, Evaluated)
+            done = self.writer.receipt(key, Evaluated)
             whole = done and not self.data.faults(done.evaluation.files)
             if isinstance(table, StoredTable) and (whole or table.skipped):
                 outcomes[table.key] = table, done
@@ -245,22 +180,26 @@ class _Build:
                 undone.append((likely_rows(table), table, key))
         if not undone:
             return outcomes
-        step = partial(Step, f"Evaluating {len(undone):,} table{'s' * (len(undone) != 1)}")
-        self.progress(step(0))
+        report = partial(
+            self._report, f"Evaluating {len(undone):,} table{'s' * (len(undone) != 1)}"
+        )
+        report(0)
         # Largest first, the tables end together, unless one outweighs all the others.
         undone.sort(key=lambda each: -each[0])
         at_once = min(TABLES_AT_ONCE, cores())
         is_even = at_once * undone[0][0] <= sum(rows for rows, *_ in undone)
         sharers = at_once if is_even and not self.cluster else 1
         tasks = (
-            TableTask(self.data, table, self.grid, key, self.loaded.pop(table.key, None), sharers)
+            TableTask(
+                self.data, table, self.grid, key, self.counted.held.pop(table.key, None), sharers
+            )
             for _, table, key in undone
         )
         with ThreadPoolExecutor(at_once) as threads:
             workers = self.cluster or Cluster(threads, at_once)
             for count, outcome in enumerate(parallel_map(run_table_task, tasks, workers), 1):
                 outcomes[outcome[0].key] = outcome
-                self.progress(step(count / len(undone)))
+                report(count / len(undone))
         return outcomes
 
     def _commit(self, entries: list[Entry], summary: pl.DataFrame) -> None:

@@ -177,16 +177,18 @@ def _mark(
     scopes: dict[tuple[str, ...] | None, tuple[Ints | None, list[str]]] = {}
     matcher = Matcher(table, grid.keep_case, is_folded=own_nodes)
     for name, gold in grid.golds.items():
-        marks[name], remarks = matcher.marks(gold)
+        marks[name], remarks = matcher.marks(gold, grid.thresholds)
         notes += [f"Gold standard {name}: {remark}" for remark in remarks]
         nodes = gold.pairs["node"].unique().sort()
-        positions = matcher.rows_with("node", nodes) if own_nodes else None
+        positions = matcher.rows_with("node", nodes) if own_nodes and not gold.logged else None
         rows = len(table) if positions is None else len(positions)
         if positions is not None and rows < len(table):
             scopes.setdefault(tuple(nodes), (positions, []))[1].append(name)
         else:
             scopes.setdefault(None, (None, []))[1].append(name)
-        golds[name] = GoldInTable(gold.size, marks[name].design, rows, rows < len(table))
+        golds[name] = GoldInTable(
+            gold.size, marks[name].design, rows, rows < len(table), unfit=marks[name].unfit
+        )
     for label in named(table.rows.columns, LABEL):
         name = f"{label} (column)" if label in grid.golds else label
         marks[name] = label_marks(table, label)

@@ -29,8 +29,8 @@ def true_pairs(source: Source, selection: Selection, pool: Pool) -> pl.DataFrame
     marks = pool.unfiltered_marks or pool.judged()
     if marks.design == "selected":
         raise Absent(
-            "Judging the top of lists says nothing about the true pairs further down. "
-            "Judge a random sample for this."
+            "These judgements say nothing about the rest of this list. Judge a random sample "
+            "of this corpus, context and threshold."
         )
     rows = marks.rows[marks.true]
     words = pool.unfiltered.take(rows).with_words()

@@ -1,7 +1,7 @@
 """The candidates of one setting, scored on demand."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
@@ -54,6 +54,7 @@ class Pool:
         table_size: int,
         size: int | None,
     ) -> None:
+        marks = marks and replace(marks, design=marks.design_at(threshold))
         if nodes is not None:
             table, marks = _narrowed(
                 table, marks, Matcher(table, keep_case).rows_with("node", nodes)

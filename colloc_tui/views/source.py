@@ -222,7 +222,7 @@ class Source:
 
     def _live_marks(self, table: Candidates) -> dict[str, Marks]:
         matcher = Matcher(table, self.store.manifest.keep_case)
-        return {name: matcher.marks(gold)[0] for name, gold in self.live.items()}
+        return {name: matcher.marks(gold, self.thresholds)[0] for name, gold in self.live.items()}
 
     def _rank_live(self, corpus: str, context: str) -> dict[tuple[str, int, str], Ranking]:
         entry, evaluation = self.table(corpus, context)

@@ -173,3 +173,33 @@ def test_an_exported_list_that_was_filled_in_is_a_gold_standard():
     assert results.report(measure="t", threshold=1, n=20)["p@20"][0] == pytest.approx(expected)
     with pytest.raises(InputError, match="not as colloc-tui wrote it"):
         results.export("best.csv", "list")
+
+
+def judge_sample(results, size, **setting):
+    rows = results.nbest("all", **setting).sample(size, seed=0)
+    log = JudgementLog(Path("judgements.tsv"))
+    for number, (node, collocate) in enumerate(rows["node", "collocate"].rows()):
+        log.append(node, collocate, number % 3 == 0, "sample")
+    return colloc_tui.open_results(results.path, "judgements.tsv")
+
+
+def test_a_sample_supports_only_the_settings_that_it_is_random_for():
+    contexts = {"context": "L1/R1,L3/R3", "threshold": [1, 3, 5, 1000]}
+    live = judge_sample(colloc_tui.build("text.txt", **contexts), 80, context="L3/R3", threshold=3)
+    built = colloc_tui.build("text.txt", gold="judgements.tsv", **contexts)
+    report = live.report(n=[10, 200])
+    assert report.equals(built.report(n=[10, 200]))
+    supported = report.drop_nulls("ap50")["context", "threshold"].unique().sort("threshold")
+    assert supported.rows() == [("L3/R3", 3), ("L3/R3", 5)]
+    assert report.drop_nulls("p@200")["threshold"].min() == 3
+    for results in (live, built):
+        assert results.report("overview", threshold=1)["measure"].to_list() == [None]
+        with pytest.raises(InputError, match="Judge a random sample"):
+            results.report("missed", context="L3/R3", threshold=1)
+
+
+def test_a_figure_says_what_it_rests_on():
+    results = judge_sample(colloc_tui.build(made_up.table()), 40)
+    for view, text in (("curves", "40 judged"), ("compare", "(40)")):
+        results.export("a.svg", view)
+        assert text in Path("a.svg").read_text()

@@ -88,6 +88,7 @@ def gold_from_judgements(log: pl.DataFrame, keep_case: bool) -> Gold:
     )
     pairs = standing.drop("sampled")
     if standing["sampled"].all():
-        return Gold(pairs, "sample")
+        return Gold(pairs, "sample", logged=True)
     sampled = pairs.filter(standing["sampled"])
-    return Gold(pairs, "selected", sample=Gold(sampled, "sample") if len(sampled) else None)
+    sample = Gold(sampled, "sample", logged=True) if len(sampled) else None
+    return Gold(pairs, "selected", sample=sample, logged=True)

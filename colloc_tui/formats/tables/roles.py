@@ -130,6 +130,8 @@ def _counts(
     grid: Grid, free: list[str], chosen: dict[str, str], options: TableOptions
 ) -> dict[str, str | int]:
     found: dict[str, str | int] = {}
+    # An exported list has columns for all counts, and leaves those empty that its table lacks.
+    free = [header for header in free if grid.columns[header].null_count() < len(grid)]
     for name, spellings in names.COUNT_HEADERS.items():
         if header := chosen.get(name) or (name if name in free else names.find(free, *spellings)):
             found[name] = header
