@@ -128,7 +128,7 @@ def test_format_1_opens_whole():
         expected = pl.read_csv(FORMAT_1 / f"{name}.tsv", separator="\t", schema=table.schema)
         assert_frame_equal(table, expected)
     for view in DESCRIPTIONS:
-        assert results.report(view, n=5).height, view
+        assert results.report(view, n=15).height, view
 
 
 def test_a_study_file_of_format_1_builds_the_same(tmp_path):
