@@ -3,6 +3,7 @@ import os
 import subprocess
 import sys
 
+import numpy as np
 import polars as pl
 import pytest
 from click.testing import CliRunner
@@ -10,6 +11,7 @@ from click.testing import CliRunner
 import colloc_tui
 from colloc_tui import InputError
 from colloc_tui.cli.main import main
+from colloc_tui.cli.targets import open_target
 from colloc_tui.views.catalog import VIEWS
 from colloc_tui.views.names import DESCRIPTIONS
 from tests import made_up
@@ -169,3 +171,45 @@ def test_shell_completion(run, typed, offered):
     words = {"COMP_WORDS": f"colloc-tui {typed}", "COMP_CWORD": str(len(typed.split()))}
     environment = {**os.environ, "_COLLOC_TUI_COMPLETE": "bash_complete", **words}
     assert offered in run(env=environment).stdout.split()
+
+
+def test_a_flag_that_could_do_nothing_is_refused(study):
+    with pytest.raises(InputError, match="--keep-case can do nothing"):
+        invoke("nbest", study.path, "--keep-case")
+    with pytest.raises(InputError, match="`tokenize` is for a lone"):
+        invoke("report", study.path.parent / "study.toml", "--tokenize")
+
+
+def test_another_command_takes_nothing_from_what_the_flags_have_added(tmp_path):
+    table = made_up.write_tsv(made_up.table(), tmp_path / "t.tsv")
+    options = {"gold": (), "judgements": None, "context": None, "threshold": "3", "measure": "LRC"}
+    opened = open_target((table,), options)
+    invoke("report", table)
+    assert opened.source.store.is_current()
+
+
+def test_names_that_are_not_utf8_get_a_message(tmp_path, run):
+    odd = os.fsdecode(b"donn\xe9es")
+    for name in ("t.tsv", f"{odd}.tsv"):
+        (tmp_path / name).write_text("node\tcollocate\tf\na\tb\t1\n")
+    assert "Rename" in run("report", f"{odd}.tsv", status=2).stderr
+    assert "Rename" in run("build", "t.tsv", "-o", odd, status=2).stderr
+    assert not (tmp_path / odd).exists()
+
+
+def test_the_api_takes_what_users_would_try(tmp_path):
+    (tmp_path / "a.vrt").write_text("<s>\nTeas\tNN\ttea\nBrewed\tVV\tbrew\n</s>\n")
+    nodes = pl.DataFrame({"node": ["tea"]})
+    counts = colloc_tui.count(tmp_path / "a.vrt", ["L1/R1"], columns="word,pos,lemma", nodes=nodes)
+    assert counts["node", "collocate"].rows() == [("tea", "brew")]
+    assert colloc_tui.build(counts, gold=None).nbest(np.int64(1)).height == 1
+    with pytest.raises(InputError, match="Did you mean 'measure'"):
+        colloc_tui.score(counts, measures=["MI"])
+    with pytest.raises(InputError, match="not a LazyFrame"):
+        colloc_tui.build(counts.lazy())
+
+
+def test_ticks_without_any_false_label_are_refused(tmp_path):
+    (tmp_path / "x.csv").write_text("node,collocate,good\ntea,strong,x\ntea,red,\n")
+    with pytest.raises(InputError, match=r"line 3: .*no false one"):
+        colloc_tui.build(made_up.table(), gold=tmp_path / "x.csv")

@@ -158,7 +158,7 @@ def test_a_gold_pair_is_found_once_among_its_variants():
     results = colloc_tui.build(table, gold=gold)
     assert results.nbest()["tp"].to_list() == [True, False, True, False]
     assert results.report(threshold=1)["coverage"][0] == 100
-    assert any("1 rows are less frequent variants" in note for note in results.notes)
+    assert any("count as false. Their number is 1." in note for note in results.notes)
     assert colloc_tui.build(table, gold=gold, keep_case=True).nbest()["tp"].sum() == 1
 
 

@@ -1,7 +1,6 @@
 """Counting, scoring and building. `**reading` takes the fields of `Reading`."""
 
 from collections.abc import Mapping, Sequence
-from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -16,7 +15,7 @@ from colloc_tui.measures.measure import Formula, apply_function, sort_keys
 from colloc_tui.several import Several, names, numbers
 from colloc_tui.study.build import Progress, Step, build_study
 from colloc_tui.study.fingerprints import cache_folder
-from colloc_tui.study.sources import Data, File, Reading, as_source, study_of
+from colloc_tui.study.sources import Data, File, Golds, Reading, as_source, study_of
 from colloc_tui.study.study import check_own_measures
 
 if TYPE_CHECKING:
@@ -31,7 +30,7 @@ def count(
     **reading: Any,
 ) -> pl.DataFrame:
     """The candidates of a corpus in one context: `node collocate f f1 f2 N`."""
-    return counted(files, context, Reading(**reading), progress).with_words()
+    return counted(files, context, Reading.of(reading), progress).with_words()
 
 
 def counted(
@@ -39,9 +38,11 @@ def counted(
 ) -> Candidates:
     from colloc_tui.counting.count import count_corpus
 
-    context = canonical_context(context)
+    if len(names(context)) != 1:
+        raise InputError("count takes one context. build counts several at once.")
+    context = canonical_context(names(context)[0])
     counts = count_corpus(
-        reading.corpus([files] if isinstance(files, str | PathLike) else files),
+        reading.corpus(files),
         [context],
         nodes=reading.words(reading.nodes),
         collocates=reading.words(reading.collocates),
@@ -62,7 +63,7 @@ def score(
     **reading: Any,
 ) -> pl.DataFrame:
     """A table's words and counts in their order, with a column for each measure."""
-    candidates = read_table(as_source(table), Reading(**reading).table_options())
+    candidates = read_table(as_source(table), Reading.of(reading).table_options())
     return scored(candidates, names(measure), formulas or {})
 
 
@@ -98,7 +99,7 @@ def build(
     source: Data | Sequence[File],
     output: File | None = None,
     *,
-    gold: Data | Sequence[Data] | Mapping[str, Data] = (),
+    gold: Golds = None,
     context: Several = None,
     threshold: Several = None,
     measure: Several = None,
@@ -116,7 +117,7 @@ def build(
 
     study = study_of(
         source,
-        Reading(**reading),
+        Reading.of(reading),
         gold=gold,
         contexts=names(context),
         thresholds=numbers(threshold, "threshold"),

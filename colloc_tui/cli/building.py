@@ -20,7 +20,8 @@ def build(target: tuple[Path, ...], output: Path, **options: Any) -> None:
     for note in results.notes:
         tell(note)
     settings = results.source.store.summary.height
-    tell(f"{settings:,} settings. Explore them with: colloc-tui {shlex.quote(str(output))}")
+    tell(f"Built {settings:,} setting{'s' * (settings > 1)}.")
+    tell(f"Explore them with: colloc-tui {shlex.quote(str(output))}")
 
 
 def count(files: tuple[Path, ...], context: str, **options: Any) -> None:
@@ -28,7 +29,7 @@ def count(files: tuple[Path, ...], context: str, **options: Any) -> None:
 
     output = Output.taken_from(options)
     with progress() as report:
-        table = jobs.counted(files, context, Reading(**options), report)
+        table = jobs.counted(files, context, Reading.of(options), report)
     output.write(Shown(plain_table(table.with_words()), notes=list(table.notes)))
 
 
@@ -39,6 +40,6 @@ def score(table: Path, measure: tuple[str, ...], formula: tuple[str, ...], **opt
     if not all("=" in each for each in formula):
         raise InputError("Write a formula as NAME=FORMULA, such as my_t='(O11 - E11) / sqrt(O11)'.")
     formulas = {name.strip(): text for name, _, text in (each.partition("=") for each in formula)}
-    candidates = read_table(table, Reading(**options).table_options())
+    candidates = read_table(table, Reading.of(options).table_options())
     frame = jobs.scored(candidates, names(measure or (() if formulas else "paper")), formulas)
     output.write(Shown(plain_table(frame), notes=list(candidates.notes)))

@@ -43,8 +43,13 @@ def open_target(target: tuple[Path, ...], options: dict[str, Any]) -> Opened:
     """Takes the flags for reading out of `options`, and leaves those that select."""
     reading = {name: options.pop(name) for name in _READING if name in options}
     judgements, golds = options.pop("judgements"), options.pop("gold")
-    files = [Path(gold) for gold in golds if Path(gold).is_file()]
+    files = [Path(gold) for gold in golds if Path(gold).exists() and not Path(gold).is_dir()]
     if len(target) == 1 and is_results(target[0]):
+        for flag in _flags(reading):
+            raise InputError(
+                f"{target[0]} is built already, so {flag.partition('=')[0]} can do nothing. "
+                "Give it to build, or choose rows with --filter."
+            )
         opened = Opened(Source(Store.open(target[0]), judgements), [str(target[0])])
         files = [file for file in files if str(file) not in opened.source.golds]
     else:
@@ -57,6 +62,9 @@ def open_target(target: tuple[Path, ...], options: dict[str, Any]) -> Opened:
     golds = [gold for gold in golds if Path(gold) not in files] or [*map(stem, files)] * (
         len(files) == 1
     )
+    known = [name.casefold() for name in opened.source.golds]
+    for gold in (gold for gold in golds if gold.casefold() not in known):
+        raise InputError.unknown("gold standard or file", gold, opened.source.golds)
     if len(golds) > 1:
         raise InputError("Select one gold standard, or none for all of them.")
     options["gold"] = next(iter(golds), None)
@@ -76,7 +84,7 @@ def _built(
     from colloc_tui.study.fingerprints import cache_folder
     from colloc_tui.study.sources import Reading, study_of
 
-    usual = study_of(with_sample(target), Reading(**reading), gold=golds)
+    usual = study_of(with_sample(target), Reading.of(reading), gold=golds)
     study = usual.including(
         names(options["context"]),
         numbers(options["threshold"], "threshold"),
@@ -89,9 +97,8 @@ def _built(
     for note in source.notes():
         tell(note)
     # Flags that have added to the study would select in another command, so that gets the folder.
-    axes = [({*s.contexts}, {*s.thresholds}, {*s.measures}) for s in (usual, study)]
     arguments = [*map(str, target), *(f"--gold={gold}" for gold in golds), *_flags(reading)]
-    return Opened(source, arguments if axes[0] == axes[1] else [str(folder)], study.texts())
+    return Opened(source, arguments if study is usual else [str(folder)], study.texts())
 
 
 def _flags(reading: dict[str, Any]) -> list[str]:

@@ -135,8 +135,8 @@ class Matcher:
         notes = []
         if variants := int(listed_true.sum() - true.sum()):
             notes.append(
-                f"{variants:,} rows are less frequent variants (case or POS) of a true pair, "
-                "and count as false."
+                "less frequent variants (case or POS) of a true pair count as false. "
+                f"Their number is {variants:,}."
             )
         if found.height < gold.pairs.height / 10:
             swapped = self.find(gold.pairs.rename({"node": "collocate", "collocate": "node"}))

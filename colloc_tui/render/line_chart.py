@@ -105,7 +105,7 @@ class _Plot:
         for x, sign, style in ((chart.cursor, "│", BOLD), (chart.x_mark, "┊", DIM)):
             if x is not None and (column := self.column(x)) is not None:
                 guides += [(row, column, sign, style) for row in range(self.height)]
-        for y, name in ((chart.baseline, " baseline"), (chart.y_mark, "")):
+        for y, name in ((chart.baseline, " baseline ┄┄"), (chart.y_mark, "")):
             if y is not None and (row := self.row(y)) is not None:
                 end = grid[row][-len(name) :]
                 text = (name if all(c == " " for c, _ in end) else "").rjust(self.width, "┄")

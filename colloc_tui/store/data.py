@@ -14,7 +14,7 @@ import polars as pl
 from colloc_tui.atomic import writing
 from colloc_tui.errors import InputError
 from colloc_tui.formats.candidates import Candidates, contiguous
-from colloc_tui.store.manifest import DATA, Seal, Seals, StoredTable, file_name
+from colloc_tui.store.manifest import DATA, Seal, Seals, StoredTable, file_name, not_utf8
 
 Receipt = TypeVar("Receipt")
 
@@ -31,6 +31,12 @@ def damaged(folder: Path, cause: object) -> DamagedResults:
 @dataclass(frozen=True)
 class DataFiles:
     folder: Path
+
+    def __post_init__(self) -> None:
+        try:
+            str(self.folder.absolute()).encode()
+        except UnicodeEncodeError as error:
+            raise not_utf8(error) from None  # Polars cannot open such a path.
 
     def path(self, name: str) -> Path:
         return self.folder / DATA / name

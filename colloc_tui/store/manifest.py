@@ -6,6 +6,7 @@ from typing import Annotated, Any
 import msgspec
 from msgspec import Meta, Struct
 
+from colloc_tui.errors import InputError
 from colloc_tui.formats.gold import Design
 from colloc_tui.measures.choice import Definition
 
@@ -29,9 +30,16 @@ class Seal(Struct, frozen=True):
 Seals = dict[Annotated[str, Meta(pattern=rf"\A{DATA_FILE}\Z")], Seal]
 
 
+def not_utf8(error: UnicodeEncodeError) -> InputError:
+    return InputError(f"The name {error.object!a} is not UTF-8. Rename the file or folder.")
+
+
 def key_of(*inputs: Any) -> str:
     """Names the files that are made from these inputs. Such files never change."""
-    encoded = msgspec.json.encode([FORMAT, *inputs], enc_hook=str, order="deterministic")
+    try:
+        encoded = msgspec.json.encode([FORMAT, *inputs], enc_hook=str, order="deterministic")
+    except UnicodeEncodeError as error:
+        raise not_utf8(error) from None
     return hashlib.blake2b(encoded, digest_size=12).hexdigest()
 
 

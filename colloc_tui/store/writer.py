@@ -91,10 +91,10 @@ def writer_for(folder: Path, wait: bool, fresh: bool) -> Iterator[Writer]:
         # The lock file stays: it marks the folder as ours before there is a manifest.
         (folder / LOCK).touch()
         with FileLock(folder / LOCK, timeout=-1 if wait else 0):
-            writer = Writer(folder, fresh)
-            (folder / DATA).mkdir(exist_ok=True)
-            writer.remove_drafts()
             try:
+                (folder / DATA).mkdir(exist_ok=True)
+                writer = Writer(folder, fresh)
+                writer.remove_drafts()
                 yield writer
             except InputError:
                 if not occupied:

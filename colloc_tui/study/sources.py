@@ -1,9 +1,10 @@
 """A study from whatever the user names: a study file, a table, or the files of a corpus."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 import polars as pl
 
@@ -15,13 +16,17 @@ from colloc_tui.formats.tables.table import looks_like_table
 from colloc_tui.formats.tables.word_list import read_words
 from colloc_tui.formats.text import extension, stem
 from colloc_tui.measures.measure import Formula
+from colloc_tui.several import names
 from colloc_tui.study.fingerprints import fingerprint
 from colloc_tui.study.study import CorpusSource, GoldSource, Study, TableSource
 from colloc_tui.study.study_file import read_study, table_context
 
 File = str | PathLike[str]
 Data = File | pl.DataFrame
-Words = File | Sequence[str]
+Words = File | Sequence[str] | pl.Series | pl.DataFrame
+Golds = Data | Sequence[Data] | Mapping[str, Data] | None
+# A study file says these for each of its corpora and tables.
+_PER_FILE = ("corpus_format", "columns", "tokenize", "lexical_tags", "headers", "node", "f1", "N")
 
 
 @dataclass(frozen=True)
@@ -44,12 +49,20 @@ class Reading:
     f1: int | None = None
     N: int | None = None
 
+    @classmethod
+    def of(cls, options: Mapping[str, Any]) -> "Reading":
+        known = [each.name for each in fields(cls)]
+        for name in set(options) - set(known):
+            raise InputError.unknown("option", name, [*known, "measure", "threshold", "context"])
+        lists = {n: names(options[n]) for n in ("columns", "lexical_tags") if options.get(n)}
+        return cls(**{**options, **lists})
+
     def table_options(self) -> TableOptions:
         return TableOptions(self.encoding, dict(self.headers), self.node, self.f1, self.N)
 
-    def corpus(self, files: Sequence[File]) -> Corpus:
+    def corpus(self, files: File | Sequence[File]) -> Corpus:
         return open_corpus(
-            [str(file) for file in files],
+            [str(file) for file in _sources(files)],
             Path(),
             format=self.corpus_format,
             columns=self.columns,
@@ -61,6 +74,8 @@ class Reading:
     def words(self, words: Words | None) -> list[str] | None:
         if isinstance(words, str | PathLike):
             return read_words(Path(words), self.encoding)
+        if isinstance(words, pl.DataFrame):
+            words = words.to_series()
         return None if words is None else list(words)
 
 
@@ -70,44 +85,59 @@ def as_source(data: Data) -> Path | pl.DataFrame:
     return data if isinstance(data, pl.DataFrame) else Path(data)
 
 
+def _sources(data: Data | Sequence[Data]) -> list[Path | pl.DataFrame]:
+    several = data if isinstance(data, Sequence) and not isinstance(data, str) else [data]
+    return [as_source(each) for each in several]
+
+
 def study_of(
     source: Data | Sequence[File],
     reading: Reading,
     *,
-    gold: Data | Sequence[Data] | Mapping[str, Data] = (),
+    gold: Golds = None,
     contexts: Sequence[str] = (),
     thresholds: Sequence[int] = (),
     measures: Sequence[str] = (),
     formulas: Mapping[str, str | Formula] | None = None,
 ) -> Study:
-    """Gold standards and formulas add to those of a study file. The rest takes its place."""
-    study = _base_study(source, reading, contexts)
+    """Gold standards and formulas add to those of a study file. The rest overrides it."""
+    sources = _sources(source)
+    study = _base_study(sources, reading, contexts)
     own = formulas or {}
     chosen = list(dict.fromkeys(map(canonical_context, contexts))) if study.texts() else []
     golds = _with_golds(study.golds, gold, reading.encoding)
-    several = [source] if isinstance(source, str | PathLike | pl.DataFrame) else source
     added = [entry.source for name, entry in golds.items() if name not in study.golds]
     places = [
-        fingerprint(each) if isinstance(each, pl.DataFrame) else Path(each).resolve()
-        for each in (*several, *added)
+        fingerprint(each) if isinstance(each, pl.DataFrame) else each.resolve()
+        for each in (*sources, *added)
     ]
+    nodes, collocates = reading.words(reading.nodes), reading.words(reading.collocates)
     return replace(
         study,
-        origin=[places, reading, contexts, thresholds, measures, own],
+        origin=[
+            places,
+            replace(reading, nodes=nodes, collocates=collocates),
+            contexts,
+            thresholds,
+            measures,
+            own,
+        ],
         golds=golds,
         contexts=chosen or study.contexts,
         thresholds=thresholds or study.thresholds,
         measures=measures or study.measures,
         formulas={**study.formulas, **{n: f for n, f in own.items() if isinstance(f, str)}},
         functions={name: f for name, f in own.items() if not isinstance(f, str)},
-        nodes=study.nodes if reading.nodes is None else reading.words(reading.nodes),
-        collocates=reading.words(reading.collocates) or study.collocates,
+        nodes=study.nodes if nodes is None else nodes,
+        collocates=study.collocates if collocates is None else collocates,
         keep_case=reading.keep_case or study.keep_case,
         all_words=reading.all_words or study.all_words,
     )
 
 
-def _base_study(source: Data | Sequence[File], reading: Reading, contexts: Sequence[str]) -> Study:
+def _base_study(
+    sources: list[Path | pl.DataFrame], reading: Reading, contexts: Sequence[str]
+) -> Study:
     def of_table(name: str, table: Path | pl.DataFrame) -> Study:
         if len(contexts) > 1:
             raise InputError("A table holds one context. For several, list them in a study file.")
@@ -115,15 +145,18 @@ def _base_study(source: Data | Sequence[File], reading: Reading, contexts: Seque
         tables = {context: TableSource(table, reading.table_options())}
         return Study({name: CorpusSource(tables=tables)})
 
-    if not isinstance(source, Sequence) and isinstance(source := as_source(source), pl.DataFrame):
-        return of_table("data", source)
-    paths = [Path(file) for file in ([source] if isinstance(source, str | PathLike) else source)]
-    if not paths:
-        raise InputError("Name a study file, a table or a corpus.")
+    if len(sources) == 1 and isinstance(sources[0], pl.DataFrame):
+        return of_table("data", sources[0])
+    paths = [source for source in sources if isinstance(source, Path)]
+    if not paths or len(paths) < len(sources):
+        raise InputError("Name one study file, one table, or the files of a corpus.")
     for path in paths:
         if not path.exists() and not any(sign in str(path) for sign in "*?[~"):
             raise InputError.at(path, None, "no such file or folder. Check the spelling.")
     if len(paths) == 1 and extension(paths[0]) == ".toml":
+        for option in (name for name in _PER_FILE if getattr(reading, name)):
+            cause = f"`{option}` is for a lone table or corpus."
+            raise InputError.at(paths[0], None, f"{cause} Set it in the study's own section.")
         return read_study(paths[0], reading.encoding)
     tables = [path for path in paths if _is_table(path, reading)]
     if tables and len(paths) > 1:
@@ -148,17 +181,19 @@ def _is_table(path: Path, reading: Reading) -> bool:
 
 def _with_golds(
     golds: Mapping[str, GoldSource],
-    added: Data | Sequence[Data] | Mapping[str, Data],
+    added: Golds,
     encoding: str | None,
 ) -> dict[str, GoldSource]:
     if isinstance(added, Mapping):
         named = [(name, as_source(data)) for name, data in added.items()]
     else:
-        several = [added] if isinstance(added, str | PathLike | pl.DataFrame) else added
-        sources = [as_source(data) for data in several]
+        sources = [] if added is None else _sources(added)
         named = [(stem(s) if isinstance(s, Path) else "gold", s) for s in sources]
     combined = dict(golds)
     for name, source in named:
+        if isinstance(source, Path) and not source.exists():
+            hint = "A table's own label columns are gold standards without --gold."
+            raise InputError.at(source, None, f"no such file. {hint}")
         if name in combined:
             raise InputError(f"Two gold standards are called {name}. Rename one of them.")
         combined[name] = GoldSource(source, encoding)

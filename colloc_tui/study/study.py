@@ -86,12 +86,19 @@ class Study:
             canonical_context(c) for c in contexts if self.texts() and c.casefold() not in ready
         ]
         built = {m.name for name in self.measures for m in SETS.get(name.casefold(), ())}
+        built |= {known.name for name in self.measures if (known := find_built_in(name))}
         added = [m for m in measures if (known := find_built_in(m)) and known.name not in built]
         added += [m for m in measures if m.casefold() in SETS and m not in self.measures]
+        counted = [context for context in dict.fromkeys(counted) if context not in self.contexts]
+        cuts = sorted(set(thresholds) - set(self.thresholds))
+        if not (counted or cuts or added):
+            return self
         return replace(
             self,
-            contexts=list(dict.fromkeys([*self.contexts, *counted])),
-            thresholds=[*self.thresholds, *thresholds],
+            # A folder of its own, or the next command would take these away from an open explorer.
+            origin=[self.origin, counted, cuts, added],
+            contexts=[*self.contexts, *counted],
+            thresholds=[*self.thresholds, *cuts],
             measures=[*self.measures, *added],
         )
 

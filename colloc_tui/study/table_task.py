@@ -192,6 +192,8 @@ def _mark(
     for label in named(table.rows.columns, LABEL):
         name = f"{label} (column)" if label in grid.golds else label
         marks[name] = label_marks(table, label)
+        if marks[name].design != "complete" and marks[name].true.all():
+            notes.append(f"Column {label} has no false row, and its empty cells count as unjudged.")
         golds[name] = GoldInTable(
             marks[name].gold_size, marks[name].design, len(table), False, label
         )

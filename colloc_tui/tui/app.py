@@ -43,6 +43,10 @@ class Explorer(App[None]):
         elif notes := source.notes():
             self._layout.message = notes[0] + f" ({len(notes) - 1} more under ?)" * (len(notes) > 1)
 
+    def on_mount(self) -> None:
+        # The terminal forgets the screen while we are suspended.
+        self.app_resume_signal.subscribe(self, lambda _: self.refresh(layout=True))
+
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.Key) and not event.is_forwarded and event.key != "ctrl+c":
             self._type_ahead.add(event)

@@ -78,7 +78,12 @@ def nbest(source: Source, selection: Selection) -> Shown:
     frame = _list_frame(pool, measure, rows)
     columns = (
         *_pair_columns(pool),
-        Column("score", label_of(measure), "score", marks=((ANTI, "↓"),)),
+        Column(
+            "score",
+            "Score" if measure in COUNTS else label_of(measure),
+            "score",
+            marks=((ANTI, "↓"),),
+        ),
         *standard(*(name for name in COUNTS if name in pool.table.rows.columns)),
         *(Column(name, name) for name in frame.columns[len(PAIR_COLUMNS) : -1]),
     )

@@ -118,7 +118,11 @@ def unnamed_if_missing(best: pl.DataFrame, figure: str, *axes: str) -> pl.DataFr
 
 
 def report(source: Source, selection: Selection) -> Shown:
-    return _rows(source, in_study_order(source, source.settings(selection), *AXES), selection)
+    settings = source.settings(selection)
+    shown = _rows(source, in_study_order(source, settings, *AXES), selection)
+    if settings.is_empty():
+        shown = replace(shown, notes=["No such setting has candidates.", *source.notes()])
+    return shown
 
 
 def ranking(source: Source, selection: Selection) -> Shown:

@@ -81,6 +81,16 @@ def test_keys_that_arrive_in_one_burst_are_taken_in_order(study):
     assert listed.equals(study.nbest(5, filter="node:tea"))
 
 
+def test_it_comes_back_whole_after_ctrl_z(study):
+    with Terminal("--norc", command="bash") as terminal:
+        terminal.expect("q quit", after=f"{shlex.join([COMMAND, str(study.path)])}\r")
+        terminal.expect("Stopped", after="\x1a")
+        terminal.display.reset()
+        terminal.expect("q quit", after="fg\r")
+        assert "Precision by recall" in terminal.screen
+        terminal.process.send("q")
+
+
 def test_it_fills_a_resized_window(study):
     with Terminal(study.path, size=(80, 24)) as terminal:
         terminal.expect("q quit")

@@ -99,7 +99,8 @@ def open_corpus(
                 path,
                 None,
                 "this seems to have a token per line, not a sentence. Name its columns, as in "
-                '--columns word,pos,lemma, or set `format` to "vertical", "conllu" or "text".',
+                '--columns word,pos,lemma, or set `format` (--corpus-format) to "vertical", '
+                '"conllu" or "text".',
             )
         _check_head(corpus, path, head)
     return corpus

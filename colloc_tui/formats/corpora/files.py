@@ -51,7 +51,7 @@ def common_format(files: Sequence[Path]) -> str:
             examples[None],
             None,
             "its name does not tell the corpus format. Rename it to .conllu, .vrt or .txt, or "
-            f"set `format` to one of: {', '.join(FORMATS)}.",
+            f"set `format` (--corpus-format) to one of: {', '.join(FORMATS)}.",
         )
     if len(examples) > 1:
         listed = " and ".join(f"{path} is {format}" for format, path in examples.items())
@@ -96,5 +96,5 @@ def _in_folder(folder: Path, format: str | None) -> list[Path]:
         folder,
         None,
         "this folder holds no .conllu, .vrt, .vert, .txt or n-gram file. If its files are "
-        "named otherwise, set `format`.",
+        "named otherwise, set `format` (--corpus-format).",
     )

@@ -9,7 +9,7 @@ from colloc_tui.formats.candidates import PAIR
 from colloc_tui.formats.gold import Design, Gold
 from colloc_tui.formats.tables import names
 from colloc_tui.formats.tables.gold_pairs import read_pairs
-from colloc_tui.formats.tables.grid import Grid, show
+from colloc_tui.formats.tables.grid import Grid, first, show
 from colloc_tui.formats.tables.judgements import (
     gold_from_judgements,
     holds_judgements,
@@ -54,11 +54,19 @@ def read_gold(
     design: Design = "complete"
     if complete:
         listed = listed.with_columns(pl.col("tp").fill_null(False))
+    elif label and labels.all() and labels.has_nulls():
+        raise grid.fault(
+            first(labels.is_null()),
+            f"{grid.title(label)} has true and empty cells but no false one, so every measure "
+            "would be perfect. Write FALSE where a pair is false, keep only the true rows, or set "
+            "`complete = true` in a study.",
+        )
     elif label and (is_ranked or not labels.fill_null(False).all()):
         design = "selected" if is_ranked else "sample"
         notes.append(
             f"Pairs without a label in {grid.title(label)}, or not listed at all, count as "
-            "unjudged. If every true pair is marked, set `complete = true` to count them as false."
+            "unjudged. If every true pair is marked, `complete = true` in a study "
+            "counts them as false."
         )
     judged = listed.drop_nulls("tp")
     folded = judged.with_columns(fold(judged[side], keep_case) for side in PAIR)
