@@ -1,4 +1,5 @@
 import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -10,6 +11,12 @@ from colloc_tui.cli.targets import sample_study
 from tests import made_up
 
 COMMAND = str(Path(sys.executable).with_name("colloc-tui"))
+
+
+def heed_signals():
+    """For a child process. Tests that run in the background would pass on ignored signals."""
+    for name in ("SIGINT", "SIGHUP", "SIGTSTP"):
+        signal.signal(getattr(signal, name), signal.SIG_DFL)
 
 
 @pytest.fixture(scope="session")

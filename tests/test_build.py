@@ -17,7 +17,7 @@ from colloc_tui import InputError
 from colloc_tui.counting import count as counting
 from colloc_tui.study import table_task
 from tests import made_up
-from tests.conftest import COMMAND
+from tests.conftest import COMMAND, heed_signals
 
 GOLD = made_up.gold(made_up.table())
 
@@ -243,7 +243,9 @@ def test_a_file_size_limit_ends_with_a_message(tmp_path, versions, run):
 
 def test_ctrl_c_ends_a_build_quietly(tmp_path):
     command = [COMMAND, "build", "demo", "-o", tmp_path / "results"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as build:
+    with subprocess.Popen(
+        command, stderr=subprocess.PIPE, text=True, preexec_fn=heed_signals
+    ) as build:
         while not list(tmp_path.glob("results/data/*.parquet")):
             assert build.poll() is None
         build.send_signal(signal.SIGINT)

@@ -6,7 +6,7 @@ import time
 import pexpect
 import pyte
 
-from tests.conftest import COMMAND
+from tests.conftest import COMMAND, heed_signals
 
 
 class Terminal:
@@ -15,7 +15,11 @@ class Terminal:
         self._stream, self.raw = pyte.ByteStream(self.display), b""
         environment = {**os.environ, "TERM": "xterm-256color", "LC_ALL": "C.UTF-8", **environment}
         self.process = pexpect.spawn(
-            command, list(map(str, arguments)), dimensions=size[::-1], env=environment
+            command,
+            list(map(str, arguments)),
+            dimensions=size[::-1],
+            env=environment,
+            preexec_fn=heed_signals,
         )
 
     def __enter__(self):

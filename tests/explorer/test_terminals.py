@@ -13,7 +13,7 @@ from pathlib import Path
 import polars as pl
 import pytest
 
-from tests.conftest import COMMAND
+from tests.conftest import COMMAND, heed_signals
 from tests.explorer.terminal import Terminal
 
 SSHD = shutil.which("sshd", path=f"{os.environ['PATH']}:/usr/sbin")
@@ -128,7 +128,7 @@ def ssh(tmp_path):
         f"AuthorizedKeysFile {tmp_path}/user.pub\nAuthenticationMethods publickey\nUsePAM yes\n"
     )
     command = [SSHD, "-D", "-E", tmp_path / "log", "-f", tmp_path / "sshd.conf"]
-    with subprocess.Popen(command) as server:
+    with subprocess.Popen(command, preexec_fn=heed_signals) as server:
         while "listening" not in (Path("log").read_text() if Path("log").exists() else ""):
             assert server.poll() is None
             time.sleep(0.02)
