@@ -36,9 +36,8 @@ def only_in_first(first: tuple[Ints, Floats], second: tuple[Ints, Floats]) -> tu
 
 def tally(rows: Ints, shares: Floats, marks: Marks) -> tuple[float, float]:
     """The true and the false candidates among these shares of rows."""
-    index, marked = find_sorted(marks.rows, rows)
-    true = np.append(marks.true, False)[index] & marked
-    false = ~true if marks.design == "complete" else marked & ~true
+    labels = marks.labels(rows)
+    true, false = (labels.eq_missing(label).to_numpy() for label in (True, False))
     return float(shares[true].sum()), float(shares[false].sum())
 
 

@@ -49,7 +49,7 @@ def summary_frame(rows: Iterable[Mapping[str, Any]]) -> pl.DataFrame:
 
 
 def pack_rankings(rankings: list[Ranking]) -> pl.DataFrame:
-    """Steps between the groups, and false rather than judged counts: small numbers pack well."""
+    """Steps between the groups, and unjudged in place of judged: small numbers pack well."""
     columns = {
         "step": [np.diff(r.above, prepend=0) for r in rankings],
         "tied": [r.tied for r in rankings],

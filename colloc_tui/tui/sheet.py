@@ -85,18 +85,19 @@ class Sheet(Widget):
 
     def repaint(self) -> None:
         old = self._page.lines
+        self._fit()
+        changed = [y for y, line in enumerate(self._page.lines) if old[y : y + 1] != [line]]
+        if changed:
+            self.refresh(*(Region(0, y, self.size.width, 1) for y in changed))
+
+    def _fit(self) -> None:
         self._laid_out_for = width, height = self.size
         self._page = self._lay_out(width, height)
         self._page.pad(height)
-        changed = [y for y, line in enumerate(self._page.lines) if old[y : y + 1] != [line]]
-        if changed:
-            self.refresh(*(Region(0, y, width, 1) for y in changed))
 
     def render_lines(self, crop: Region) -> list[Strip]:
         if self._laid_out_for != self.size:
-            self._laid_out_for = self.size
-            self._page = self._lay_out(*self.size)
-            self._page.pad(self.size.height)
+            self._fit()
         return super().render_lines(crop)
 
     def render_line(self, y: int) -> Strip:

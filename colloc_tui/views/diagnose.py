@@ -92,8 +92,8 @@ def _tallied(fates: pl.DataFrame) -> list[int]:
 
 def _reason_chart(source: Source, selection: Selection, fates: pl.DataFrame) -> Chart:
     style = source.styles[selection.lead or ""]
-    shares = percent(_tallied(fates), fates.height)
-    counts = tuple(f" ({count:,})" for count in _tallied(fates))
+    tallied = _tallied(fates)
+    shares, counts = percent(tallied, fates.height), tuple(f" ({count:,})" for count in tallied)
     series = Series("", style, np.arange(len(REASONS), dtype=np.float64), shares, captions=counts)
     x = Axis("", -0.5, len(REASONS) - 0.5, categories=REASONS)
     return Chart(
