@@ -20,7 +20,7 @@ from benchmarks.building import table_of
 from benchmarks.counting_corpora import VERTICAL_COLUMNS, corpus_file
 from benchmarks.tables import Language, write_study
 from benchmarks.timing import COMMAND, Figures, best_of, run_process
-from colloc_tui.formats.tables.gold import read_gold
+from colloc_tui.formats.golds.reader import read_gold
 from colloc_tui.formats.tables.table import read_table
 from colloc_tui.measures.measure import sort_keys
 from colloc_tui.measures.registry import ALL

@@ -7,11 +7,11 @@ from colloc_tui.errors import InputError
 from colloc_tui.version import VERSION
 
 if TYPE_CHECKING:
-    from colloc_tui.api.jobs import build, count, score
+    from colloc_tui.api.jobs import build, check, count, score
     from colloc_tui.api.results import Results, open_results
     from colloc_tui.measures.cells import Cells
 
-__all__ = ["Cells", "InputError", "Results", "build", "count", "open_results", "score"]
+__all__ = ["Cells", "InputError", "Results", "build", "check", "count", "open_results", "score"]
 __version__ = VERSION
 
 # Loaded on first use, so that `colloc-tui --help` does not wait for Polars.
@@ -19,6 +19,7 @@ _HOMES = {
     "Cells": "measures.cells",
     "Results": "api.results",
     "build": "api.jobs",
+    "check": "api.jobs",
     "count": "api.jobs",
     "open_results": "api.results",
     "score": "api.jobs",

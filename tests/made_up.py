@@ -14,6 +14,7 @@ COLLOCATES = (
     "weak thick serious heated joint harsh"
 ).split()
 HOSTILE = ["[/x]", "[bold]", "=1+1", "50%_a&b", "漢字", "a\x1b[31mb", '"', "null", "007", "$x^2$"]
+VIEWS_WITHOUT_N = ("points", "compare", "grid", "overview", "correlation", "inputs")
 
 
 def table(seed=0, nodes=NODES, collocates=COLLOCATES, most=60):

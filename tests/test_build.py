@@ -15,7 +15,7 @@ from filelock import FileLock
 import colloc_tui
 from colloc_tui import InputError
 from colloc_tui.counting import count as counting
-from colloc_tui.study import table_task
+from colloc_tui.study import ready_made, table_task
 from tests import made_up
 from tests.conftest import COMMAND, heed_signals
 
@@ -45,7 +45,7 @@ def work(monkeypatch):
         monkeypatch.setattr(module, name, recording)
 
     spy(counting, "count_corpus", "counted", lambda _, contexts: contexts)
-    spy(table_task, "read_table", "read", lambda path, *_: [path.name])
+    spy(ready_made, "read_table", "read", lambda path, *_: [path.name])
     spy(table_task, "rank", "ranked", lambda *_: [1])
 
     def since_last():

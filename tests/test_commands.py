@@ -84,8 +84,10 @@ def test_every_view_is_described():
 
 @pytest.mark.parametrize("view", DESCRIPTIONS)
 def test_each_view_is_a_report_and_its_chart_a_plot(study, view):
-    rows = json.loads(invoke("report", study.path, "--view", view, "-n", 50, "--format", "json"))
-    assert rows == study.report(view, n=50).to_dicts() != []
+    sized = {"n": 50} if view not in made_up.VIEWS_WITHOUT_N else {}
+    flags = [f"--{name}={value}" for name, value in sized.items()]
+    rows = json.loads(invoke("report", study.path, "--view", view, *flags, "--format", "json"))
+    assert rows == study.report(view, **sized).to_dicts() != []
     if chart := study.view(view).chart:
         drawn = invoke("plot", study.path, "--view", view, "--width", 100, "--height", 28)
         assert drawn == study.plot(view)
@@ -176,7 +178,7 @@ def test_shell_completion(run, typed, offered):
 def test_a_flag_that_could_do_nothing_is_refused(study):
     with pytest.raises(InputError, match="--keep-case can do nothing"):
         invoke("nbest", study.path, "--keep-case")
-    with pytest.raises(InputError, match="`tokenize` is for a lone"):
+    with pytest.raises(InputError, match="--tokenize can do nothing: it is for a lone"):
         invoke("report", study.path.parent / "study.toml", "--tokenize")
 
 
@@ -209,7 +211,41 @@ def test_the_api_takes_what_users_would_try(tmp_path):
         colloc_tui.build(counts.lazy())
 
 
-def test_ticks_without_any_false_label_are_refused(tmp_path):
-    (tmp_path / "x.csv").write_text("node,collocate,good\ntea,strong,x\ntea,red,\n")
-    with pytest.raises(InputError, match=r"line 3: .*no false one"):
-        colloc_tui.build(made_up.table(), gold=tmp_path / "x.csv")
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        ("report RESULTS --view overview --bootstrap", "--bootstrap can do nothing"),
+        ("report RESULTS --view compare --y-max 4", "--y-max can do nothing"),
+        ("report RESULTS --view compare -n 50", "needs --figure precision"),
+        ("report RESULTS --intervals", "needs --n"),
+        ("plot RESULTS --log-n", "needs a --graph by n"),
+        ("report RESULTS --gold-sample", "--gold-sample can do nothing"),
+        ("report RESULTS --force", "--force can do nothing"),
+        ("report t.tsv --threshold 1,000", "write 1000"),
+        ("report t.tsv --lexical-tags N", "it is for a corpus"),
+        ("report t.tsv --all-words", "--all-words can do nothing"),
+        ("report t.tsv --gold-complete", "--gold-complete can do nothing"),
+        ("report t.tsv --missing last", "no table has a column of scores"),
+        ("report t.tsv --ascending p", "Unknown score column 'p'"),
+        ("report t.tsv --list-header 1", "--list-header can do nothing"),
+        ("report t.tsv --gold g.tsv --gold-sheet One", "is for workbooks"),
+        ("report t.tsv --gold g.tsv --gold-sample", "needs a column of labels"),
+        ("report a.txt --node tea", "--node can do nothing"),
+        ("report a.txt --gold-scope table", "there is no gold standard"),
+    ],
+)
+def test_more_flags_that_could_do_nothing(study, tmp_path, monkeypatch, command, message):
+    monkeypatch.chdir(tmp_path)
+    made_up.write_tsv(made_up.table(), tmp_path / "t.tsv")
+    made_up.write_tsv(made_up.gold(made_up.table()), tmp_path / "g.tsv")
+    (tmp_path / "a.txt").write_text(made_up.text())
+    with pytest.raises(InputError, match=message):
+        invoke(*(study.path if word == "RESULTS" else word for word in command.split()))
+
+
+def test_score_and_count_refuse_keywords_that_could_do_nothing(tmp_path):
+    (tmp_path / "a.txt").write_text(made_up.text())
+    with pytest.raises(InputError, match="--nodes can do nothing"):
+        colloc_tui.score(made_up.table(), nodes=["tea"])
+    with pytest.raises(InputError, match="--f1 can do nothing"):
+        colloc_tui.count(tmp_path / "a.txt", f1=5)

@@ -68,7 +68,10 @@ def test_random_tables_full_of_ties_agree_with_a_naive_evaluation(seed, either_p
     )
     gold = made_up.gold(table, seed)
     measures = ["G2", "MI", "f", "odds", "DPmax", "Fisher", "LRC", "odd"]
-    results = colloc_tui.build(table, gold=gold, measure=measures, threshold=[1, 2, 7])
+    golds = {"gold": gold, "partly": {"column": "partly", "sample": True}}
+    results = colloc_tui.build(
+        table, gold=golds, measure=measures, threshold=[1, 2, 7], missing="last"
+    )
     pairs = set(gold.rows())
     scored = colloc_tui.score(table, measures).with_columns(
         table["partly"], gold=pl.Series(row[:2] in pairs for row in table.rows())
@@ -155,20 +158,22 @@ def test_a_gold_pair_is_found_once_among_its_variants():
     rows = [("strong", "tea", 3), ("Strong", "Tea", 9), ("cafe\u0301", "noir", 2), ("a", "b", 1)]
     table = pl.DataFrame(rows, ["node", "collocate", "f"], orient="row")
     gold = pl.DataFrame({"node": [" STRONG", "café", "café"], "collocate": ["tea", "noir", "noir"]})
-    results = colloc_tui.build(table, gold=gold)
+    results = colloc_tui.build(table, gold=gold, gold_scope="table")
     assert results.nbest()["tp"].to_list() == [True, False, True, False]
     assert results.report(threshold=1)["coverage"][0] == 100
     assert any("count as false. Their number is 1." in note for note in results.notes)
-    assert colloc_tui.build(table, gold=gold, keep_case=True).nbest()["tp"].sum() == 1
+    assert (
+        colloc_tui.build(table, gold=gold, gold_scope="table", keep_case=True).nbest()["tp"].sum()
+        == 1
+    )
 
 
-def test_a_gold_that_matches_nothing_or_only_swapped_is_reported():
-    table = made_up.table()
-    swapped = made_up.gold(table).select(node="collocate", collocate="node")
+def test_a_gold_that_matches_nothing_is_reported():
     foreign = pl.DataFrame({"node": ["stark"], "collocate": ["Tee"]})
-    notes = colloc_tui.build(table, gold={"a": swapped, "b": foreign}).notes
-    assert "columns swapped" in notes[0]
-    assert "b: matches no candidate" in notes[1]
+    notes = colloc_tui.build(made_up.table(), gold={"b": foreign}, gold_scope="table").notes
+    assert notes == [
+        "Gold standard b: matches no candidate. Check its language, lemmas and columns."
+    ]
 
 
 def test_a_score_column_with_a_built_in_name_is_kept_apart():

@@ -26,7 +26,9 @@ def hostile():
     table = pl.DataFrame(
         {"node": WORDS, "collocate": "end", "own": pl.Series(scores, dtype=pl.Float64)}
     )
-    return colloc_tui.build(table, gold={"$a_{b}$": table.head(3)[:, :2]})
+    return colloc_tui.build(
+        table, gold={"$a_{b}$": table.head(3)[:, :2]}, gold_scope="table", missing="last"
+    )
 
 
 def exported(results, path, view="list", **options):

@@ -12,7 +12,9 @@ from polars.testing import assert_frame_equal
 import colloc_tui
 from colloc_tui import InputError
 from colloc_tui.store.data import DataFiles
+from colloc_tui.store.manifest import FORMAT
 from colloc_tui.views.names import DESCRIPTIONS
+from tests.made_up import VIEWS_WITHOUT_N
 
 FORMAT_1 = Path(__file__).with_name("format-1")
 
@@ -50,10 +52,10 @@ def test_opening_reads_only_what_is_shown(study, monkeypatch):
 
 
 def test_a_newer_format_is_neither_opened_nor_replaced(study, copy):
-    edit_manifest(copy, lambda manifest: manifest.update(format=2, entries=None))
-    with pytest.raises(InputError, match="newer format 2"):
+    edit_manifest(copy, lambda manifest: manifest.update(format=FORMAT + 1, entries=None))
+    with pytest.raises(InputError, match=f"newer format {FORMAT + 1}"):
         colloc_tui.open_results(copy)
-    with pytest.raises(InputError, match="newer format 2"):
+    with pytest.raises(InputError, match=f"newer format {FORMAT + 1}"):
         colloc_tui.build(study.path.parent / "study.toml", copy)
 
 
@@ -128,10 +130,20 @@ def test_format_1_opens_whole():
         expected = pl.read_csv(FORMAT_1 / f"{name}.tsv", separator="\t", schema=table.schema)
         assert_frame_equal(table, expected)
     for view in DESCRIPTIONS:
-        assert results.report(view, n=15).height, view
+        assert results.report(view, n=None if view in VIEWS_WITHOUT_N else 15).height, view
 
 
-def test_a_study_file_of_format_1_builds_the_same(tmp_path):
-    built = colloc_tui.build(FORMAT_1 / "study.toml", tmp_path / "results").report()
+def test_a_study_file_of_format_1_builds_the_same_once_it_says_what_was_guessed(tmp_path):
+    """Format 1 gave a gold standard the whole of a table, but only its own nodes of a corpus."""
+    folder = shutil.copytree(FORMAT_1, tmp_path / "study")
+    study, text = folder / "study.toml", (FORMAT_1 / "study.toml").read_text()
+    with pytest.raises(InputError, match='scope = "table"'):
+        colloc_tui.build(study)
     stored = colloc_tui.open_results(FORMAT_1 / "results").report()
-    assert_frame_equal(built, stored.filter(pl.col("measure") != "called"))
+    study.write_text(
+        text.replace("[gold]", '[gold]\npartly = { column = "partly", sample = true }')
+    )
+    for scope, corpus in (("table", "table"), ("nodes", "text")):
+        built = colloc_tui.build(study, gold_scope=scope).report(corpus=corpus)
+        same = stored.filter(pl.col("measure") != "called", corpus=corpus)
+        assert_frame_equal(built[:, :8], same[:, :8])

@@ -85,7 +85,7 @@ def test_headers_are_checked_before_anything_is_counted(write, tmp_path):
     steps = []
     with pytest.raises(InputError, match=r"bad\.tsv"):
         colloc_tui.build(study, progress=steps.append)
-    assert steps == []
+    assert {step.label for step in steps} == {"Reading 1 table"}
 
 
 def test_a_mutated_file_gives_a_study_or_our_error(write):

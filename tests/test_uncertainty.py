@@ -83,7 +83,9 @@ def test_ap50_from_a_sample_is_that_of_the_judged_rows_alone(reference):
     table = pl.read_csv(reference / "krenn_pp_verb.ds", separator="\t", quote_char=None)
     kept = pl.Series(np.random.default_rng(0).random(table.height) < 0.2)
     table = table.select("l1", "l2", "f", "f1", "f2", "N", tp=pl.when(kept).then("b.TP") == 1)
-    partly, alone = (colloc_tui.build(t).report(n=500) for t in (table, table.drop_nulls()))
+    partly, alone = (
+        colloc_tui.build(t, gold_sample=True).report(n=500) for t in (table, table.drop_nulls())
+    )
     assert partly["ap50"].to_list() == pytest.approx(alone["ap50"].to_list())
     assert partly["judged"][0] == kept.sum()
     assert 70 < partly["judged@500"][0] < 130

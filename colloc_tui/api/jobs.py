@@ -1,4 +1,4 @@
-"""Counting, scoring and building. `**reading` takes the fields of `Reading`."""
+"""Counting, scoring, checking and building. `**reading` takes those of `reading_options.py`."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -12,11 +12,14 @@ from colloc_tui.formats.candidates import COUNTS, KEPT, PAIR, Candidates, named
 from colloc_tui.formats.tables.table import read_table
 from colloc_tui.measures.choice import available, check_wanted, choose, match_measure
 from colloc_tui.measures.measure import Formula, apply_function, sort_keys
+from colloc_tui.questions import Subject, about
+from colloc_tui.reading_options import CORPUS, GOLD, LIST, SCORES, WORDS
 from colloc_tui.several import Several, names, numbers
 from colloc_tui.study.build import Progress, Step, build_study
 from colloc_tui.study.fingerprints import cache_folder
-from colloc_tui.study.sources import Data, File, Golds, Reading, as_source, study_of
-from colloc_tui.study.study import check_own_measures
+from colloc_tui.study.reading import File, Reading
+from colloc_tui.study.sources import Data, Golds, as_source, as_sources, study_of
+from colloc_tui.study.study import Study, check_own_measures
 
 if TYPE_CHECKING:
     from colloc_tui.api.results import Results
@@ -41,13 +44,18 @@ def counted(
     if len(names(context)) != 1:
         raise InputError("count takes one context. build counts several at once.")
     context = canonical_context(names(context)[0])
+    reading.refuse(GOLD, "count takes no gold standard")
+    lists = reading.lists()
+    if not any(each.source for each in lists.values()):
+        reading.refuse(LIST, "there is no file of nodes or collocates")
+    paths = [path for path in as_sources(files) if isinstance(path, Path)]
     counts = count_corpus(
-        reading.corpus(files),
+        reading.corpus(paths),
         [context],
-        nodes=reading.words(reading.nodes),
-        collocates=reading.words(reading.collocates),
-        keep_case=reading.keep_case,
-        all_words=reading.all_words,
+        nodes=lists["nodes"].words if "nodes" in lists else None,
+        collocates=lists["collocates"].words if "collocates" in lists else None,
+        keep_case=bool(reading.get("keep_case")),
+        all_words=bool(reading.get("all_words")),
         on_progress=progress and (lambda done, tokens: progress(Step("Counting", done, tokens))),
     )
     if context in counts.skipped:
@@ -63,8 +71,14 @@ def score(
     **reading: Any,
 ) -> pl.DataFrame:
     """A table's words and counts in their order, with a column for each measure."""
-    candidates = read_table(as_source(table), Reading.of(reading).table_options())
-    return scored(candidates, names(measure), formulas or {})
+    return scored(table_to_score(table, Reading.of(reading)), names(measure), formulas or {})
+
+
+def table_to_score(table: Data, reading: Reading) -> Candidates:
+    reading.refuse([*WORDS, *CORPUS, *GOLD, *LIST, *SCORES], "score adds columns to a whole table")
+    options = reading.table_options().updated(reading.answers.get(Subject("table"), {}))
+    with about(Subject("table")):
+        return read_table(as_source(table), options, labels=None)
 
 
 def scored(
@@ -113,8 +127,6 @@ def build(
 
     A formula is text in the papers' notation, or a function from `Cells` to an array of scores.
     """
-    from colloc_tui.api.results import open_results
-
     study = study_of(
         source,
         Reading.of(reading),
@@ -124,6 +136,22 @@ def build(
         measures=names(measure),
         formulas=formulas,
     )
+    return built(study, output, progress, scheduler, fresh)
+
+
+def built(
+    study: Study, output: File | None, progress: Progress | None, scheduler: str | None, fresh: bool
+) -> "Results":
+    from colloc_tui.api.results import open_results
+
     folder = cache_folder(study) if output is None else Path(output)
     build_study(study, folder, progress=progress, scheduler=scheduler, fresh=fresh, wait=not output)
     return open_results(folder)
+
+
+def check(source: Data | Sequence[File], *, gold: Golds = None, **reading: Any) -> pl.DataFrame:
+    """How the inputs of a study, a table or a corpus are read: `input item detail`."""
+    from colloc_tui.study.check import check_study
+    from colloc_tui.views.inputs import table_of_facts
+
+    return table_of_facts(check_study(study_of(source, Reading.of(reading), gold=gold))).public()

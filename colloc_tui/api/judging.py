@@ -4,7 +4,7 @@ import polars as pl
 
 from colloc_tui.evaluation.significance import binomial_interval
 from colloc_tui.formats.candidates import PAIR
-from colloc_tui.formats.tables.judgements import gold_from_judgements, read_judgements
+from colloc_tui.formats.golds.judgements import gold_from_judgements, read_judgements
 from colloc_tui.store.judgement_log import JudgementLog
 from colloc_tui.views.queues import queue
 from colloc_tui.views.selection import Selection
@@ -29,7 +29,8 @@ class Judging:
         self.labels = list(self._known)
         if kind == "sample" and gold.design != "sample":
             # Pairs that were judged in other queues join the sample only when their turn comes.
-            self.labels = labels_in(gold.sample.pairs if gold.sample else gold.pairs.clear())
+            sample = gold.parts.get("sample")
+            self.labels = labels_in(sample.pairs if sample else gold.pairs.clear())
         self.position = 0
         self._history: list[tuple[int, bool | None]] = []
         self._move_on(0)

@@ -33,8 +33,11 @@ class Results:
 
     @property
     def notes(self) -> list[str]:
-        """What the build had to say about its inputs."""
-        return self.source.notes()
+        """Whatever bears on the figures of some setting."""
+        from colloc_tui.views.notes import notes_for
+        from colloc_tui.views.selection import Selection
+
+        return notes_for(self.source, Selection())
 
     def values(self, axis: str) -> list[Any]:
         """The values of `gold`, `corpus`, `context`, `threshold` or `measure`."""

@@ -5,18 +5,43 @@ from pathlib import Path
 from typing import Any
 
 from colloc_tui.api import jobs
+from colloc_tui.api.results import Results
+from colloc_tui.cli.asking import with_answers
 from colloc_tui.cli.messages import progress, tell
 from colloc_tui.cli.targets import with_sample
 from colloc_tui.errors import InputError
-from colloc_tui.formats.tables.table import read_table
-from colloc_tui.several import names
-from colloc_tui.study.sources import Reading
+from colloc_tui.formats.candidates import Candidates
+from colloc_tui.questions import Answers
+from colloc_tui.several import names, numbers
+from colloc_tui.study.reading import Reading
+from colloc_tui.study.sources import study_of
 from colloc_tui.views.shown import Shown, plain_table
 
 
-def build(target: tuple[Path, ...], output: Path, **options: Any) -> None:
-    with progress() as report:
-        results = jobs.build(with_sample(target), output, progress=report, **options)
+def build(
+    target: tuple[Path, ...],
+    output: Path,
+    gold: tuple[Path, ...],
+    context: tuple[str, ...],
+    threshold: tuple[str, ...],
+    measure: tuple[str, ...],
+    scheduler: str | None,
+    fresh: bool,
+    **options: Any,
+) -> None:
+    def work(answers: Answers) -> Results:
+        study = study_of(
+            with_sample(target),
+            Reading.of(options, answers),
+            gold=gold,
+            contexts=names(context),
+            thresholds=numbers(threshold, "--threshold"),
+            measures=names(measure),
+        )
+        with progress() as report:
+            return jobs.built(study, output, report, scheduler, fresh)
+
+    results = with_answers(work)
     for note in results.notes:
         tell(note)
     settings = results.source.store.summary.height
@@ -27,9 +52,12 @@ def build(target: tuple[Path, ...], output: Path, **options: Any) -> None:
 def count(files: tuple[Path, ...], context: str, **options: Any) -> None:
     from colloc_tui.cli.output import Output
 
+    def work(answers: Answers) -> Candidates:
+        with progress() as report:
+            return jobs.counted(files, context, Reading.of(options, answers), report)
+
     output = Output.taken_from(options)
-    with progress() as report:
-        table = jobs.counted(files, context, Reading.of(options), report)
+    table = with_answers(work)
     output.write(Shown(plain_table(table.with_words()), notes=list(table.notes)))
 
 
@@ -40,6 +68,6 @@ def score(table: Path, measure: tuple[str, ...], formula: tuple[str, ...], **opt
     if not all("=" in each for each in formula):
         raise InputError("Write a formula as NAME=FORMULA, such as my_t='(O11 - E11) / sqrt(O11)'.")
     formulas = {name.strip(): text for name, _, text in (each.partition("=") for each in formula)}
-    candidates = read_table(table, Reading.of(options).table_options())
+    candidates = with_answers(lambda known: jobs.table_to_score(table, Reading.of(options, known)))
     frame = jobs.scored(candidates, names(measure or (() if formulas else "paper")), formulas)
     output.write(Shown(plain_table(frame), notes=list(candidates.notes)))

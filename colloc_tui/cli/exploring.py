@@ -36,7 +36,7 @@ def make_explorer(
     title = " ".join(path.name or str(path) for path in target)
     return Explorer(
         opened.source,
-        selection_of("curves", **given),
+        selection_of("curves", for_explorer=True, **given),
         Origin(title, opened.arguments, corpora),
         ascii,
     )

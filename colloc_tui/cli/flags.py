@@ -13,6 +13,7 @@ from colloc_tui.views.selection import AXES, CHARTS, FIGURES, GRAPHS
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 FILE = click.Path(path_type=Path, readable=False)
+_LINE = click.IntRange(0)
 FORMATS = ("table", "csv", "tsv", "json", "markdown", "latex")
 
 
@@ -35,12 +36,6 @@ def _comma_list(_context: click.Context, _flag: click.Parameter, text: str | Non
     return names(text) or None
 
 
-def _headers(_context: click.Context, _flag: click.Parameter, pairs: tuple[str, ...]) -> Any:
-    if not all("=" in pair for pair in pairs):
-        raise click.BadParameter('write it as NAME=HEADER, such as f="Observed frequency".')
-    return dict(pair.split("=", 1) for pair in pairs)
-
-
 def _choice(values: tuple[str, ...]) -> click.Choice[str]:
     return click.Choice(values, case_sensitive=False)
 
@@ -61,6 +56,9 @@ judgements = option("--judgements", type=FILE, help="A judgement file, as one mo
 corpus_reading = together(
     option("--nodes", type=FILE, help="A file with a node on each line."),
     option("--collocates", type=FILE, help="A file with a collocate on each line."),
+    option("--list-column", multiple=True, metavar="HEADER", help="Their column of words."),
+    option("--list-sheet", metavar="NAME", help="Their sheet in a workbook."),
+    option("--list-header", type=_LINE, metavar="LINE", help="Their header line; 0 for none."),
     option("--columns", callback=_comma_list, metavar="LIST",
            help="The columns of a vertical file, such as word,pos,lemma."),
     option("--corpus-format", metavar="NAME", help="Where the extension does not tell."),
@@ -71,13 +69,46 @@ corpus_reading = together(
     option("--all-words", is_flag=True, help="List function words and punctuation too."),
 )
 table_reading = together(
-    option("--column", "headers", multiple=True, callback=_headers, metavar="NAME=HEADER",
-           help="Which of a table's columns is node, collocate, f, f1, f2 or N."),
+    option("--column", "headers", multiple=True, metavar="ROLE=HEADER",
+           help="A table's column for node, collocate, phrase, a count, score, text or ignore."),
     option("--node", help="The node of a table that has no column for it."),
     option("--f1", type=int, help="f1, for a table that has no column for it."),
     option("--N", "N", type=int, help="N, for a table that has no column for it."),
+    option("--sheet", metavar="NAME", help="The sheet of a workbook that has the table."),
+    option("--header", type=_LINE, metavar="LINE", help="The table's header line; 0 for none."),
+    option("--decimal", type=click.Choice([".", ","]), help="The table's decimal mark."),
 )
-reading = together(encoding, corpus_reading, table_reading)
+score_reading = together(
+    option("--ascending", callback=_comma_list, metavar="LIST",
+           help="Score columns whose lowest values are best."),
+    option("--descending", callback=_comma_list, metavar="LIST",
+           help="Score columns whose highest values are best, whatever their name."),
+    option("--missing", type=_choice(("last",)),
+           help="Rank candidates without a score last, however many they are."),
+)
+gold_reading = together(
+    option("--gold-column", "gold_columns", multiple=True, metavar="ROLE=HEADER",
+           help="Its column for node, collocate, collocates, phrase, label, pos1 or pos2."),
+    option("--gold-sheet", metavar="NAME", help="Its sheet in a workbook."),
+    option("--gold-header", type=_LINE, metavar="LINE", help="Its header line; 0 for none."),
+    option("--gold-true", metavar="LIST|CUT", help="The true labels, or a cut such as '>=3'."),
+    option("--gold-where", multiple=True, metavar="COLUMN=LIST", help="Only these rows."),
+    option("--gold-split", metavar="COLUMN", help="One more gold standard for each value."),
+    option("--gold-complete/--gold-partial", default=None,
+           help="Whatever is not true is false; or empty labels are unjudged."),
+    option("--gold-sample", is_flag=True, help="The labelled pairs are a random sample."),
+    option("--gold-scope", type=_choice(("nodes", "table")),
+           help="It speaks for its own nodes, or for the whole table."),
+    option("--gold-undirected/--gold-directed", default=None,
+           help="Whether a pair and its reverse are one."),
+    option("--gold-reversed", is_flag=True, help="Its pairs have the collocate first."),
+    option("--gold-attested", is_flag=True, help="G counts only the pairs that some table has."),
+    option("--gold-fill/--gold-no-fill", default=None,
+           help="Whether an empty node is that of the row above."),
+    option("--gold-repeats", type=_choice(("any", "majority")),
+           help="What decides a pair that is both true and false."),
+)
+reading = together(encoding, gold_reading, corpus_reading, table_reading, score_reading)
 
 selecting = together(
     option("--gold", multiple=True, metavar="NAME|FILE",

@@ -90,6 +90,17 @@ def build(**options: Any) -> None:
     build(**options)
 
 
+@main.command(short_help="Show how each file is read, without building anything.")
+@_target
+@click.option("--gold", type=flags.FILE, multiple=True, help="A gold standard. Can be repeated.")
+@flags.together(flags.reading, flags.output, flags.ascii, flags.jobs)
+def check(**options: Any) -> None:
+    """Show how TARGET is read: columns and their roles, first rows, and what is set aside."""
+    from colloc_tui.cli.checking import check
+
+    check(**options)
+
+
 @main.command(epilog=_VIEWS)
 @_target
 @click.option("--view", default="settings", metavar="NAME", help="See below.")

@@ -8,6 +8,7 @@ from typing import Any
 from rich.console import Console
 
 from colloc_tui.cli.messages import tell
+from colloc_tui.errors import InputError
 from colloc_tui.render.export import TABLE_EXTENSIONS, encode, format_of, save
 from colloc_tui.render.look import Look
 from colloc_tui.render.replacing import check_replaceable
@@ -16,6 +17,13 @@ from colloc_tui.views.shown import Shown, SignNote
 
 # Nobody reads more on a terminal, and laying them out would take minutes.
 MOST_ROWS_ON_TERMINAL = 20_000
+
+
+def tell_notes(shown: Shown) -> None:
+    """For the formats that have no place for them."""
+    for note in shown.notes:
+        if not isinstance(note, SignNote):
+            tell(note)
 
 
 @dataclass(frozen=True)
@@ -33,6 +41,8 @@ class Output:
         )
         if path == Path("-"):
             path = None
+        if force and not path:
+            raise InputError("--force can do nothing: it is for a file that -o names.")
         if path:
             format = format or format_of(path, TABLE_EXTENSIONS)
             check_replaceable(path, force)
@@ -47,9 +57,7 @@ class Output:
             sys.stdout.buffer.writelines(encode(shown, self.format))
             sys.stdout.flush()
         if self.format in ("csv", "tsv", "json", "parquet"):
-            for note in shown.notes:
-                if not isinstance(note, SignNote):
-                    tell(note)
+            tell_notes(shown)
 
     def _print(self, shown: Shown) -> None:
         console, frame = Console(), shown.table.frame

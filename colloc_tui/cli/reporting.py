@@ -1,14 +1,16 @@
 """The commands that show a view: report, nbest, significance and plot. And measures."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from rich.console import Console
 
 from colloc_tui.cli.messages import tell
-from colloc_tui.cli.output import Output
+from colloc_tui.cli.output import Output, tell_notes
 from colloc_tui.cli.targets import open_target
 from colloc_tui.measures.registry import ALL
+from colloc_tui.reading_options import OPTIONS
 from colloc_tui.render.export import FIGURE_EXTENSIONS, format_of, save
 from colloc_tui.render.look import Look
 from colloc_tui.render.replacing import check_replaceable
@@ -20,9 +22,12 @@ from colloc_tui.views.shown import Shown
 
 
 def _shown(target: tuple[Path, ...], view: str, options: dict[str, Any]) -> Shown:
+    # Wrong flags are refused before anything is built.
+    others = (*OPTIONS, "gold", "judgements")
+    given = {k: v for k, v in options.items() if v is not None and k not in others}
+    selection = selection_of(view, **given)
     source = open_target(target, options).source
-    given = {name: value for name, value in options.items() if value is not None}
-    _, selection, shown = show(source, selection_of(view, **given))
+    _, selection, shown = show(source, replace(selection, gold=options["gold"]))
     # What was left open has been chosen for the user, who should know how.
     lead = selection.lead if "lead" in VIEWS[selection.view].options else None
     if selection.view != "settings":
@@ -48,7 +53,9 @@ def plot(
     if output:
         format = format_of(output, FIGURE_EXTENSIONS)
         check_replaceable(output, force)
-        save(_shown(target, view, options), output, format, force)
+        shown = _shown(target, view, options)
+        save(shown, output, format, force)
+        tell_notes(shown)
     else:
         console = Console(width=width)
         shown = _shown(target, view, options)

@@ -2,13 +2,17 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from importlib.resources import files
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from colloc_tui.cli.messages import progress, tell
+from colloc_tui.cli.asking import with_answers
+from colloc_tui.cli.messages import progress
 from colloc_tui.errors import InputError
 from colloc_tui.formats.text import stem
+from colloc_tui.questions import Answers
+from colloc_tui.reading_options import GOLD, OPTIONS, flags_of, is_given
 from colloc_tui.several import names, numbers
 from colloc_tui.store.reader import Store, is_results
 from colloc_tui.views.source import Source
@@ -17,10 +21,6 @@ if TYPE_CHECKING:
     from colloc_tui.formats.corpora.corpus import Corpus
 
 DEMO = Path("demo")
-_READING = (
-    *("encoding", "nodes", "collocates", "columns", "corpus_format", "tokenize", "lexical_tags"),
-    *("keep_case", "all_words", "headers", "node", "f1", "N"),
-)
 
 
 @dataclass(frozen=True)
@@ -41,11 +41,12 @@ def with_sample(target: tuple[Path, ...]) -> tuple[Path, ...]:
 
 def open_target(target: tuple[Path, ...], options: dict[str, Any]) -> Opened:
     """Takes the flags for reading out of `options`, and leaves those that select."""
-    reading = {name: options.pop(name) for name in _READING if name in options}
+    reading = {name: options.pop(name) for name in OPTIONS if name in options}
+    reading = {name: value for name, value in reading.items() if is_given(name, value)}
     judgements, golds = options.pop("judgements"), options.pop("gold")
     files = [Path(gold) for gold in golds if Path(gold).exists() and not Path(gold).is_dir()]
     if len(target) == 1 and is_results(target[0]):
-        for flag in _flags(reading):
+        for flag in flags_of(reading):
             raise InputError(
                 f"{target[0]} is built already, so {flag.partition('=')[0]} can do nothing. "
                 "Give it to build, or choose rows with --filter."
@@ -53,15 +54,17 @@ def open_target(target: tuple[Path, ...], options: dict[str, Any]) -> Opened:
         opened = Opened(Source(Store.open(target[0]), judgements), [str(target[0])])
         files = [file for file in files if str(file) not in opened.source.golds]
     else:
-        opened = _built(target, files, reading, options, judgements)
+        selected = [gold for gold in golds if Path(gold) not in files]
+        opened = with_answers(
+            partial(_built, target, files, selected, reading, options, judgements)
+        )
     for file in files:
         stored = opened.source.store.manifest.golds.get(stem(file))
         if not stored or stored.source != file.name:
             raise InputError(f"To evaluate against {file}, build again with --gold {file}.")
-    # A lone file also selects its gold standard.
-    golds = [gold for gold in golds if Path(gold) not in files] or [*map(stem, files)] * (
-        len(files) == 1
-    )
+    golds = [gold for gold in golds if Path(gold) not in files]
+    if not golds and len(files) == 1 and "gold_split" not in reading:
+        golds = [stem(files[0])]  # A lone file also selects its gold standard.
     known = [name.casefold() for name in opened.source.golds]
     for gold in (gold for gold in golds if gold.casefold() not in known):
         raise InputError.unknown("gold standard or file", gold, opened.source.golds)
@@ -74,38 +77,33 @@ def open_target(target: tuple[Path, ...], options: dict[str, Any]) -> Opened:
 def _built(
     target: tuple[Path, ...],
     golds: list[Path],
+    selected: list[str],
     reading: dict[str, Any],
     options: dict[str, Any],
     judgements: Path | None,
+    answers: Answers,
 ) -> Opened:
     """Whatever the flags select is added to what would be built without them."""
     # Imported here: opening a results folder does not need the readers.
     from colloc_tui.study.build import build_study
     from colloc_tui.study.fingerprints import cache_folder
-    from colloc_tui.study.sources import Reading, study_of
+    from colloc_tui.study.reading import Reading
+    from colloc_tui.study.sources import study_of
 
-    usual = study_of(with_sample(target), Reading.of(reading), gold=golds)
+    usual = study_of(
+        with_sample(target), Reading.of(reading, answers), gold=golds, selected=selected
+    )
     study = usual.including(
         names(options["context"]),
-        numbers(options["threshold"], "threshold"),
+        numbers(options["threshold"], "--threshold"),
         names(options["measure"]),
     )
     folder = cache_folder(study)
     with progress() as report:
         build_study(study, folder, progress=report, wait=True)
-    source = Source(Store.open(folder), judgements)
-    for note in source.notes():
-        tell(note)
     # Flags that have added to the study would select in another command, so that gets the folder.
-    arguments = [*map(str, target), *(f"--gold={gold}" for gold in golds), *_flags(reading)]
-    return Opened(source, arguments if study is usual else [str(folder)], study.texts())
-
-
-def _flags(reading: dict[str, Any]) -> list[str]:
-    words = [f"--column={name}={header}" for name, header in reading.get("headers", {}).items()]
-    for name, value in reading.items():
-        flag = "--" + name.replace("_", "-")
-        if name != "headers" and value is not None and value is not False:
-            text = ",".join(value) if isinstance(value, tuple) else value
-            words.append(flag if value is True else f"{flag}={text}")
-    return words
+    # So it does where flags cannot say how the study was read.
+    is_plain = study is usual and not answers and not (selected and reading.keys() & GOLD)
+    arguments = [*map(str, target), *(f"--gold={gold}" for gold in golds), *flags_of(reading)]
+    source = Source(Store.open(folder), judgements)
+    return Opened(source, arguments if is_plain else [str(folder)], study.texts())

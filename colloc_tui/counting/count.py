@@ -49,11 +49,15 @@ def count_corpus(
     collocates: Sequence[str] | None = None,
     keep_case: bool = False,
     all_words: bool = False,
+    mark_unlisted: bool = False,
     cluster: Cluster | None = None,
     on_progress: Callable[[float, int], None] | None = None,
     shard_bytes: int | None = None,
 ) -> Counts:
-    """`on_progress` hears the fraction of the input that is done, and the tokens so far."""
+    """`on_progress` hears the fraction of the input that is done, and the tokens so far.
+
+    With `mark_unlisted`, the tables have all words, and mark the rows that need `all_words`.
+    """
     names = list(dict.fromkeys(map(canonical_context, contexts)))
     impossible = {name: reason for name in names if (reason := _never_gives(corpus, name))}
     filters = Filters(
@@ -62,17 +66,23 @@ def count_corpus(
     wanted = tuple(nests(name for name in names if name not in impossible))
     shard_bytes = shard_bytes or even_shard_bytes(corpus, cluster.slots if cluster else cores())
     # Tasks travel without the list of files, which may be long.
-    job = Job(replace(corpus, files=()), wanted, filters, keep_case, shard_bytes)
+    counted = replace(filters, all_words=True) if mark_unlisted else filters
+    job = Job(replace(corpus, files=()), wanted, counted, keep_case, shard_bytes)
     total = _read(corpus, job, cluster, on_progress)
 
     reasons = {name: impossible.get(name) or _lacks(corpus, total, name) for name in names}
     is_node, is_collocate, notes = filters.by_tags(total)
+    if mark_unlisted:
+        spelled_as_node, spelled_as_collocate = filters.by_spelling(total.words)
+        is_node, is_collocate = is_node & spelled_as_node, is_collocate & spelled_as_collocate
     notes += _prose_notes(corpus, total)
     nest_of = {name: nest for nest in wanted for name in nest}
     given = {name: nest_of[name] for name in names if not reasons[name]}
     return Counts(
         total.facts[TOKENS],
-        Tables(total, given, is_node, is_collocate, notes, corpus.format == "ngrams"),
+        Tables(
+            total, given, is_node, is_collocate, notes, corpus.format == "ngrams", mark_unlisted
+        ),
         {name: reason for name, reason in reasons.items() if reason},
     )
 

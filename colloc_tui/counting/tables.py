@@ -10,7 +10,7 @@ from colloc_tui.counting.contexts import span_of
 from colloc_tui.counting.ngrams import capped
 from colloc_tui.counting.pairs import Packing, Pairs
 from colloc_tui.counting.tally import TOKENS, Nest, Tally
-from colloc_tui.formats.candidates import Candidates
+from colloc_tui.formats.candidates import UNLISTED_COLLOCATE, UNLISTED_NODE, Candidates
 from colloc_tui.formats.corpora.coding import Mask
 
 
@@ -24,6 +24,7 @@ class Tables(Mapping[str, Candidates]):
     is_collocate: Mask
     notes: tuple[str, ...]
     from_ngrams: bool
+    mark_unlisted: bool
 
     def __iter__(self) -> Iterator[str]:
         return iter(self.nests)
@@ -59,11 +60,18 @@ class Tables(Mapping[str, Candidates]):
         columns = {"node": codes.take(nodes), "collocate": codes.take(collocates)}
         frame = pl.DataFrame({**columns, "f": f, "f1": f1, "f2": f2})
         frame = frame.with_columns(N=pl.lit(size, pl.Int64))
+        if self.mark_unlisted:
+            frame = frame.with_columns(
+                pl.Series(UNLISTED_NODE, ~self.is_node.take(nodes)),
+                pl.Series(
+                    UNLISTED_COLLOCATE, ~self.is_collocate.take(collocates) | (nodes == collocates)
+                ),
+            )
         return Candidates(total.words.filter(used), frame, notes)
 
     def _pairs(self, context: str) -> Pairs:
         nest = self.nests[context]
-        filtered = not (self.is_node.all() and self.is_collocate.all())
+        filtered = not (self.mark_unlisted or (self.is_node.all() and self.is_collocate.all()))
 
         def listed(batch: Pairs) -> Pairs:
             pairs = batch.up_to(nest.index(context))

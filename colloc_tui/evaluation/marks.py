@@ -1,6 +1,7 @@
 """Which candidates a gold standard or a label column calls true, false or neither."""
 
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -58,11 +59,29 @@ def find_sorted(rising: Ints, wanted: Ints) -> tuple[Ints, Mask]:
     return index, rising.take(index, mode="clip") == wanted
 
 
-def label_marks(table: Candidates, name: str) -> Marks:
+def label_marks(table: Candidates, name: str, design: Design) -> Marks:
+    """`design` holds unless every row has a label."""
     labels = table.rows[LABEL + name]
     rows = np.flatnonzero(labels.is_not_null().to_numpy())
     true = labels.drop_nulls().to_numpy()
-    return Marks.of_judged(rows, true, int(true.sum()), "sample", len(table))
+    return Marks.of_judged(rows, true, int(true.sum()), design, len(table))
+
+
+def label_pairs(table: Candidates, name: str, keep_case: bool, undirected: bool) -> pl.DataFrame:
+    """The folded words and `tp` of the labelled rows. If undirected, both orders are one pair."""
+    folded = fold(table.words, keep_case)
+    rows = table.rows.select(*PAIR, tp=table.rows[LABEL + name])
+    rows = rows.drop_nulls("tp")
+    pairs = rows.with_columns(folded.gather(rows[side]).alias(side) for side in PAIR)
+    if not undirected:
+        return pairs
+    ordered = pairs.group_by(node=pl.min_horizontal(PAIR), collocate=pl.max_horizontal(PAIR))
+    return ordered.agg(pl.col("tp").any()).sort(PAIR)
+
+
+def numbered_repeats(pairs: pl.DataFrame) -> pl.DataFrame:
+    """With a column `nth`, which tells apart the rows that have the same words."""
+    return pairs.with_columns(nth=pl.int_range(pl.len()).over(PAIR))
 
 
 class Matcher:
@@ -77,6 +96,12 @@ class Matcher:
             self.forms = folded.unique().sort()
             self._form_of_word = self.forms.search_sorted(folded).to_numpy()
 
+    def of_rows(self, part: Candidates) -> "Matcher":
+        """For some rows of the same table, without folding its words again."""
+        narrowed = copy(self)
+        narrowed.table = part
+        return narrowed
+
     def forms_of(self, side: str) -> NDArray[np.uint32]:
         """For each row, the position in `forms` of its node or collocate."""
         codes: NDArray[np.uint32] = self.table.rows[side].to_numpy()
@@ -88,15 +113,22 @@ class Matcher:
         known = self.forms.extend_constant(None, 1).gather(index).eq_missing(words)
         return np.where(known.to_numpy(), index, -1)
 
-    def rows_with(self, side: str, words: pl.Series) -> Ints:
-        wanted = self.forms.is_in(words.unique().implode()).to_numpy()
-        return np.flatnonzero(wanted.take(self.forms_of(side)))
+    def has(self, side: str, words: pl.Series) -> Mask:
+        """For each row, whether its node or collocate is one of these folded words."""
+        wanted: Mask = self.forms.is_in(words.unique().implode()).to_numpy()
+        return wanted.take(self.forms_of(side))
 
-    def find(self, pairs: pl.DataFrame) -> pl.DataFrame:
+    def rows_with(self, side: str, words: pl.Series) -> Ints:
+        return np.flatnonzero(self.has(side, words))
+
+    def find(self, pairs: pl.DataFrame, undirected: bool = False) -> pl.DataFrame:
         """`row`, the `pair` that it matches, and whether it is that pair's `main` row."""
         node, collocate = (self.codes(pairs[side]) for side in PAIR)
         known = np.flatnonzero((node >= 0) & (collocate >= 0))
         wanted = node[known] * len(self.forms) + collocate[known]
+        if undirected:
+            wanted = np.append(wanted, collocate[known] * len(self.forms) + node[known])
+            known = np.append(known, known)
         order = np.argsort(wanted)
         rows, keys = self._rows_that_may_match(wanted)
         index, present = find_sorted(wanted[order], keys)
@@ -129,7 +161,7 @@ class Matcher:
 
     def marks(self, gold: Gold, thresholds: Sequence[int]) -> tuple[Marks, list[str]]:
         """The marks, and what the user should know about the matching."""
-        found = self.find(gold.pairs)
+        found = self.find(gold.pairs, bool(gold.options.undirected))
         listed_true = gold.pairs["tp"].to_numpy()[found["pair"].to_numpy()]
         true = listed_true & found["main"].to_numpy()
         notes = []
@@ -138,15 +170,8 @@ class Matcher:
                 "less frequent variants (case or POS) of a true pair count as false. "
                 f"Their number is {variants:,}."
             )
-        if found.height < gold.pairs.height / 10:
-            swapped = self.find(gold.pairs.rename({"node": "collocate", "collocate": "node"}))
-            if swapped.height > 3 * found.height:
-                notes.append(
-                    f"matches {found.height:,} candidates, but {swapped.height:,} with its "
-                    "columns swapped. The node must come first."
-                )
-            elif found.is_empty():
-                notes.append("matches no candidate. Check its language, lemmas and columns.")
+        if found.is_empty() and gold.pairs.height:
+            notes.append("matches no candidate. Check its language, lemmas and columns.")
         rows = found["row"].to_numpy()
         marks = Marks.of_judged(rows, true, gold.size, gold.design, len(self.table))
         if gold.logged and marks.design == "sample" and gold.pairs.height:

@@ -5,11 +5,12 @@ are sorted, and the marked candidates' keys are looked up in it. A threshold is 
 """
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from colloc_tui.evaluation.alike import Groups, blocks_of_groups
+from colloc_tui.evaluation.gaps import score_gaps
 from colloc_tui.evaluation.head import Head
 from colloc_tui.evaluation.marks import Marks
 from colloc_tui.evaluation.ranking import Ints, Ranking, place
@@ -35,6 +36,7 @@ class Ranked:
     candidates: dict[int, int]
     rankings: dict[tuple[str, int, str], Ranking]  # by gold, threshold and measure
     head: Ints  # rows that hold the top of every list
+    gaps: dict[str, dict[int, float]]  # as `score_gaps` gives them
 
 
 @dataclass(frozen=True)
@@ -99,6 +101,7 @@ class _Ranker:
         self.heads = [Head(table, head_size, len(thresholds)) for _ in measures if head_size]
         self.columns = numeric_columns(table.rows)
         self.f = table.frequencies()
+        self.gaps = score_gaps(table, measures, thresholds)
         self.marked = np.unique(
             np.concatenate([np.zeros(0, int), *(m.rows for m in golds.values())])
         )
@@ -123,7 +126,7 @@ class _Ranker:
             sizes[reached] += tally.size
         candidates = {t: int(size) for t, size in zip(self.thresholds, sizes, strict=True) if size}
         head = np.unique(np.concatenate([np.zeros(0, np.int64), *(h.rows() for h in self.heads)]))
-        return Ranked(candidates, dict(self._rankings(above, tied, candidates)), head)
+        return Ranked(candidates, dict(self._rankings(above, tied, candidates)), head, self.gaps)
 
     def _chunks(self) -> Iterator[tuple[int, Ints]]:
         size = np.clip(len(self.table) // (2 * cores()), SMALLEST_CHUNK, LARGEST_CHUNK)
@@ -166,4 +169,6 @@ class _Ranker:
                     ranking = Ranking.of_marked(
                         *groups, size, marks.gold_size, marks.design_at(threshold)
                     )
+                    if threshold in self.gaps.get(measure.name, ()):
+                        ranking = replace(ranking, has_gaps=True)
                     yield (gold, threshold, measure.name), ranking

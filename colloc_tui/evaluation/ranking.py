@@ -41,6 +41,8 @@ class Ranking:
     candidates: int
     gold_size: int
     design: Design = "complete"
+    # Too many candidates have no score, so only the figures that need no order are given.
+    has_gaps: bool = False
 
     @classmethod
     def of_marked(
@@ -84,7 +86,7 @@ class Ranking:
         ranks = self.among_judged().true_ranks(int(np.ceil(half)))
         k = np.arange(1, len(ranks) + 1)
         area = np.sum(np.minimum(half - k + 1, 1) * k / ranks)
-        return float(self._if_unbiased(percent(area, half)))
+        return float(self._if_scored(self._if_unbiased(percent(area, half))))
 
     @property
     def steady_from(self) -> int:
@@ -94,6 +96,8 @@ class Ranking:
     @property
     def peak(self) -> float:
         """The highest precision after the erratic start."""
+        if self.has_gaps:
+            return np.nan
         judged = self.among_judged()
         ends = judged.above + judged.tied
         steady = ends >= self.steady_from
@@ -128,10 +132,10 @@ class Ranking:
         judged = self.judged_at(n)
         if self.design == "selected":
             judged = np.where(judged >= np.multiply(n, LEAST_JUDGED_SHARE), judged, np.nan)
-        return percent(self.true_at(n), judged)
+        return self._if_scored(percent(self.true_at(n), judged))
 
     def recall_at(self, n: ArrayLike) -> Floats:
-        return self._if_unbiased(percent(self.true_at(n), self.gold_size))
+        return self._if_scored(self._if_unbiased(percent(self.true_at(n), self.gold_size)))
 
     def _among_best(self, counts: Ints, n: ArrayLike) -> Floats:
         """A cut through a tie group takes its share of the group's count."""
@@ -143,6 +147,9 @@ class Ranking:
             before = np.cumsum(counts[: group.max(initial=0) + 1])[group] - counts[group]
             total = before + taken * counts[group] / self.tied[group]
         return np.where(n <= self.candidates, total, np.nan)
+
+    def _if_scored(self, figure: Floats) -> Floats:
+        return figure * np.nan if self.has_gaps else figure
 
     def _if_unbiased(self, figure: Floats) -> Floats:
         """Judging only the top of lists, or nothing, says nothing about the rest."""

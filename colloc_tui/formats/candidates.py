@@ -4,13 +4,28 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
+from msgspec import Struct
 from numpy.typing import NDArray
+
+from colloc_tui.formats.facts import Fact
 
 PAIR = ("node", "collocate")
 COUNTS = ("f", "f1", "f2", "N")
 # Users' own columns carry a prefix, so that their names never clash with ours.
 LABEL, SCORE, KEPT = "label:", "score:", "kept:"
+WITHIN = "within:"  # marks the rows that a label column is limited to
+# In a counted table: the node or the collocate is one that only `all_words` would list.
+UNLISTED_NODE, UNLISTED_COLLOCATE = "unlisted:node", "unlisted:collocate"
 _ALL = slice(None)
+
+
+class Origin(Struct, frozen=True):
+    """How a ready-made table was read."""
+
+    facts: list[Fact] = []
+    ascending: list[str] = []  # the score columns that rank lowest first
+    parents: dict[str, str] = {}  # for each label column, the gold standard that it is (a part of)
+    least_f: int = 0  # rarer pairs are not in the table
 
 
 @dataclass(frozen=True)
@@ -19,12 +34,13 @@ class Candidates:
 
     `rows` holds `node` and `collocate` as UInt32 positions in `words`; then all of `COUNTS`,
     only `f`, or no counts, as Int64; then any label (Boolean, null if unjudged), score (Float64)
-    and kept (String) columns. `notes` tells the user how the table was understood.
+    and kept (String) columns. `notes` say what bears on its figures.
     """
 
     words: pl.Series
     rows: pl.DataFrame
     notes: tuple[str, ...] = ()
+    origin: Origin | None = None  # None if we counted it
 
     @classmethod
     def from_words(cls, frame: pl.DataFrame) -> "Candidates":

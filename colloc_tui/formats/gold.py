@@ -1,13 +1,16 @@
 """A gold standard, as its reader hands it on."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 import polars as pl
 
+from colloc_tui.formats.facts import Fact
+from colloc_tui.formats.options import GoldOptions
+
 # complete: lists every true pair, so any other pair is false.
 # sample:   judges a random part of the candidates; the rest is unjudged.
-# selected: judges the top of some lists, which supports precision there and nothing else.
+# selected: judges some candidates, which supports precision where the n best are judged.
 Design = Literal["complete", "sample", "selected"]
 
 
@@ -17,9 +20,13 @@ class Gold:
 
     pairs: pl.DataFrame
     design: Design = "complete"
+    # The words that it speaks for. Not only those of `pairs`: a node may have no true pair.
+    nodes: pl.Series = field(default_factory=lambda: pl.Series(dtype=pl.String))
+    options: GoldOptions = field(default_factory=GoldOptions)
     notes: tuple[str, ...] = ()
-    # The random part of judgements that are otherwise selected.
-    sample: "Gold | None" = None
+    facts: tuple[Fact, ...] = ()
+    # Further gold standards from the same file: categories, or the random part of judgements.
+    parts: dict[str, "Gold"] = field(default_factory=dict)
     # Judged in the explorer, on lists of all nodes. Narrowing them to its own would change them.
     logged: bool = False
 
@@ -27,6 +34,6 @@ class Gold:
     def size(self) -> int:
         return int(self.pairs["tp"].sum())
 
-    def parts(self, name: str) -> dict[str, "Gold"]:
-        """Itself and any random part, which supports more figures, as named gold standards."""
-        return {name: self} | ({f"{name} (sample)": self.sample} if self.sample else {})
+    def named(self, name: str) -> dict[str, "Gold"]:
+        """Itself and its parts, each under its name."""
+        return {name: self} | {f"{name} ({label})": part for label, part in self.parts.items()}

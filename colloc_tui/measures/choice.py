@@ -17,13 +17,29 @@ class Definition(msgspec.Struct, frozen=True, omit_defaults=True):
     name: str
     formula: str | None = None
     column: str | None = None
+    ascending: bool = False  # the column ranks lowest first
+    gapless: bool = False  # it gives no figures where too many candidates have no score
+
+    def for_table(self, ascending: Sequence[str], missing_last: bool) -> "Definition":
+        """`ascending` are the names of the table's columns that rank lowest first."""
+        if not self.column:
+            return self
+        is_ascending = self.column.removeprefix(SCORE) in ascending
+        return msgspec.structs.replace(self, ascending=is_ascending, gapless=not missing_last)
 
     def measure(self) -> Measure:
         if self.formula is not None:
             return parse_formula(self.name, self.formula)
         if column := self.column:
-            description = "Ready-made scores"
-            return Measure(self.name, lambda c: c.column(column), description=description, needs=())
+            sign = -1 if self.ascending else 1
+            return Measure(
+                self.name,
+                lambda c: sign * c.column(column),
+                lambda scores: sign * scores + 0,
+                description="Ready-made scores" + (", lowest first" if self.ascending else ""),
+                needs=(),
+                needs_all_of=column if self.gapless else None,
+            )
         if self.name not in BUILT_IN:
             raise InputError(f"The measure '{self.name}' needs a newer colloc-tui. Upgrade it.")
         return BUILT_IN[self.name]
@@ -82,6 +98,7 @@ def check_wanted(wanted: Sequence[str], offered: Iterable[str]) -> None:
         if find_built_in(spelling):
             raise InputError(
                 f"{spelling} cannot be computed without the counts f, f1, f2 and N. "
-                f"Add them to the table, or choose from: {', '.join(offered)}."
+                "Add them to the table, give --f1 NUMBER and --N NUMBER if those are the same in "
+                f"every row, or choose from: {', '.join(offered)}."
             )
         raise InputError.unknown("measure", spelling, [*offered, *SETS])

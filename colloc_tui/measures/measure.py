@@ -19,7 +19,7 @@ BLOCK = 2**16
 
 @dataclass(frozen=True)
 class Measure:
-    """The score is `scale(formula(cells))`. `scale` only rises, so ranking can do without it."""
+    """The score is `scale(formula(cells))`. The higher the formula, the better the rank."""
 
     name: str
     formula: Formula
@@ -29,6 +29,7 @@ class Measure:
     reference: str = ""
     aliases: tuple[str, ...] = ()
     needs: tuple[str, ...] = COUNTS
+    needs_all_of: str | None = None  # a score column that may lack only a few values
 
     def keys(self, cells: Cells) -> Floats:
         """Sort keys: the best candidate has the lowest, and NaN, an undefined score, sorts last."""

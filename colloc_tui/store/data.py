@@ -77,7 +77,8 @@ class DataFiles:
             rows = pl.DataFrame(
                 [contiguous(scan.select(pl.nth(n)).collect()[:, 0]) for n in columns]
             )
-        return Candidates(self.read(table.key, "words").to_series(), rows)
+        words = self.read(table.key, "words").to_series()
+        return Candidates(words, rows, tuple(table.notes), table.origin)
 
     def write_receipt(self, key: str, receipt: object) -> None:
         """Written after a step's other files: it tells a later build that the step is done."""

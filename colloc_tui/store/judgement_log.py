@@ -10,12 +10,11 @@ from typing import IO
 
 from colloc_tui.atomic import sync_folder, unwritable
 from colloc_tui.errors import InputError
-from colloc_tui.formats.tables.judgements import COLUMNS, QUEUES
+from colloc_tui.formats.golds.judgements import COLUMNS, LABELS, QUEUES
 from colloc_tui.formats.tables.labels import SPELLINGS
 from colloc_tui.store.reader import is_results
 
 _HEADER = "\t".join(COLUMNS).encode()
-_LABELS = {True: "true", False: "false", None: "NA"}
 
 
 class JudgementLog:
@@ -34,7 +33,7 @@ class JudgementLog:
     def append(self, node: str, collocate: str, label: bool | None, queue: str) -> None:
         """A label of None takes a judgement back."""
         with self._ready() as file:
-            file.write(f"{node}\t{collocate}\t{_LABELS[label]}\t{queue}\n".encode())
+            file.write(f"{node}\t{collocate}\t{LABELS[label]}\t{queue}\n".encode())
 
     @contextmanager
     def _ready(self) -> Iterator[IO[bytes]]:

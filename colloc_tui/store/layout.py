@@ -8,6 +8,7 @@ import polars as pl
 
 from colloc_tui.evaluation.marks import Marks
 from colloc_tui.evaluation.ranking import Ranking
+from colloc_tui.formats.facts import Fact
 from colloc_tui.store.manifest import GoldInTable
 
 SUMMARY = pl.Schema(
@@ -48,6 +49,11 @@ def summary_frame(rows: Iterable[Mapping[str, Any]]) -> pl.DataFrame:
     return pl.DataFrame(list(rows), schema=SUMMARY).fill_nan(None)
 
 
+def storable(facts: Iterable[Fact]) -> list[Fact]:
+    """Results get passed on, so they keep no titles, remarks or unused cells of the inputs."""
+    return [Fact(fact.item, fact.detail) for fact in facts]
+
+
 def pack_rankings(rankings: list[Ranking]) -> pl.DataFrame:
     """Steps between the groups, and unjudged in place of judged: small numbers pack well."""
     columns = {
@@ -70,7 +76,8 @@ def unpack_ranking(groups: pl.DataFrame, setting: Mapping[str, Any], gold: GoldI
     )
     design = "selected" if setting["threshold"] in gold.unfit else gold.design
     size = setting["candidates"]
-    return Ranking(np.cumsum(step), tied, true, tied - unjudged, size, gold.size, design)
+    has_gaps = setting["threshold"] in gold.gaps.get(setting["measure"], ())
+    return Ranking(np.cumsum(step), tied, true, tied - unjudged, size, gold.size, design, has_gaps)
 
 
 def pack_marks(marks: Mapping[str, Marks]) -> pl.DataFrame:

@@ -1,4 +1,7 @@
-"""What a results folder says about itself. Any change here is a change of the format."""
+"""What a results folder says about itself. Any change here is a change of the format.
+
+A field that an earlier format lacks has a default, which means what that format meant.
+"""
 
 import hashlib
 from typing import Annotated, Any
@@ -7,10 +10,12 @@ import msgspec
 from msgspec import Meta, Struct
 
 from colloc_tui.errors import InputError
+from colloc_tui.formats.candidates import Origin
+from colloc_tui.formats.facts import Fact
 from colloc_tui.formats.gold import Design
 from colloc_tui.measures.choice import Definition
 
-FORMAT = 1
+FORMAT = 2
 MANIFEST = "colloc-results.json"
 LOCK = "colloc-results.lock"
 DATA = "data"
@@ -56,19 +61,22 @@ class StoredTable(Struct, frozen=True):
     # Set where the nodes came from the gold standards: the key of all else, and those nodes.
     recipe: Key | None = None
     nodes: list[str] = []
+    origin: Origin | None = None  # of a ready-made table
 
 
 class GoldInTable(Struct, frozen=True):
     size: int
     design: Design
     rows: int  # of the table that it is evaluated over
+    # Those are not all rows. The `scopes` file says which; in format 1, those of its own nodes.
     own_nodes: bool
-    label: str | None = None  # the column that it comes from
     unfit: tuple[int, ...] = ()  # the thresholds for which its sample is not random
+    undirected: bool = False
+    gaps: dict[str, dict[int, float]] = {}  # as `score_gaps` gives them
 
 
 class Evaluation(Struct, frozen=True):
-    """The `rankings` and `marks` files of a table, and its `head` and `scores` if it has any."""
+    """The `rankings` and `marks` files of a table, and any `head`, `scores` and `scopes`."""
 
     key: Key
     files: Seals
@@ -87,12 +95,14 @@ class Entry(Struct, frozen=True):
 
 
 class StoredGold(Struct, frozen=True):
-    """The `pairs` file of a gold standard."""
+    """The `pairs` file of a gold standard. A label column of several tables has no `source`."""
 
     key: Key
     source: str
     design: Design
     notes: list[str]
+    facts: list[Fact] = []
+    logged: bool = False
 
 
 class Manifest(Struct, frozen=True):
@@ -107,6 +117,7 @@ class Manifest(Struct, frozen=True):
     entries: list[Entry]
     summary: Key
     files: Seals
+    inputs: dict[str, list[Fact]] = {}  # how the word lists and the corpora were read
 
 
 def file_name(key: str, kind: str) -> str:

@@ -9,7 +9,7 @@ import polars as pl
 
 from colloc_tui.errors import InputError
 from colloc_tui.evaluation.marks import Marks
-from colloc_tui.evaluation.ranking import Ints, Ranking
+from colloc_tui.evaluation.ranking import Ints, Mask, Ranking
 from colloc_tui.formats.candidates import Candidates
 from colloc_tui.formats.gold import Gold
 from colloc_tui.store.data import DamagedResults, DataFiles, damaged
@@ -118,6 +118,12 @@ class Store:
 
     def marks(self, evaluation: Evaluation, gold: str) -> Marks:
         return unpack_marks(self._read(evaluation.key, "marks"), gold, evaluation.golds[gold])
+
+    def scope(self, evaluation: Evaluation, gold: str) -> Mask | None:
+        """The rows that a gold standard is evaluated over. None if they are not stored."""
+        if file_name(evaluation.key, "scopes") not in self.manifest.files:
+            return None
+        return self._read(evaluation.key, "scopes")[gold].to_numpy()
 
     def rankings(self, evaluation: Evaluation, settings: list[dict[str, Any]]) -> list[Ranking]:
         """The rankings of some summary rows of one table, from one read."""

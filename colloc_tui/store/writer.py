@@ -1,7 +1,7 @@
 """Owning a results folder for one build. Replacing the manifest is the only step that shows."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -52,17 +52,15 @@ class Writer:
                 return seals
         return self.data.write(key, **{kind: frame})
 
-    def commit(self, manifest: Manifest) -> None:
+    def commit(self, manifest: Manifest, receipts: Iterable[str]) -> None:
+        """`receipts` are the keys of the steps that a later build can use again."""
         previous = self.previous
         if not previous or msgspec.structs.replace(previous, built=manifest.built) != manifest:
             sync_folder(self.folder / DATA)
             with writing(self.folder / MANIFEST) as file:
                 file.write(msgspec.json.format(msgspec.json.encode(manifest), indent=1))
             sync_folder(self.folder)
-        keep = set(manifest.files)
-        for entry in manifest.entries:
-            steps = [entry.table, entry.evaluation]
-            keep |= {file_name(step.key, "receipt") for step in steps if step}
+        keep = {*manifest.files, *(file_name(key, "receipt") for key in receipts)}
         for path in (self.folder / DATA).iterdir():
             if re.fullmatch(DATA_FILE, path.name) and path.name not in keep:
                 path.unlink()

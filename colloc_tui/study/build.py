@@ -1,40 +1,48 @@
 """Running a study. A step whose inputs are unchanged is taken from the folder, not redone."""
 
 import secrets
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 import msgspec
 import polars as pl
 
 from colloc_tui.errors import InputError
-from colloc_tui.formats.candidates import COUNTS
+from colloc_tui.formats.candidates import Candidates
 from colloc_tui.formats.corpora.corpus import Corpus
+from colloc_tui.formats.facts import Fact, counted
 from colloc_tui.formats.gold import Gold
-from colloc_tui.formats.tables.gold import read_gold
-from colloc_tui.formats.tables.table import check_table
-from colloc_tui.measures.choice import available, check_wanted
-from colloc_tui.store.layout import summary_frame
+from colloc_tui.store.layout import storable, summary_frame
 from colloc_tui.store.manifest import FORMAT, Entry, Manifest, StoredGold, StoredTable, key_of
 from colloc_tui.store.writer import Writer, writer_for
 from colloc_tui.study.cluster import connect
-from colloc_tui.study.counted import CountedTables
+from colloc_tui.study.counted import MOST_ROWS_HELD, CountedTables
 from colloc_tui.study.fingerprints import fingerprint
-from colloc_tui.study.study import Study, TableSource, describe
+from colloc_tui.study.inputs import Golds, asking_for, check_names, other_inputs, unread_tables
+from colloc_tui.study.labelling import Standards
+from colloc_tui.study.ready_made import Unread
+from colloc_tui.study.rules import settle, shared_labels
+from colloc_tui.study.study import Study, describe
+from colloc_tui.study.survey import Survey
 from colloc_tui.study.table_task import (
     Evaluated,
     Grid,
+    SurveyTask,
     TableTask,
-    Unread,
     likely_rows,
+    run_survey_task,
     run_table_task,
 )
 from colloc_tui.version import VERSION
-from colloc_tui.work import Cluster, cores, parallel_map
+from colloc_tui.work import Cluster, Outcome, cores, parallel_map
+
+Task = TypeVar("Task")
+Place = tuple[str, str]  # a corpus and a context
 
 # A second table fills the gaps in which the first reads or writes.
 TABLES_AT_ONCE = 2
@@ -59,159 +67,237 @@ def build_study(
     fresh: bool = False,
     wait: bool = False,
 ) -> None:
-    golds = _read_golds(study)
-    _check_tables(study)
-    study = study.with_absolute_paths() if scheduler else study
-    with connect(scheduler) as cluster, writer_for(folder, wait, fresh) as writer:
-        _Build(study, golds, writer, progress or (lambda _: None), cluster).run()
+    """Reads the tables, counts the corpora, settles the gold standards, and then evaluates.
 
-
-def _read_golds(study: Study) -> dict[str, tuple[Gold, str]]:
-    golds = {}
-    for name, entry in study.golds.items():
-        gold = read_gold(
-            entry.source,
-            keep_case=study.keep_case,
-            encoding=entry.encoding,
-            complete=entry.complete,
-        )
-        for variant, part in gold.parts(name).items():
-            golds[variant] = part, describe(entry.source)
-    return golds
-
-
-def _check_tables(study: Study) -> None:
-    """Paths, headers and the names of measures, before any long work."""
-    offered = dict.fromkeys(study.functions)
-    for corpus in study.corpora.values():
-        layouts = [check_table(table.source, table.options) for table in corpus.tables.values()]
-        for columns in {tuple(layout) for layout in layouts} | ({COUNTS} if corpus.text else set()):
-            offered |= dict.fromkeys(available(columns, study.formulas))
-    check_wanted([*study.measures, *study.formulas], offered)
+    Whatever can be asked or refused before counting is.
+    """
+    with asking_for(study):
+        golds = Golds.of(study)
+        study = study.with_absolute_paths() if scheduler else study
+        with connect(scheduler) as cluster, writer_for(folder, wait, fresh) as writer:
+            _Build(study, golds, writer, progress or (lambda _: None), cluster).run()
 
 
 class _Build:
     def __init__(
         self,
         study: Study,
-        golds: Mapping[str, tuple[Gold, str]],
+        golds: Golds,
         writer: Writer,
         progress: Progress,
         cluster: Cluster | None,
     ) -> None:
-        self.study, self.writer, self.data = study, writer, writer.data
+        self.study, self.golds, self.writer = study, golds, writer
         self.progress, self.cluster = progress, cluster
         self.background = ThreadPoolExecutor(1)
-        nodes = {n for gold, _ in golds.values() if not gold.logged for n in gold.pairs["node"]}
-        self.counted = CountedTables(study, sorted(nodes), writer, cluster, self.background)
-        self.grid = Grid(
-            {name: gold for name, (gold, _) in golds.items()},
-            sorted(set(study.thresholds)),
-            study.measures,
-            study.formulas,
-            study.functions,
+        self.counted = CountedTables(study, golds.by_name, writer, cluster, self.background)
+        self.tables: dict[Place, StoredTable] = {}
+        # By the key of their table:
+        self.unstored: dict[str, Candidates] = {}
+        self.surveys: dict[str, Survey] = {}
+        self.new_surveys: set[str] = set()
+        # Only a label column that several tables have needs its pairs in the surveys.
+        self.labels = study.labels if len(study.tables()) > 1 else None
+        self.golds_key = key_of(
+            [(name, *_identity(gold)) for name, gold in golds.by_name.items()],
             study.keep_case,
+            self.labels,
         )
-        self.golds = {
-            name: StoredGold(key_of(fingerprint(gold.pairs)), source, gold.design, list(gold.notes))
-            for name, (gold, source) in golds.items()
+
+    def run(self) -> None:
+        study = self.study
+        # Even if evaluating fails, the counts are stored before we leave.
+        with self.background:
+            unread = unread_tables(study)
+            self._survey({p: self.writer.stored_table(t.key) or t for p, t in unread.items()})
+            check_names(study, list(self.tables.values()))
+            self.golds.ask(self._surveys_by_source())
+            if study.texts():
+                self._survey(dict(self._count()))
+                self.golds.ask(self._surveys_by_source())
+            surveys = self._surveys_by_source()
+            files = {name: settle(name, g, surveys) for name, g in self.golds.by_name.items()}
+            shared = shared_labels(list(surveys.values()))
+            sizes = {name: len(pairs) for name, pairs in shared.items()}
+            standards = Standards(files, study.labels, sizes, study.keep_case)
+            for key in self.new_surveys:
+                self.writer.data.write_receipt(self._survey_key(key), self.surveys[key])
+            outcomes = self._evaluate(standards)
+        entries, settings = [], []
+        for corpus, context in self._places():
+            stored, evaluated = outcomes[corpus, context]
+            source, stored = self._source(corpus, context), self.counted.finished(stored)
+            entries.append(
+                Entry(corpus, context, source, stored, evaluated.evaluation if evaluated else None)
+            )
+            place = {"corpus": corpus, "context": context}
+            settings += [place | row for row in evaluated.settings] if evaluated else []
+        golds = {name: standard.gold for name, standard in files.items()}
+        if not settings:
+            raise InputError(_why_empty(entries, golds, min(study.thresholds)))
+        golds |= {
+            standards.column_name(name): _column_gold(pairs) for name, pairs in shared.items()
         }
-        self.grid_key = key_of(
-            [(name, self.golds[name].key, g.design, g.logged) for name, (g, _) in golds.items()],
-            self.grid.thresholds,
+        self._commit(entries, golds, summary_frame(settings))
+
+    def _places(self) -> list[Place]:
+        """In the order of the study."""
+        places = []
+        for name, corpus in self.study.corpora.items():
+            counted_here = [
+                c for c in self.study.contexts if corpus.text and c not in corpus.tables
+            ]
+            places += [(name, context) for context in (*counted_here, *corpus.tables)]
+        return [place for place in places if place in self.tables]
+
+    def _source(self, name: str, context: str) -> str:
+        corpus = self.study.corpora[name]
+        if context in corpus.tables or not corpus.text:
+            return describe(corpus.tables[context].source)
+        first, *others = corpus.text.files
+        return describe(first) + (f" and {len(others):,} more" if others else "")
+
+    def _surveys_by_source(self) -> dict[str, Survey]:
+        return {
+            f"{self._source(*place)} ({', '.join(place)})": self.surveys[self.tables[place].key]
+            for place in self._places()
+            if not self.tables[place].skipped
+        }
+
+    def _count(self) -> Iterator[tuple[Place, StoredTable]]:
+        for name, text in self.study.texts().items():
+            contexts = [c for c in self.study.contexts if c not in self.study.corpora[name].tables]
+            report = partial(self._report, f"Counting {name}")
+            for context, table in self.counted.of(text, contexts, report).items():
+                yield (name, context), table
+
+    def _report(self, label: str, fraction: float, tokens: int = 0) -> None:
+        self.progress(Step(label, fraction, tokens))
+
+    def _survey_key(self, table_key: str) -> str:
+        return key_of("survey", table_key, self.golds_key)
+
+    def _survey(self, tables: dict[Place, StoredTable | Unread] | dict[Place, StoredTable]) -> None:
+        """Reads what is unread. A few small tables stay in memory until they are evaluated."""
+        stored, undone = {}, []
+        for key, table in {table.key: table for table in tables.values()}.items():
+            survey = self.writer.receipt(self._survey_key(key), Survey)
+            if isinstance(table, Unread) or not (survey or table.skipped):
+                undone.append(table)
+            else:
+                stored[key] = table
+                self.surveys |= {key: survey} if survey else {}
+        sizes = [likely_rows(table) for table in undone]
+        hold = not self.cluster and (len(undone) == 1 or sum(sizes) <= MOST_ROWS_HELD)
+        data, golds, keep_case = self.writer.data, self.golds.by_name, self.study.keep_case
+
+        def task(number: int, sharers: int) -> SurveyTask:
+            table = undone[number]
+            loaded = self.counted.held.get(table.key)
+            return SurveyTask(data, table, loaded, golds, self.labels, keep_case, hold, sharers)
+
+        for table, survey, held in self._run_all("Reading", sizes, task, run_survey_task):
+            stored[table.key], self.surveys[table.key] = table, survey
+            self.new_surveys.add(table.key)
+            self.unstored |= {} if held is None else {table.key: held}
+        self.tables |= {place: stored[table.key] for place, table in tables.items()}
+
+    def _evaluate(self, standards: Standards) -> dict[Place, tuple[StoredTable, Evaluated | None]]:
+        study = self.study
+        thresholds = sorted(set(study.thresholds))
+        grid = Grid(standards, thresholds, study.measures, study.formulas, study.functions)
+        grid_key = key_of(
+            [
+                (
+                    name,
+                    *_identity(s.gold),
+                    s.own_nodes_if_counted,
+                    s.own_nodes_if_ready_made,
+                    s.all_words,
+                )
+                for name, s in standards.files.items()
+            ],
+            standards.shared_sizes,
+            thresholds,
             study.measures,
             list(study.formulas.items()),
             study.keep_case,
             # What a function computes cannot be told without calling it.
             secrets.token_hex() if study.functions else None,
         )
-
-    def run(self) -> None:
-        # Even if evaluating fails, the counts are stored before we leave.
-        with self.background:
-            tables = list(self._tables())
-            outcomes = self._evaluate([table for *_, table in tables])
-        entries, settings = [], []
-        for corpus, context, source, table in tables:
-            stored, evaluated = outcomes[table.key]
-            stored = self.counted.finished(stored)
-            entries.append(
-                Entry(corpus, context, source, stored, evaluated.evaluation if evaluated else None)
-            )
-            place = {"corpus": corpus, "context": context}
-            settings += [place | row for row in evaluated.settings] if evaluated else []
-        if not settings:
-            raise InputError(_why_empty(entries, self.grid))
-        self._commit(entries, summary_frame(settings))
-
-    def _tables(self) -> Iterator[tuple[str, str, str, StoredTable | Unread]]:
-        for name, corpus in self.study.corpora.items():
-            if text := corpus.text:
-                contexts = [c for c in self.study.contexts if c not in corpus.tables]
-                more = f" and {len(text.files) - 1:,} more" if len(text.files) > 1 else ""
-                report = partial(self._report, f"Counting {name}")
-                for context, table in self.counted.of(text, contexts, report).items():
-                    yield name, context, describe(text.files[0]) + more, table
-            for context, source in corpus.tables.items():
-                yield name, context, describe(source.source), self._from_file(source)
-
-    def _report(self, label: str, fraction: float, tokens: int = 0) -> None:
-        self.progress(Step(label, fraction, tokens))
-
-    def _from_file(self, table: TableSource) -> StoredTable | Unread:
-        study = self.study
-        lists = study.nodes, study.collocates
-        filters = (*lists, study.keep_case) if any(each is not None for each in lists) else None
-        key = key_of(VERSION, fingerprint(table.source), table.options, filters)
-        return self.writer.stored_table(key) or Unread(key, table, *lists)
-
-    def _evaluate(
-        self, tables: list[StoredTable | Unread]
-    ) -> dict[str, tuple[StoredTable, Evaluated | None]]:
+        missing_last = {place for place, t in study.tables().items() if t.options.missing}
+        keys = {p: key_of(t.key, grid_key, p in missing_last) for p, t in self.tables.items()}
         outcomes: dict[str, tuple[StoredTable, Evaluated | None]] = {}
         undone = []
-        for table in {table.key: table for table in tables}.values():
-            key = key_of(table.key, self.grid_key)
-            done = self.writer.receipt(key, Evaluated)
-            whole = done and not self.data.faults(done.evaluation.files)
-            if isinstance(table, StoredTable) and (whole or table.skipped):
-                outcomes[table.key] = table, done
+        for key, place in {key: place for place, key in keys.items()}.items():
+            table, done = self.tables[place], self.writer.receipt(key, Evaluated)
+            is_whole = done and not self.writer.data.faults(done.evaluation.files)
+            if table.key not in self.unstored and (is_whole or table.skipped):
+                outcomes[key] = table, done
             else:
-                undone.append((likely_rows(table), table, key))
-        if not undone:
-            return outcomes
-        report = partial(
-            self._report, f"Evaluating {len(undone):,} table{'s' * (len(undone) != 1)}"
-        )
+                undone.append(place)
+
+        def task(number: int, sharers: int) -> TableTask:
+            place = undone[number]
+            table = self.tables[place]
+            is_last_use = sum(each.key == table.key for each in self.tables.values()) == 1
+            unstored = (self.unstored.pop if is_last_use else self.unstored.get)(table.key, None)
+            loaded = self.counted.held.pop(table.key, unstored)
+            options = grid, place in missing_last, keys[place], sharers
+            return TableTask(self.writer.data, table, loaded, unstored is not None, *options)
+
+        sizes = [self.tables[place].rows for place in undone]
+        for stored, evaluated in self._run_all("Evaluating", sizes, task, run_table_task):
+            outcomes[evaluated.evaluation.key] = stored, evaluated
+        return {place: outcomes[key] for place, key in keys.items()}
+
+    def _run_all(
+        self,
+        verb: str,
+        sizes: Sequence[int],
+        task: Callable[[int, int], Task],
+        run: Callable[[Task], Outcome],
+    ) -> Iterator[Outcome]:
+        """Runs a task for each table. `task` gets its number, and how many share the cores."""
+        if not sizes:
+            return
+        report = partial(self._report, f"{verb} {counted(len(sizes), 'table')}")
         report(0)
         # Largest first, the tables end together, unless one outweighs all the others.
-        undone.sort(key=lambda each: -each[0])
+        order = sorted(range(len(sizes)), key=lambda number: -sizes[number])
         at_once = min(TABLES_AT_ONCE, cores())
-        is_even = at_once * undone[0][0] <= sum(rows for rows, *_ in undone)
+        is_even = at_once * max(sizes) <= sum(sizes)
         sharers = at_once if is_even and not self.cluster else 1
-        tasks = (
-            TableTask(
-                self.data, table, self.grid, key, self.counted.held.pop(table.key, None), sharers
-            )
-            for _, table, key in undone
-        )
         with ThreadPoolExecutor(at_once) as threads:
+            tasks = (task(number, sharers) for number in order)
             workers = self.cluster or Cluster(threads, at_once)
-            for count, outcome in enumerate(parallel_map(run_table_task, tasks, workers), 1):
-                outcomes[outcome[0].key] = outcome
-                report(count / len(undone))
-        return outcomes
+            for count, outcome in enumerate(parallel_map(run, tasks, workers), 1):
+                yield outcome
+                report(count / len(sizes))
 
-    def _commit(self, entries: list[Entry], summary: pl.DataFrame) -> None:
+    def _commit(self, entries: list[Entry], golds: dict[str, Gold], summary: pl.DataFrame) -> None:
         study = self.study
         key = key_of([(e.corpus, e.context, e.evaluation and e.evaluation.key) for e in entries])
         files = self.writer.write_once(key, "summary", summary)
-        for name, gold in self.golds.items():
-            files |= self.writer.write_once(gold.key, "pairs", self.grid.golds[name].pairs)
+        stored_golds = {}
+        for name, gold in golds.items():
+            owner = study.golds.get(self.golds.owners.get(name, ""))
+            stored = stored_golds[name] = StoredGold(
+                key_of(fingerprint(gold.pairs)),
+                describe(owner.source) if owner else "",
+                gold.design,
+                list(gold.notes),
+                storable(gold.facts),
+                gold.logged,
+            )
+            files |= self.writer.write_once(stored.key, "pairs", gold.pairs)
         tokens = {name: corpus.tokens for name, corpus in study.corpora.items()}
+        receipts = []
         for entry in entries:
             files |= entry.table.files | (entry.evaluation.files if entry.evaluation else {})
             tokens[entry.corpus] = tokens[entry.corpus] or entry.table.tokens
+            receipts += [entry.table.key, self._survey_key(entry.table.key)]
+            receipts += [entry.evaluation.key] if entry.evaluation else []
         options = {
             "measures": study.measures,
             "formulas": study.formulas,
@@ -220,34 +306,55 @@ class _Build:
             "all_words": study.all_words,
             "corpora": {name: _record(text) for name, text in study.texts().items()},
         }
-        self.writer.commit(
-            Manifest(
-                format=FORMAT,
-                made_by=f"colloc-tui {VERSION}",
-                built=datetime.now(UTC).isoformat(timespec="seconds"),
-                options=msgspec.json.decode(msgspec.json.encode(options, enc_hook=str)),
-                keep_case=study.keep_case,
-                thresholds=list(self.grid.thresholds),
-                golds=self.golds,
-                tokens=tokens,
-                entries=entries,
-                summary=key,
-                files=files,
-            )
+        manifest = Manifest(
+            format=FORMAT,
+            made_by=f"colloc-tui {VERSION}",
+            built=datetime.now(UTC).isoformat(timespec="seconds"),
+            options=msgspec.json.decode(msgspec.json.encode(options, enc_hook=str)),
+            keep_case=study.keep_case,
+            thresholds=sorted(set(study.thresholds)),
+            golds=stored_golds,
+            tokens=tokens,
+            entries=entries,
+            summary=key,
+            files=files,
+            inputs={name: storable(facts) for name, facts in other_inputs(study).items()},
         )
+        self.writer.commit(manifest, receipts)
+
+
+def _identity(gold: Gold) -> tuple[object, ...]:
+    """All that a gold standard's figures depend on."""
+    words = fingerprint(gold.pairs), fingerprint(gold.nodes.to_frame("node"))
+    return *words, gold.design, gold.logged, bool(gold.options.undirected)
+
+
+def _column_gold(pairs: pl.DataFrame) -> Gold:
+    size = Fact("G", f"{counted(len(pairs), 'true pair')} in all the tables that have the column")
+    return Gold(pairs, facts=(size,))
 
 
 def _record(corpus: Corpus) -> dict[str, object]:
     return vars(corpus) | {"files": len(corpus.files)}
 
 
-def _why_empty(entries: list[Entry], grid: Grid) -> str:
+def _why_empty(entries: list[Entry], golds: dict[str, Gold], threshold: int) -> str:
     if all(entry.table.skipped for entry in entries):
         reasons = [f"{e.corpus}, {e.context}: {e.table.skipped}" for e in entries]
         return "\n".join(["No context can be counted.", *reasons])
-    if not any(entry.table.rows for entry in entries):
-        return (
-            "There is no candidate at all. Check that the nodes (by default, those of the gold "
-            "standards) and collocates are written as in the corpus, and that the node comes first."
-        )
-    return f"No candidate reaches the lowest threshold, {grid.thresholds[0]}. Choose a lower one."
+    evaluations = [(entry.table, entry.evaluation) for entry in entries if entry.evaluation]
+    if any(g.rows for _, e in evaluations for g in e.golds.values()) or any(
+        table.rows and not evaluation.golds for table, evaluation in evaluations
+    ):
+        return f"No candidate reaches the lowest threshold, {threshold}. Choose a lower one."
+    notes = [
+        f"Gold standard {name}: {note}"
+        for name, gold in golds.items()
+        for note in (f"its nodes are {', '.join(gold.nodes.head(5)) or 'none'} …", *gold.notes)
+    ]
+    notes += [note for table, each in evaluations for note in (*table.notes, *each.notes)]
+    cause = (
+        "There is no candidate at all. Check that the nodes (by default, those of the gold "
+        "standards) and collocates are written as in the corpus, and that the node comes first."
+    )
+    return "\n".join([cause, *dict.fromkeys(notes)])

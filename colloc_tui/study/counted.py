@@ -1,20 +1,21 @@
 """A corpus's tables for a build: from the folder, cut from wider ones there, or newly counted."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 
 import polars as pl
-from msgspec.structs import replace
 
 from colloc_tui.evaluation.marks import Matcher
 from colloc_tui.formats.candidates import Candidates
 from colloc_tui.formats.corpora.corpus import Corpus
+from colloc_tui.formats.gold import Gold
 from colloc_tui.store.manifest import StoredTable, key_of
 from colloc_tui.store.writer import Writer
 from colloc_tui.study.fingerprints import fingerprint
+from colloc_tui.study.rules import nodes_to_count
 from colloc_tui.study.study import Study
-from colloc_tui.study.table_task import store_table
+from colloc_tui.study.table_task import described, store_table
 from colloc_tui.version import VERSION
 from colloc_tui.work import Cluster, parallel_map
 
@@ -25,19 +26,21 @@ MOST_ROWS_HELD = 16_000_000
 class CountedTables:
     """`held` are the tables that can be evaluated while `background` still stores them.
 
-    `gold_nodes` are the nodes to count if the study lists none.
+    `golds` give the nodes to count if the study lists none.
     """
 
     def __init__(
         self,
         study: Study,
-        gold_nodes: list[str],
+        golds: Mapping[str, Gold],
         writer: Writer,
         cluster: Cluster | None,
         background: ThreadPoolExecutor,
     ) -> None:
         self.study, self.writer, self.cluster = study, writer, cluster
-        self.nodes = gold_nodes if study.nodes is None else []
+        self.nodes = nodes_to_count(golds) if study.nodes is None else []
+        # Whether a gold standard needs function words shows only once they are counted.
+        self.mark_unlisted = not study.all_words and any(not g.logged for g in golds.values())
         self.held: dict[str, Candidates] = {}
         self._background = background
         self._room = 0 if cluster else MOST_ROWS_HELD
@@ -47,7 +50,7 @@ class CountedTables:
         self, text: Corpus, contexts: Sequence[str], on_progress: Callable[[float, int], None]
     ) -> dict[str, StoredTable]:
         study = self.study
-        inputs = VERSION, fingerprint(text), study.nodes, study.collocates
+        inputs = VERSION, fingerprint(text), study.nodes, study.collocates, self.mark_unlisted
         recipes = {c: key_of(*inputs, study.keep_case, study.all_words, c) for c in contexts}
         tables = {context: self._without_counting(recipe) for context, recipe in recipes.items()}
         if missing := {c: recipe for c, recipe in recipes.items() if not tables[c]}:
@@ -93,6 +96,7 @@ class CountedTables:
             collocates=self.study.collocates,
             keep_case=self.study.keep_case,
             all_words=self.study.all_words,
+            mark_unlisted=self.mark_unlisted,
             cluster=self.cluster,
             on_progress=on_progress,
         )
@@ -115,4 +119,4 @@ class CountedTables:
             return store_table(data, receipt, make())
         table = self.held[receipt.key] = make()
         self._storing[receipt.key] = self._background.submit(store_table, data, receipt, table)
-        return replace(receipt, rows=len(table))
+        return described(receipt, table)

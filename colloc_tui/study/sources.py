@@ -1,7 +1,7 @@
 """A study from whatever the user names: a study file, a table, or the files of a corpus."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -10,73 +10,20 @@ import polars as pl
 
 from colloc_tui.counting.contexts import canonical_context
 from colloc_tui.errors import InputError
-from colloc_tui.formats.corpora.corpus import Corpus, is_corpus, open_corpus
-from colloc_tui.formats.tables.options import TableOptions
+from colloc_tui.formats.corpora.corpus import is_corpus
+from colloc_tui.formats.options import GoldOptions, LabelColumns
 from colloc_tui.formats.tables.table import looks_like_table
-from colloc_tui.formats.tables.word_list import read_words
 from colloc_tui.formats.text import extension, stem
 from colloc_tui.measures.measure import Formula
-from colloc_tui.several import names
+from colloc_tui.reading_options import CORPUS, GOLD, LIST, SCORES, TABLE
 from colloc_tui.study.fingerprints import fingerprint
+from colloc_tui.study.reading import File, Reading
 from colloc_tui.study.study import CorpusSource, GoldSource, Study, TableSource
-from colloc_tui.study.study_file import read_study, table_context
+from colloc_tui.study.study_file import label_column, read_study, table_context
 
-File = str | PathLike[str]
 Data = File | pl.DataFrame
-Words = File | Sequence[str] | pl.Series | pl.DataFrame
-Golds = Data | Sequence[Data] | Mapping[str, Data] | None
-# A study file says these for each of its corpora and tables.
-_PER_FILE = ("corpus_format", "columns", "tokenize", "lexical_tags", "headers", "node", "f1", "N")
-
-
-@dataclass(frozen=True)
-class Reading:
-    """How to read the files that are named directly."""
-
-    encoding: str | None = None
-    keep_case: bool = False
-    nodes: Words | None = None
-    collocates: Words | None = None
-    # Corpora
-    corpus_format: str | None = None
-    columns: Sequence[str] | None = None
-    tokenize: bool = False
-    lexical_tags: Sequence[str] | None = None
-    all_words: bool = False
-    # Tables
-    headers: Mapping[str, str] = field(default_factory=dict)
-    node: str | None = None
-    f1: int | None = None
-    N: int | None = None
-
-    @classmethod
-    def of(cls, options: Mapping[str, Any]) -> "Reading":
-        known = [each.name for each in fields(cls)]
-        for name in set(options) - set(known):
-            raise InputError.unknown("option", name, [*known, "measure", "threshold", "context"])
-        lists = {n: names(options[n]) for n in ("columns", "lexical_tags") if options.get(n)}
-        return cls(**{**options, **lists})
-
-    def table_options(self) -> TableOptions:
-        return TableOptions(self.encoding, dict(self.headers), self.node, self.f1, self.N)
-
-    def corpus(self, files: File | Sequence[File]) -> Corpus:
-        return open_corpus(
-            [str(file) for file in _sources(files)],
-            Path(),
-            format=self.corpus_format,
-            columns=self.columns,
-            tokenize=self.tokenize,
-            encoding=self.encoding,
-            lexical_tags=self.lexical_tags,
-        )
-
-    def words(self, words: Words | None) -> list[str] | None:
-        if isinstance(words, str | PathLike):
-            return read_words(Path(words), self.encoding)
-        if isinstance(words, pl.DataFrame):
-            words = words.to_series()
-        return None if words is None else list(words)
+# By name, a gold standard may also be the keys of a study file: `{"file": "a.csv", "true": ">=3"}`.
+Golds = Data | Sequence[Data] | Mapping[str, Data | Mapping[str, Any]] | None
 
 
 def as_source(data: Data) -> Path | pl.DataFrame:
@@ -85,7 +32,7 @@ def as_source(data: Data) -> Path | pl.DataFrame:
     return data if isinstance(data, pl.DataFrame) else Path(data)
 
 
-def _sources(data: Data | Sequence[Data]) -> list[Path | pl.DataFrame]:
+def as_sources(data: Data | Sequence[Data]) -> list[Path | pl.DataFrame]:
     several = data if isinstance(data, Sequence) and not isinstance(data, str) else [data]
     return [as_source(each) for each in several]
 
@@ -95,44 +42,49 @@ def study_of(
     reading: Reading,
     *,
     gold: Golds = None,
+    selected: Sequence[str] = (),
     contexts: Sequence[str] = (),
     thresholds: Sequence[int] = (),
     measures: Sequence[str] = (),
     formulas: Mapping[str, str | Formula] | None = None,
 ) -> Study:
-    """Gold standards and formulas add to those of a study file. The rest overrides it."""
-    sources = _sources(source)
-    study = _base_study(sources, reading, contexts)
-    own = formulas or {}
+    """Gold standards and formulas add to those of a study file. The rest overrides it.
+
+    `selected` names gold standards that the study has, which the `gold_` options are then for.
+    """
+    sources = as_sources(source)
+    base = _base_study(sources, reading, contexts)
+    study = _with_golds(base, gold, reading.get("encoding"))
+    added = {name: entry for name, entry in study.golds.items() if name not in base.golds}
+    columns = study.labels.declared.keys() - base.labels.declared.keys()
+    study = _with_gold_flags(study, reading, [*added, *columns] or selected)
+    own, lists = formulas or {}, reading.lists()
     chosen = list(dict.fromkeys(map(canonical_context, contexts))) if study.texts() else []
-    golds = _with_golds(study.golds, gold, reading.encoding)
-    added = [entry.source for name, entry in golds.items() if name not in study.golds]
-    places = [
-        fingerprint(each) if isinstance(each, pl.DataFrame) else each.resolve()
-        for each in (*sources, *added)
-    ]
-    nodes, collocates = reading.words(reading.nodes), reading.words(reading.collocates)
-    return replace(
-        study,
-        origin=[
-            places,
-            replace(reading, nodes=nodes, collocates=collocates),
-            contexts,
-            thresholds,
-            measures,
-            own,
-        ],
-        golds=golds,
+    study = replace(
+        study.answered(reading.answers),
         contexts=chosen or study.contexts,
         thresholds=thresholds or study.thresholds,
         measures=measures or study.measures,
         formulas={**study.formulas, **{n: f for n, f in own.items() if isinstance(f, str)}},
         functions={name: f for name, f in own.items() if not isinstance(f, str)},
-        nodes=study.nodes if nodes is None else nodes,
-        collocates=study.collocates if collocates is None else collocates,
-        keep_case=reading.keep_case or study.keep_case,
-        all_words=reading.all_words or study.all_words,
+        lists={**study.lists, **lists},
+        keep_case=bool(reading.get("keep_case")) or study.keep_case,
+        all_words=bool(reading.get("all_words")) or study.all_words,
     )
+    if not any(each.source for each in study.lists.values()):
+        reading.refuse(LIST, "there is no file of nodes or collocates")
+    if not study.texts():
+        reading.refuse(["all_words"], "it is for a corpus, and a table is used as it is")
+    places = [
+        fingerprint(each) if isinstance(each, pl.DataFrame) else each.resolve()
+        for each in (*sources, *(entry.source for entry in added.values()))
+    ]
+    flags = {**reading.given, **{key: each.words for key, each in lists.items()}}
+    answers = [(subject.kind, subject.name, keys) for subject, keys in reading.answers.items()]
+    keyed = [(name, entry.options) for name, entry in added.items()], selected if flags else ()
+    labels = {name: study.labels.declared[name] for name in columns}
+    asked = [places, flags, answers, keyed, labels, contexts, thresholds, measures, own]
+    return replace(study, origin=asked)
 
 
 def _base_study(
@@ -141,6 +93,7 @@ def _base_study(
     def of_table(name: str, table: Path | pl.DataFrame) -> Study:
         if len(contexts) > 1:
             raise InputError("A table holds one context. For several, list them in a study file.")
+        reading.refuse(CORPUS, "it is for a corpus, and this is a table")
         context = table_context(contexts[0]) if contexts else "table"
         tables = {context: TableSource(table, reading.table_options())}
         return Study({name: CorpusSource(tables=tables)})
@@ -154,10 +107,7 @@ def _base_study(
         if not path.exists() and not any(sign in str(path) for sign in "*?[~"):
             raise InputError.at(path, None, "no such file or folder. Check the spelling.")
     if len(paths) == 1 and extension(paths[0]) == ".toml":
-        for option in (name for name in _PER_FILE if getattr(reading, name)):
-            cause = f"`{option}` is for a lone table or corpus."
-            raise InputError.at(paths[0], None, f"{cause} Set it in the study's own section.")
-        return read_study(paths[0], reading.encoding)
+        return _from_study_file(paths[0], reading, contexts)
     tables = [path for path in paths if _is_table(path, reading)]
     if tables and len(paths) > 1:
         raise InputError.at(
@@ -170,31 +120,67 @@ def _base_study(
     return Study({name or "corpus": CorpusSource(reading.corpus(paths))})
 
 
+def _from_study_file(path: Path, reading: Reading, contexts: Sequence[str]) -> Study:
+    per_file = [*CORPUS, *(option for option in TABLE if option not in SCORES)]
+    reading.refuse(per_file, "it is for a lone table or corpus. Set it in the study's own section")
+    study = read_study(path, reading.get("encoding"), reading.read_list)
+    if not study.tables():
+        reading.refuse(SCORES, "the study has no ready-made table")
+    if contexts and not study.texts():
+        raise InputError("--context can do nothing: the study has no corpus to count.")
+    keys = reading.keys(SCORES)
+    return study.with_tables(
+        lambda *place: replace(place[2], options=place[2].options.updated(keys))
+    )
+
+
 def _is_table(path: Path, reading: Reading) -> bool:
-    if reading.corpus_format or reading.tokenize or not path.is_file():
+    if reading.get("corpus_format") or reading.get("tokenize") or not path.is_file():
         return False
-    if reading.headers or not is_corpus(path):
+    if reading.get("headers") or reading.get("header") is not None or not is_corpus(path):
         return True
-    # Spreadsheets and CQPweb save tables as .txt.
-    return extension(path) == ".txt" and looks_like_table(path, reading.encoding)
+    # Spreadsheets and concordancers save tables as .txt.
+    return extension(path) == ".txt" and looks_like_table(path, reading.get("encoding"))
 
 
-def _with_golds(
-    golds: Mapping[str, GoldSource],
-    added: Golds,
-    encoding: str | None,
-) -> dict[str, GoldSource]:
+def _with_golds(study: Study, added: Golds, encoding: str | None) -> Study:
+    named: list[tuple[str, Any]]
     if isinstance(added, Mapping):
-        named = [(name, as_source(data)) for name, data in added.items()]
+        named = list(added.items())
     else:
-        sources = [] if added is None else _sources(added)
+        sources = [] if added is None else as_sources(added)
         named = [(stem(s) if isinstance(s, Path) else "gold", s) for s in sources]
-    combined = dict(golds)
-    for name, source in named:
+    golds, columns = dict(study.golds), dict(study.labels.declared)
+    for name, value in named:
+        keys = dict(value) if isinstance(value, Mapping) else {"file": value}
+        if name in golds or name in columns:
+            raise InputError(f"Two gold standards are called {name}. Rename one of them.")
+        if "column" in keys:
+            columns[name] = label_column(keys)
+            continue
+        source = as_source(keys.pop("file", None))
         if isinstance(source, Path) and not source.exists():
             hint = "A table's own label columns are gold standards without --gold."
             raise InputError.at(source, None, f"no such file. {hint}")
-        if name in combined:
-            raise InputError(f"Two gold standards are called {name}. Rename one of them.")
-        combined[name] = GoldSource(source, encoding)
-    return combined
+        golds[name] = GoldSource(source, GoldOptions(encoding=encoding).updated(keys))
+    return replace(study, golds=golds, labels=LabelColumns(columns))
+
+
+def _with_gold_flags(study: Study, reading: Reading, names: Sequence[str]) -> Study:
+    """They are for the named gold standards, or else for the study's, or else its label columns."""
+    keys = reading.gold_keys()
+    if not keys:
+        return study
+    own = [*study.golds, *study.labels.declared]
+    judges = GoldOptions().updated(keys).columns.get("label", ())
+    if judges and not study.golds and not set(names) & set(own):
+        return study.with_column_keys(judges[0] if len(judges) == 1 else "judges", keys)
+    spellings = {name.casefold(): name for name in own}
+    chosen = [spellings[name.casefold()] for name in names if name.casefold() in spellings]
+    if not (own or study.tables()):
+        reading.refuse(GOLD, "there is no gold standard. Name one with --gold FILE")
+    if not own:
+        return replace(study, labels=LabelColumns({}, GoldOptions().updated(keys)))
+    for name in chosen or own:
+        study = study.with_gold_keys(name, keys)
+    return study

@@ -1,6 +1,6 @@
 """What a build is asked to do, whether that came from a study file, flags or a call."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -9,10 +9,12 @@ import polars as pl
 from colloc_tui.counting.contexts import DEFAULT_CONTEXTS, canonical_context
 from colloc_tui.errors import InputError
 from colloc_tui.formats.corpora.corpus import Corpus
-from colloc_tui.formats.tables.options import TableOptions
+from colloc_tui.formats.options import GoldOptions, LabelColumns, TableOptions
+from colloc_tui.formats.tables.word_list import WordList
 from colloc_tui.measures.formulas import parse_formula
 from colloc_tui.measures.measure import Formula
 from colloc_tui.measures.registry import SETS, find_built_in
+from colloc_tui.questions import Answers, Keys, Subject
 
 DEFAULT_THRESHOLDS = (1, 5, 50, 1000)
 LARGEST_THRESHOLD = 2**53
@@ -21,8 +23,7 @@ LARGEST_THRESHOLD = 2**53
 @dataclass(frozen=True)
 class GoldSource:
     source: Path | pl.DataFrame
-    encoding: str | None = None
-    complete: bool = False
+    options: GoldOptions = field(default_factory=GoldOptions)
 
 
 @dataclass(frozen=True)
@@ -44,21 +45,76 @@ class CorpusSource:
 class Study:
     corpora: Mapping[str, CorpusSource]
     golds: Mapping[str, GoldSource] = field(default_factory=dict)
+    labels: LabelColumns = field(default_factory=LabelColumns)
     contexts: Sequence[str] = DEFAULT_CONTEXTS
     thresholds: Sequence[int] = DEFAULT_THRESHOLDS
     measures: Sequence[str] = ("paper",)
     formulas: Mapping[str, str] = field(default_factory=dict)
     functions: Mapping[str, Formula] = field(default_factory=dict)
-    nodes: Sequence[str] | None = None
-    collocates: Sequence[str] | None = None
+    lists: Mapping[str, WordList] = field(default_factory=dict)  # `nodes` and `collocates`
     keep_case: bool = False
     all_words: bool = False
+    is_from_file: bool = False
     origin: object = None  # what was asked for, which names its folder in the cache
 
     def __post_init__(self) -> None:
         if not self.thresholds or not all(0 <= t <= LARGEST_THRESHOLD for t in self.thresholds):
             raise InputError("Thresholds are whole numbers from 0 up, such as 1, 5, 50.")
         check_own_measures(self.formulas, self.functions)
+        for options in (*self.labels.declared.values(), self.labels.others):
+            _check_label_column(options)
+
+    @property
+    def nodes(self) -> list[str] | None:
+        return self.lists["nodes"].words if "nodes" in self.lists else None
+
+    @property
+    def collocates(self) -> list[str] | None:
+        return self.lists["collocates"].words if "collocates" in self.lists else None
+
+    def tables(self) -> dict[tuple[str, str], TableSource]:
+        """The ready-made ones, by corpus and context."""
+        corpora = self.corpora.items()
+        return {(name, c): table for name, each in corpora for c, table in each.tables.items()}
+
+    def with_tables(self, change: Callable[[str, str, TableSource], TableSource]) -> "Study":
+        """`change` gets each table's corpus and context too."""
+        corpora = {
+            name: replace(each, tables={c: change(name, c, t) for c, t in each.tables.items()})
+            for name, each in self.corpora.items()
+        }
+        return replace(self, corpora=corpora)
+
+    def with_gold_keys(self, name: str, keys: Keys) -> "Study":
+        """A name that no gold standard has yet declares the label column of that name."""
+        if name in self.golds:
+            changed = replace(self.golds[name], options=self.golds[name].options.updated(keys))
+            return replace(self, golds={**self.golds, name: changed})
+        return self.with_column_keys(name, keys)
+
+    def with_column_keys(self, name: str, keys: Keys) -> "Study":
+        labels = self.labels
+        options = labels.declared.get(name) or labels.others.updated({"columns": {"label": name}})
+        declared = {**labels.declared, name: options.updated(keys)}
+        return replace(self, labels=LabelColumns(declared, labels.others))
+
+    def answered(self, answers: Answers) -> "Study":
+        def changed(corpus: str, context: str, table: TableSource) -> TableSource:
+            keys = answers.get(table_subject(corpus, context), {})
+            return replace(table, options=table.options.updated(keys))
+
+        study = self.with_tables(changed)
+        for subject, keys in answers.items():
+            if subject.kind == "gold":
+                study = study.with_gold_keys(subject.name, keys)
+            elif subject.kind == "column":
+                study = study.with_column_keys(subject.name, keys)
+        return study
+
+    def has_flags_for(self, subject: Subject | None) -> bool:
+        """Flags are for a lone table, and those for gold standards go to files before columns."""
+        kind = subject and subject.kind
+        return not ((kind == "table" and self.is_from_file) or (kind == "column" and self.golds))
 
     def texts(self) -> dict[str, Corpus]:
         return {name: corpus.text for name, corpus in self.corpora.items() if corpus.text}
@@ -66,16 +122,15 @@ class Study:
     def with_absolute_paths(self) -> "Study":
         """For workers elsewhere, which have another working folder."""
 
-        def moved(corpus: CorpusSource) -> CorpusSource:
-            tables = {
-                context: replace(t, source=t.source.absolute()) if isinstance(t.source, Path) else t
-                for context, t in corpus.tables.items()
-            }
-            text = corpus.text
-            text = text and replace(text, files=tuple(file.absolute() for file in text.files))
-            return replace(corpus, text=text, tables=tables)
+        def moved(_corpus: str, _context: str, table: TableSource) -> TableSource:
+            source = table.source
+            return replace(table, source=source.absolute()) if isinstance(source, Path) else table
 
-        return replace(self, corpora={name: moved(each) for name, each in self.corpora.items()})
+        corpora = dict(self.with_tables(moved).corpora)
+        for name, text in self.texts().items():
+            files = tuple(file.absolute() for file in text.files)
+            corpora[name] = replace(corpora[name], text=replace(text, files=files))
+        return replace(self, corpora=corpora)
 
     def including(
         self, contexts: Sequence[str], thresholds: Sequence[int], measures: Sequence[str]
@@ -101,6 +156,17 @@ class Study:
             thresholds=[*self.thresholds, *cuts],
             measures=[*self.measures, *added],
         )
+
+
+def table_subject(corpus: str, context: str) -> Subject:
+    return Subject("table", f"{corpus}, {context}")
+
+
+def _check_label_column(options: GoldOptions) -> None:
+    useful = {"columns", "true", "where", "split", "complete", "sample", "scope", "undirected"}
+    useless = [*sorted(options.given().keys() - useful), *(options.columns.keys() - {"label"})]
+    if useless:
+        raise InputError(f"`{useless[0]}` is for the file of a gold standard, not a label column.")
 
 
 def check_own_measures(formulas: Mapping[str, str], functions: Mapping[str, Formula]) -> None:

@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
@@ -13,15 +13,24 @@ from msgspec import Struct
 from colloc_tui.counting.contexts import DEFAULT_CONTEXTS, canonical_context
 from colloc_tui.errors import InputError
 from colloc_tui.formats.corpora.corpus import open_corpus
-from colloc_tui.formats.tables.options import TableOptions
-from colloc_tui.formats.tables.word_list import read_words
+from colloc_tui.formats.options import FileOptions, GoldOptions, LabelColumns, TableOptions
+from colloc_tui.formats.tables.word_list import WordList, read_words
 from colloc_tui.formats.text import open_text
 from colloc_tui.measures.formulas import parse_formula
+from colloc_tui.questions import Subject, about
 from colloc_tui.several import names
 from colloc_tui.study.study import DEFAULT_THRESHOLDS, CorpusSource, GoldSource, Study, TableSource
 
 LARGEST_FILE = 2**22
 Section = TypeVar("Section", bound=Struct)
+Options = TypeVar("Options", bound=FileOptions)
+# Reads the word list for a key such as `nodes`.
+ListReader = Callable[[str, Path, FileOptions], WordList]
+
+
+def read_named_list(key: str, path: Path, options: FileOptions) -> WordList:
+    with about(Subject("list", key)):
+        return read_words(path, options)
 
 
 class _Top(Struct):
@@ -31,17 +40,14 @@ class _Top(Struct):
     contexts: list[str] | str = msgspec.field(default_factory=lambda: list(DEFAULT_CONTEXTS))
     thresholds: list[int] | int = msgspec.field(default_factory=lambda: list(DEFAULT_THRESHOLDS))
     measures: list[str] | str = "paper"
-    nodes: list[str] | str | None = None
-    collocates: list[str] | str | None = None
+    nodes: list[str] | dict[str, Any] | str | None = None
+    collocates: list[str] | dict[str, Any] | str | None = None
     keep_case: bool = False
     all_words: bool = False
     encoding: str | None = None
-
-
-class _Gold(Struct):
-    file: str
-    encoding: str | None = None
-    complete: bool = False
+    ascending: list[str] | str = []
+    descending: list[str] | str = []
+    missing: str | None = None
 
 
 class _Corpus(Struct):
@@ -55,21 +61,14 @@ class _Corpus(Struct):
     tokens: int | None = None
 
 
-class _Table(Struct):
-    file: str
-    encoding: str | None = None
-    columns: dict[str, str] = {}
-    node: str | None = None
-    f1: int | None = None
-    N: int | None = None
-
-
-def read_study(path: Path, encoding: str | None = None) -> Study:
+def read_study(
+    path: Path, encoding: str | None = None, read_list: ListReader = read_named_list
+) -> Study:
     with open_text(path, encoding) as file:
         text = file.read(LARGEST_FILE + 1)
     if len(text) > LARGEST_FILE:
         raise InputError.at(path, None, "a study file is at most 4 MB. Put word lists in files.")
-    return _StudyFile(path, text).study()
+    return _StudyFile(path, text).study(read_list)
 
 
 class _StudyFile:
@@ -82,7 +81,7 @@ class _StudyFile:
             raise self._syntax_fault(str(error)) from None
         self.top = self._section(document, _Top)
 
-    def study(self) -> Study:
+    def study(self, read_list: ListReader) -> Study:
         top = self.top
         if not top.corpus:
             remedy = 'Add [corpus.NAME] with files = "...", or [corpus.NAME.tables].'
@@ -93,45 +92,54 @@ class _StudyFile:
                 parse_formula(name, msgspec.convert(text, str))
         with self._at("contexts"):
             contexts = list(dict.fromkeys(map(canonical_context, names(top.contexts))))
-        golds = {name: self._gold(name, value) for name, value in top.gold.items()}
+        golds, columns = {}, {}
+        for name, value in top.gold.items():
+            with self._at("gold", name):
+                self._refuse_misplaced(name, "gold")
+            if isinstance(value, dict) and "column" in value:
+                with self._at("gold", name):
+                    columns[name] = label_column(value)
+            else:
+                options = GoldOptions(encoding=top.encoding)
+                golds[name] = GoldSource(*self._file_with(options, value, "gold", name))
         corpora = {name: self._corpus(name, value) for name, value in top.corpus.items()}
-        nodes = self._words(top.nodes, "nodes")
-        collocates = self._words(top.collocates, "collocates")
+        lists = {}
+        for key, words in (("nodes", top.nodes), ("collocates", top.collocates)):
+            if isinstance(words, list):
+                lists[key] = WordList(words)
+            elif words is not None:
+                file = self._file_with(FileOptions(encoding=top.encoding), words, key)
+                lists[key] = read_list(key, *file)
         with self._at():
             return Study(
                 corpora,
                 golds,
+                LabelColumns(columns),
                 contexts,
                 [top.thresholds] if isinstance(top.thresholds, int) else top.thresholds,
                 names(top.measures),
                 top.formulas,
-                nodes=nodes,
-                collocates=collocates,
+                lists=lists,
                 keep_case=top.keep_case,
                 all_words=top.all_words,
+                is_from_file=True,
             )
 
-    def _gold(self, name: str, value: Any) -> GoldSource:
-        with self._at("gold", name):
-            self._refuse_misplaced(name, "gold")
-        gold = self._section(value, _Gold, "gold", name)
-        path = self._file(gold.file, "gold", name)
-        return GoldSource(path, gold.encoding or self.top.encoding, gold.complete)
-
     def _corpus(self, name: str, value: Any) -> CorpusSource:
-        corpus = self._section(value, _Corpus, "corpus", name)
-        encoding = corpus.encoding or self.top.encoding
+        top, corpus = self.top, self._section(value, _Corpus, "corpus", name)
+        encoding = corpus.encoding or top.encoding
         tables = {}
         for context, entry in corpus.tables.items():
             with self._at("corpus", name, context):
                 self._refuse_misplaced(context, f"corpus.{name}.tables")
                 if table_context(context) in tables:
                     raise InputError(f"corpus {name} has a table for {context} twice. Keep one.")
-            table = self._section(entry, _Table, "corpus", name, context)
-            options = TableOptions(
-                table.encoding or encoding, table.columns, table.node, table.f1, table.N
-            )
-            path = self._file(table.file, "corpus", name, context)
+            with self._at():
+                for_all = {"ascending": top.ascending, "descending": top.descending}
+                options = TableOptions(encoding=encoding).updated(
+                    for_all | {"missing": top.missing}
+                )
+            path, options = self._file_with(options, entry, "corpus", name, context)
             tables[table_context(context)] = TableSource(path, options)
         with self._at("corpus", name):
             if not corpus.files and not tables:
@@ -149,10 +157,20 @@ class _StudyFile:
                 )
         return CorpusSource(text, tables, corpus.tokens)
 
-    def _words(self, value: list[str] | str | None, key: str) -> list[str] | None:
-        if isinstance(value, str):
-            return read_words(self._file(value, key), self.top.encoding)
-        return value
+    def _file_with(self, options: Options, value: Any, *keys: str) -> tuple[Path, Options]:
+        """A file and how to read it, from `"a.tsv"` or `{ file = "a.tsv", header = 2 }`."""
+        fields = dict(value) if isinstance(value, dict) else {"file": value}
+        file = fields.pop("file", None)
+        for key, field in fields.items():
+            with self._at(*keys, key):
+                if key not in options.__struct_fields__:
+                    self._refuse_misplaced(key, ".".join(keys))
+                    raise InputError.unknown("key", key, ["file", *options.__struct_fields__])
+                options = options.updated({key: field})
+        with self._at(*keys):
+            if not isinstance(file, str):
+                raise InputError(f'{keys[-1]} needs the name of a file, as in file = "a.tsv".')
+        return self._file(file, *keys), options
 
     def _file(self, name: str, *keys: str) -> Path:
         with self._at(*keys):
@@ -208,6 +226,12 @@ class _StudyFile:
             remedy = 'Write key = "value", with text and keys such as "L5/R5" in quotes.'
         cause = message[: place.start()] if place else message
         return InputError.at(self.path, line, f"this is not valid TOML ({cause}). {remedy}")
+
+
+def label_column(keys: dict[str, Any]) -> GoldOptions:
+    """From keys such as `{ column = "tp", sample = true }`."""
+    others = {key: value for key, value in keys.items() if key != "column"}
+    return GoldOptions().updated(others).updated({"columns": {"label": keys["column"]}})
 
 
 def table_context(name: str) -> str:

@@ -1,4 +1,4 @@
-"""The work on one table: store it, and evaluate every setting. It runs here or on a cluster."""
+"""The two tasks on one table: to survey it, and to evaluate it. They run here or on a cluster."""
 
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -9,20 +9,20 @@ import msgspec
 import numpy as np
 import polars as pl
 
-from colloc_tui.evaluation.marks import Marks, Matcher, label_marks
 from colloc_tui.evaluation.ranker import rank
-from colloc_tui.evaluation.ranking import Ints, Ranking
-from colloc_tui.formats.candidates import LABEL, SCORE, Candidates, named
+from colloc_tui.evaluation.ranking import Mask, Ranking
+from colloc_tui.formats.candidates import SCORE, Candidates
 from colloc_tui.formats.gold import Gold
-from colloc_tui.formats.tables.table import read_table
+from colloc_tui.formats.options import LabelColumns
 from colloc_tui.measures.choice import Definition, choose
 from colloc_tui.measures.measure import Formula, apply_function
 from colloc_tui.measures.statistics import small_poisson_bounds
 from colloc_tui.store.data import DataFiles
-from colloc_tui.store.layout import figures, pack_marks, pack_rankings
+from colloc_tui.store.layout import figures, pack_marks, pack_rankings, storable
 from colloc_tui.store.manifest import Evaluation, GoldInTable, StoredTable
-from colloc_tui.study.study import TableSource
-from colloc_tui.words import fold
+from colloc_tui.study.labelling import Standards, label_table
+from colloc_tui.study.ready_made import Unread
+from colloc_tui.study.survey import Survey, survey_table
 from colloc_tui.work import sharing_cores
 
 # The top of each list is stored for tables that would take a noticeable time to score again.
@@ -41,34 +41,39 @@ class Evaluated(msgspec.Struct, frozen=True):
 class Grid:
     """What every table of a study is evaluated on."""
 
-    golds: Mapping[str, Gold]
+    standards: Standards
     thresholds: Sequence[int]
     measures: Sequence[str]
     formulas: Mapping[str, str]
     functions: Mapping[str, Formula]
-    keep_case: bool
 
 
 @dataclass(frozen=True)
-class Unread:
-    """A table file that is not in the store yet."""
+class SurveyTask:
+    """With `hold`, a table that has to be read is handed back in memory, and not stored yet."""
 
-    key: str
-    source: TableSource
-    nodes: Sequence[str] | None
-    collocates: Sequence[str] | None
+    data: DataFiles
+    table: StoredTable | Unread
+    loaded: Candidates | None
+    golds: Mapping[str, Gold]
+    labels: LabelColumns | None
+    keep_case: bool
+    hold: bool
+    sharers: int
 
 
 @dataclass(frozen=True)
 class TableTask:
-    """`loaded` is a stored table that is still in memory. `sharers` tasks share the cores."""
+    """`loaded` is the table, if it is still in memory. `sharers` tasks share the cores."""
 
     data: DataFiles
-    table: StoredTable | Unread
+    table: StoredTable
+    loaded: Candidates | None
+    must_store: bool
     grid: Grid
+    missing_last: bool
     key: str
-    loaded: Candidates | None = None
-    sharers: int = 1
+    sharers: int
 
 
 def likely_rows(table: StoredTable | Unread) -> int:
@@ -78,48 +83,58 @@ def likely_rows(table: StoredTable | Unread) -> int:
     return len(source) if isinstance(source, pl.DataFrame) else source.stat().st_size // 10
 
 
-def store_table(data: DataFiles, receipt: StoredTable, table: Candidates) -> StoredTable:
-    stored = msgspec.structs.replace(
+def described(receipt: StoredTable, table: Candidates) -> StoredTable:
+    origin = table.origin
+    return msgspec.structs.replace(
         receipt,
-        files=data.write_table(receipt.key, table),
         rows=len(table),
         columns=table.rows.columns,
         notes=list(table.notes),
+        origin=origin and msgspec.structs.replace(origin, facts=storable(origin.facts)),
     )
+
+
+def store_table(data: DataFiles, receipt: StoredTable, table: Candidates) -> StoredTable:
+    files = data.write_table(receipt.key, table)
+    stored = msgspec.structs.replace(described(receipt, table), files=files)
     data.write_receipt(stored.key, stored)
     return stored
 
 
+def run_survey_task(task: SurveyTask) -> tuple[StoredTable, Survey, Candidates | None]:
+    with sharing_cores(task.sharers), ThreadPoolExecutor(1) as background:
+        held = None
+        if isinstance(task.table, StoredTable):
+            stored = task.table
+            table = task.data.read_table(stored) if task.loaded is None else task.loaded
+        else:
+            # This loads SciPy, on a core that reading leaves idle.
+            background.submit(small_poisson_bounds)
+            table, stored = task.table.read(), StoredTable(task.table.key)
+            held = table if task.hold else None
+            stored = (
+                described(stored, table) if task.hold else store_table(task.data, stored, table)
+            )
+        return stored, survey_table(table, task.golds, task.keep_case, task.labels), held
+
+
 def run_table_task(task: TableTask) -> tuple[StoredTable, Evaluated]:
-    with sharing_cores(task.sharers):
-        return _run(task)
-
-
-def _run(task: TableTask) -> tuple[StoredTable, Evaluated]:
-    if isinstance(task.table, StoredTable):
+    with sharing_cores(task.sharers), ThreadPoolExecutor(1) as background:
         table = task.data.read_table(task.table) if task.loaded is None else task.loaded
-        return task.table, _evaluate(task, table, own_nodes=task.table.recipe is not None)
-    with ThreadPoolExecutor(1) as background:
-        # This loads SciPy, on a core that reading leaves idle.
-        background.submit(small_poisson_bounds)
-        table = _read(task.table, task.grid.keep_case)
-        storing = background.submit(store_table, task.data, StoredTable(task.table.key), table)
-        evaluated = _evaluate(task, table, own_nodes=False)
+        if not task.must_store:
+            return task.table, _evaluate(task, table)
+        storing = background.submit(store_table, task.data, task.table, table)
+        evaluated = _evaluate(task, table)
         return storing.result(), evaluated
 
 
-def _read(unread: Unread, keep_case: bool) -> Candidates:
-    table = read_table(unread.source.source, unread.source.options)
-    for side, words in (("node", unread.nodes), ("collocate", unread.collocates)):
-        if words is not None:
-            listed = fold(pl.Series(words, dtype=pl.String), keep_case)
-            table = table.take(Matcher(table, keep_case).rows_with(side, listed))
-    return table
-
-
-def _evaluate(task: TableTask, table: Candidates, own_nodes: bool) -> Evaluated:
+def _evaluate(task: TableTask, table: Candidates) -> Evaluated:
     grid = task.grid
-    definitions = choose(grid.measures, table.rows.columns, grid.formulas)
+    ascending = table.origin.ascending if table.origin else []
+    definitions = [
+        each.for_table(ascending, task.missing_last)
+        for each in choose(grid.measures, table.rows.columns, grid.formulas)
+    ]
     frames = {}
     if grid.functions:
         # A results folder holds no code, so a Python function's scores are stored instead.
@@ -131,16 +146,14 @@ def _evaluate(task: TableTask, table: Candidates, own_nodes: bool) -> Evaluated:
         definitions += [Definition(name, column=column) for name, column in columns.items()]
     measures = [definition.measure() for definition in definitions]
 
-    marks, golds, scopes, notes = _mark(table, grid, own_nodes)
     head_size = HEAD_SIZE if len(table) >= LEAST_ROWS_FOR_HEAD else 0
     rankings: list[Ranking] = []
     settings: list[dict[str, Any]] = []
-    heads, start = [], 0
-    for positions, names in scopes:
-        part = table if positions is None else table.take(positions)
-        own = {n: marks[n] if positions is None else marks[n].within(positions) for n in names}
-        ranked = rank(part, measures, grid.thresholds, own, head_size)
-        heads.append(ranked.head if positions is None else positions[ranked.head])
+    scopes: dict[str, Mask] = {}
+    heads, marks, golds, notes, start = [], {}, {}, [], 0
+    for part in label_table(table, grid.standards, grid.thresholds):
+        ranked = rank(part.table, measures, grid.thresholds, part.marks, head_size)
+        heads.append(part.in_whole_table(ranked.head))
         for (gold, threshold, measure), ranking in ranked.rankings.items():
             setting = {"gold": gold, "threshold": threshold, "measure": measure}
             settings.append(
@@ -148,15 +161,30 @@ def _evaluate(task: TableTask, table: Candidates, own_nodes: bool) -> Evaluated:
             )
             rankings.append(ranking)
             start += len(ranking.tied)
-        if not names:
+        if not part.marks:
             settings += [
                 {"threshold": threshold, "measure": measure.name, "candidates": size}
                 for threshold, size in ranked.candidates.items()
                 for measure in measures
             ]
+        notes += part.notes
+        for name, own in part.marks.items():
+            marks[name] = replace(own, rows=part.in_whole_table(own.rows))
+            scopes |= {} if part.chosen is None else {name: part.chosen}
+            golds[name] = GoldInTable(
+                own.gold_size,
+                own.design,
+                len(part.table),
+                own_nodes=part.chosen is not None,
+                unfit=own.unfit,
+                undirected=name in part.undirected,
+                gaps=ranked.gaps,
+            )
     if head_size:
         head = np.unique(np.concatenate(heads))
         frames["head"] = table.rows[head].with_columns(row=head)
+    if scopes:
+        frames["scopes"] = pl.DataFrame(scopes)
 
     frames |= {"rankings": pack_rankings(rankings), "marks": pack_marks(marks)}
     files = task.data.write(task.key, **frames)
@@ -165,37 +193,3 @@ def _evaluate(task: TableTask, table: Candidates, own_nodes: bool) -> Evaluated:
     )
     task.data.write_receipt(task.key, evaluated)
     return evaluated
-
-
-def _mark(
-    table: Candidates, grid: Grid, own_nodes: bool
-) -> tuple[
-    dict[str, Marks], dict[str, GoldInTable], list[tuple[Ints | None, list[str]]], list[str]
-]:
-    """Each gold's marks and record; the golds grouped by the rows they cover (None: all); notes."""
-    marks, golds, notes = {}, {}, []
-    scopes: dict[tuple[str, ...] | None, tuple[Ints | None, list[str]]] = {}
-    matcher = Matcher(table, grid.keep_case, is_folded=own_nodes)
-    for name, gold in grid.golds.items():
-        marks[name], remarks = matcher.marks(gold, grid.thresholds)
-        notes += [f"Gold standard {name}: {remark}" for remark in remarks]
-        nodes = gold.pairs["node"].unique().sort()
-        positions = matcher.rows_with("node", nodes) if own_nodes and not gold.logged else None
-        rows = len(table) if positions is None else len(positions)
-        if positions is not None and rows < len(table):
-            scopes.setdefault(tuple(nodes), (positions, []))[1].append(name)
-        else:
-            scopes.setdefault(None, (None, []))[1].append(name)
-        golds[name] = GoldInTable(
-            gold.size, marks[name].design, rows, rows < len(table), unfit=marks[name].unfit
-        )
-    for label in named(table.rows.columns, LABEL):
-        name = f"{label} (column)" if label in grid.golds else label
-        marks[name] = label_marks(table, label)
-        if marks[name].design != "complete" and marks[name].true.all():
-            notes.append(f"Column {label} has no false row, and its empty cells count as unjudged.")
-        golds[name] = GoldInTable(
-            marks[name].gold_size, marks[name].design, len(table), False, label
-        )
-        scopes.setdefault(None, (None, []))[1].append(name)
-    return marks, golds, list(scopes.values()) or [(None, [])], notes

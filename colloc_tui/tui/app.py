@@ -40,8 +40,6 @@ class Explorer(App[None]):
             self._layout.message = (
                 f"{JUDGEMENTS} is here. J goes on with it, and --judgements opens it."
             )
-        elif notes := source.notes():
-            self._layout.message = notes[0] + f" ({len(notes) - 1} more under ?)" * (len(notes) > 1)
 
     def on_mount(self) -> None:
         # The terminal forgets the screen while we are suspended.

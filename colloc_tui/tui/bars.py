@@ -7,6 +7,7 @@ from colloc_tui.tui.controls import CONTROLS, TABS, Control, tab_of
 from colloc_tui.tui.sheet import Page
 from colloc_tui.tui.state import State
 from colloc_tui.views.catalog import VIEWS
+from colloc_tui.views.notes import threshold_label
 
 WIDEST_VALUE = 28
 
@@ -84,6 +85,8 @@ def _value(page: Page, state: State, control: Control, padded: bool) -> str:
         return _shortened(page.look.text(control.label(value)), WIDEST_VALUE)
 
     current = text(control.value(state.selection))
+    if control.field == "threshold":
+        current = page.look.text(threshold_label(state.source, state.request))
     if not padded:
         return current
     labels = [current, *map(text, control.values(state.source, state.selection))]

@@ -16,7 +16,15 @@ TABS = {
     "Compare": ("compare", "grid"),
     "Overview": ("overview", "ranking"),
     "Correlation": ("correlation",),
-    "Diagnose": ("missed", "false-positives", "nodes", "difference", "bands", "significance"),
+    "Diagnose": (
+        "missed",
+        "false-positives",
+        "nodes",
+        "difference",
+        "bands",
+        "significance",
+        "inputs",
+    ),
 }
 _N_ZOOMS = (None, 100, 200, 500, 1000, 2000, 5000, 10_000, 20_000, 50_000, 100_000, 10**6, 10**7)
 

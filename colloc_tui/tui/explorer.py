@@ -142,6 +142,10 @@ class ExplorerScreen(Screen[None]):
         self.state.go_to_tab(tab)
         self.update()
 
+    def action_inputs(self) -> None:
+        self.state.go_to("inputs")
+        self.update()
+
     def action_cycle_focus(self, step: int) -> None:
         stops = [None, *self.state.controls()]
         self.state.focus = stops[(stops.index(self.state.focus) + step) % len(stops)]

@@ -9,6 +9,8 @@ from colloc_tui.tui.panels import Section
 from colloc_tui.tui.sheet import Page
 from colloc_tui.views.glossary import FIGURES
 from colloc_tui.views.names import DESCRIPTIONS
+from colloc_tui.views.notes import notes_for
+from colloc_tui.views.selection import Selection
 from colloc_tui.views.source import Source
 
 FILTERS = {
@@ -36,7 +38,7 @@ def help_text(source: Source) -> Section:
         for name, measure in source.definitions().items()
     ]
     made = [("Built", f"{manifest.built} by {manifest.made_by}")]
-    made += [("Note", note) for note in source.notes()]
+    made += [("Note", note) for note in notes_for(source, Selection())]
 
     def write(page: Page) -> None:
         _add(page, "Keys (the capital letter steps backwards)", key_rows())

@@ -41,6 +41,7 @@ ACTIONS = [
     _key("S", "reverse", "S", "Reverse the order"),
     _key("slash", "dialog('filter')", "/", "Search and filter"),
     _key("colon", "dialog('jump')", ":", "Jump to a rank"),
+    _key("I", "inputs", "I", "How each file was read, and all notes"),
     _key("J", "dialog('judge')", "J", "Judge candidates as true or false"),
     _key("e", "dialog('export')", "e", "Export what is shown"),
     _key("question_mark,f1", "dialog('help')", "?", "This help"),

@@ -50,7 +50,10 @@ class Layout:
             foot.start_line("─" * (width - 2), DIM)
         for note in [self.message] if self.message else shown.notes if shown else []:
             foot.wrap(note, PLAIN if self.message else DIM)
-        del foot.lines[max(height // 4, 1) :]
+        if len(foot.lines) > (most := max(height // 4, 1)):
+            del foot.lines[most - 1 :]
+            foot.start_line()
+            foot.add("… I shows all notes.", BOLD, "inputs")
         add_keys(foot, state)
 
         room = height - len(page.lines) - len(foot.lines)

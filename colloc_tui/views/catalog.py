@@ -5,9 +5,19 @@ from dataclasses import dataclass, fields, replace
 
 from colloc_tui.errors import InputError
 from colloc_tui.store.data import DamagedResults
-from colloc_tui.views import compare, correlation, curves, diagnose, lists, settings, significance
+from colloc_tui.views import (
+    compare,
+    correlation,
+    curves,
+    diagnose,
+    inputs,
+    lists,
+    settings,
+    significance,
+)
 from colloc_tui.views.defaults import complete, resolve
 from colloc_tui.views.filters import filter_frame
+from colloc_tui.views.notes import notes_for, threshold_label, with_table_starts
 from colloc_tui.views.selection import AXES, Selection
 from colloc_tui.views.shown import Shown, Table
 from colloc_tui.views.source import Source
@@ -52,6 +62,7 @@ VIEWS = {
     "nodes": View(diagnose.by_node, _SETTING, ("lead",)),
     "difference": View(diagnose.difference, _SETTING, ("lead", "rival", "depth")),
     "bands": View(diagnose.bands, _SETTING, ("measures", "depth", "shares")),
+    "inputs": View(inputs.inputs, (), ()),
 }
 
 
@@ -94,7 +105,13 @@ def _show(source: Source, selection: Selection) -> tuple[Selection, Shown]:
     needs_measures = {"lead", "measures"} & set(view.options)
     axes = [*fixed_axes(selection), *["measure"] * bool(needs_measures)]
     selection = complete(source, resolve(source, selection), axes)
-    shown = replace(view.make(source, selection), setting=_setting(selection))
+    shown = view.make(source, selection)
+    shown = replace(
+        shown,
+        table=with_table_starts(source, shown.table),
+        setting=_setting(source, selection),
+        notes=[*shown.notes, *notes_for(source, selection)] if view.axes or view.options else [],
+    )
     if view.paged:
         if selection.sort:
             raise InputError("A list is in the order of its measure, and cannot be sorted.")
@@ -102,10 +119,12 @@ def _show(source: Source, selection: Selection) -> tuple[Selection, Shown]:
     return selection, _arranged(shown, selection)
 
 
-def _setting(selection: Selection) -> str:
+def _setting(source: Source, selection: Selection) -> str:
     values = {axis: getattr(selection, axis) for axis in fixed_axes(selection)}
     labels = (
-        compare.value_label(axis, value) for axis, value in values.items() if value is not None
+        threshold_label(source, selection) if axis == "threshold" else value
+        for axis, value in values.items()
+        if value is not None
     )
     return " · ".join(labels)
 

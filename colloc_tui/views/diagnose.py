@@ -33,6 +33,8 @@ REASONS = (
     "tied at the cut",
     "ranked lower",
     "below the threshold",
+    "filtered out",
+    "not in the table",
     "never together",
     "collocate never seen",
     "node never seen",
@@ -46,6 +48,7 @@ def _fates(source: Source, selection: Selection) -> pl.DataFrame:
     """Each true pair of the gold standard, with what became of it."""
     require_gold(source)
     pool = source.pool(selection)
+    pool.require_scores(selection.lead)
     pairs = true_pairs(source, selection, pool)
     row = pairs["row"].fill_null(-1).to_numpy()
     frequencies = pool.unfiltered.frequencies()
@@ -53,6 +56,10 @@ def _fates(source: Source, selection: Selection) -> pl.DataFrame:
     scored = pool.scored(selection.lead)
     above, tied = place(scored.ordered, scored.keys[index.clip(max=len(scored.keys) - 1)])
     matcher = Matcher(pool.unfiltered, pool.keep_case)
+    in_whole = np.zeros(len(pairs), bool)
+    in_whole[matcher.of_rows(pool.whole).find(pairs, pool.undirected)["pair"].to_numpy()] = True
+    # A table that starts above f = 1 cannot tell a rare pair from one that never occurs.
+    is_cut = source.start_above(selection.corpus, selection.context, 1) is not None
     node_seen, collocate_seen = (
         np.append(np.bincount(matcher.forms_of(side), minlength=len(matcher.forms)), 0)[
             matcher.codes(pairs[side])
@@ -65,6 +72,8 @@ def _fates(source: Source, selection: Selection) -> pl.DataFrame:
         listed & (above < selection.depth),
         listed,
         row >= 0,
+        in_whole,
+        np.full(len(pairs), is_cut),
         node_seen & collocate_seen,
         node_seen,
     ]
@@ -92,10 +101,13 @@ def _tallied(fates: pl.DataFrame) -> list[int]:
 
 def _reason_chart(source: Source, selection: Selection, fates: pl.DataFrame) -> Chart:
     style = source.styles[selection.lead or ""]
-    tallied = _tallied(fates)
-    shares, counts = percent(tallied, fates.height), tuple(f" ({count:,})" for count in tallied)
-    series = Series("", style, np.arange(len(REASONS), dtype=np.float64), shares, captions=counts)
-    x = Axis("", -0.5, len(REASONS) - 0.5, categories=REASONS)
+    tallied = dict(zip(REASONS, _tallied(fates), strict=True))
+    # These two can occur only in some tables.
+    drawn = {r: n for r, n in tallied.items() if n or r not in ("filtered out", "not in the table")}
+    shares = percent(list(drawn.values()), fates.height)
+    counts = tuple(f" ({count:,})" for count in drawn.values())
+    series = Series("", style, np.arange(len(drawn), dtype=np.float64), shares, captions=counts)
+    x = Axis("", -0.5, len(drawn) - 0.5, categories=tuple(drawn))
     return Chart(
         f"The true pairs and {_list_name(selection)}",
         "bars",
@@ -135,6 +147,7 @@ def by_node(source: Source, selection: Selection) -> Shown:
     """Each node's own list, evaluated alone. The first row, with no node, is their average."""
     require_gold(source)
     pool = source.pool(selection)
+    pool.require_scores(selection.lead)
     nodes, marks = nodes_of(pool, true_pairs(source, selection, pool)), pool.judged()
     keys, depth = pool.keys(selection.lead), selection.n[0] if selection.n else NODE_DEPTH
     # A narrow type makes the stable sort a radix sort.
@@ -148,7 +161,10 @@ def by_node(source: Source, selection: Selection) -> Shown:
         own, size = own_marks[node], int(nodes.gold_sizes[node])
         ordered, marked = np.sort(own_keys[node]), keys[marks.rows[own]]
         r = Ranking.of_keys(ordered, marked, marks.true[own], size, marks.design)
-        figures = r.coverage, r.ap50, float(r.precision_at(depth))
+        # A list that is shorter than n has that many fewer chances, and not a higher precision.
+        length = min(depth, r.candidates)
+        precision = float(r.precision_at(length)) * length / depth if length else 0.0
+        figures = r.coverage, r.ap50, precision
         rows.append((nodes.words[int(node)], r.candidates, r.judged_total, size, r.found, *figures))
     if not rows:
         raise Absent("The gold standard has no true pair.")
@@ -170,7 +186,7 @@ def by_node(source: Source, selection: Selection) -> Shown:
     status = f"{len(rows):,} nodes · macro average of AP50 {average['ap50'][0]:.1f}"
     notes: list[str] = [LOW_COVERAGE_NOTE] if (frame["coverage"] < HALF_RECALL).any() else []
     if short := frame[averaged[-1]][1:].null_count():
-        notes.append(f"The average of P@{depth} leaves out the {short:,} nodes that have none.")
+        notes.append(f"The average of P@{depth} leaves out {short:,} nodes with none judged.")
     return Shown(Table(frame if partial else frame.drop("judged"), columns), None, status, notes)
 
 
@@ -217,6 +233,9 @@ def bands(source: Source, selection: Selection) -> Shown:
     ends = [*(f"–{start - 1}" for start in BAND_STARTS[1:]), "+"]
     labels = [f"{BAND_STARTS[b]}{ends[b]}" if b > 1 else str(b) for b in present]
     measures = [name for name in selection.measures if name in pool.measures]
+    measures = [name for name in measures if not pool.has_gaps(name)] or measures
+    for name in measures:
+        pool.require_scores(name)
     if not measures:
         raise source.why_absent(selection)
     rows = []

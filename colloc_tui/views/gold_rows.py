@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from colloc_tui.evaluation.marks import Matcher
+from colloc_tui.evaluation.marks import Matcher, numbered_repeats
 from colloc_tui.evaluation.ranking import Ints
 from colloc_tui.formats.candidates import PAIR
+from colloc_tui.views.notes import more_figures
 from colloc_tui.views.pool import Pool
 from colloc_tui.views.selection import Selection
 from colloc_tui.views.shown import Absent
@@ -29,8 +30,8 @@ def true_pairs(source: Source, selection: Selection, pool: Pool) -> pl.DataFrame
     marks = pool.unfiltered_marks or pool.judged()
     if marks.design == "selected":
         raise Absent(
-            "These judgements say nothing about the rest of this list. Judge a random sample "
-            "of this corpus, context and threshold."
+            "These labels say nothing about the rest of this list. "
+            + more_figures(source, selection.gold or "")
         )
     rows = marks.rows[marks.true]
     words = pool.unfiltered.take(rows).with_words()
@@ -38,7 +39,16 @@ def true_pairs(source: Source, selection: Selection, pool: Pool) -> pl.DataFrame
         {**{side: fold(words[side], pool.keep_case) for side in PAIR}, "row": rows}
     )
     gold = source.gold_pairs(selection.gold or "")
-    return gold.pairs.filter("tp").select(PAIR).join(found, PAIR, "left") if gold else found
+    if not gold:
+        return found
+    true, keys = numbered_repeats(gold.pairs.filter("tp").select(PAIR)), [*PAIR, "nth"]
+    found = numbered_repeats(found)
+    if not pool.undirected:
+        return true.join(found, keys, "left").drop("nth")
+    # A pair that is found takes the order of its row, as it is on that node's list.
+    turned = found.rename({"node": "collocate", "collocate": "node"})
+    lacking = true.join(found, keys, "anti").join(turned, keys, "anti")
+    return pl.concat([found, lacking], how="diagonal").drop("nth")
 
 
 def nodes_of(pool: Pool, pairs: pl.DataFrame) -> Nodes:

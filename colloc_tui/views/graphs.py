@@ -28,6 +28,8 @@ def curve(
     ranking: Ranking, selection: Selection, axis: Axis, label: str, style: int, dashed: bool
 ) -> Series:
     x, true, judged = _counts(ranking, selection, axis)
+    if ranking.has_gaps:
+        x, true, judged = x[:0], true[:0], judged[:0]
     steady = judged >= (0 if selection.all_n else ranking.steady_from)
     if selection.graph in ("pr", "precision"):
         x, true, judged = x[steady], true[steady], judged[steady]
@@ -70,5 +72,5 @@ def n_at_cursor(ranking: Ranking, graph: str, at: float) -> float:
         return float(max(round(at), 1)) if round(at) <= ranking.candidates else np.nan
     wanted = max(int(np.ceil(round(at * ranking.gold_size / 100, 9))), 1)
     ranks = ranking.true_ranks(wanted)
-    reached = len(ranks) == wanted and ranking.design != "selected"
+    reached = len(ranks) == wanted and ranking.design != "selected" and not ranking.has_gaps
     return float(np.ceil(round(ranks[-1], 9))) if reached else np.nan

@@ -22,6 +22,7 @@ DESCRIPTIONS = {
     "difference": "What one measure's n best hold that another's lack",
     "bands": "Precision and share of each frequency band among the n best",
     "significance": "Tests between pairs of measures",
+    "inputs": "How each file was read, what was set aside, and all notes",
 }
 # The explorer's tabs name their first view too.
 _ALIASES = {"lists": "list", "nbest": "list", "diagnose": "missed"}

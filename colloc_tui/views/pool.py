@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
-import polars as pl
 
-from colloc_tui.evaluation.marks import Marks, Matcher
+from colloc_tui.evaluation.gaps import score_gaps
+from colloc_tui.evaluation.marks import Marks
 from colloc_tui.evaluation.order import shares_in_best, window
-from colloc_tui.evaluation.ranking import Ints, place
+from colloc_tui.evaluation.ranking import Ints, Mask, place
 from colloc_tui.formats.candidates import Candidates
 from colloc_tui.measures.cells import Floats
 from colloc_tui.measures.measure import Measure, sort_keys
@@ -39,29 +39,27 @@ class Scored:
 class Pool:
     """`table` has the rows that reach the threshold, and `unfiltered` those below it too.
 
-    Made from a stored head, `table` has only the top of each list, and `size` counts all of it.
+    `whole` also has the rows that the gold standard does not speak for. Made from a stored head,
+    they all have only the top of each list, and `size` counts all of it.
     """
 
     def __init__(
         self,
+        whole: Candidates,
         table: Candidates,
         marks: Marks | None,
         *,
-        nodes: pl.Series | None,
         threshold: int,
         keep_case: bool,
+        undirected: bool,
         measures: Mapping[str, Measure],
         table_size: int,
         size: int | None,
     ) -> None:
         marks = marks and replace(marks, design=marks.design_at(threshold))
-        if nodes is not None:
-            table, marks = _narrowed(
-                table, marks, Matcher(table, keep_case).rows_with("node", nodes)
-            )
-        self.unfiltered, self.unfiltered_marks = table, marks
-        reaching = np.flatnonzero(table.frequencies() >= threshold)
-        self.table, self.marks = _narrowed(table, marks, reaching)
+        self.whole, self.unfiltered, self.unfiltered_marks = whole, table, marks
+        self.table, self.marks = narrowed(table, marks, table.frequencies() >= threshold)
+        self.undirected = undirected
         self.size = len(self.table) if size is None else size
         self.keep_case, self.table_size, self._measures = keep_case, table_size, measures
         self._scored: dict[str | None, Scored] = {}
@@ -74,6 +72,17 @@ class Pool:
         if name not in self._measures:
             raise Absent(f"This table cannot give the measure {name}.")
         return self._measures[name or ""]
+
+    def has_gaps(self, measure: str | None) -> bool:
+        """Whether too many candidates lack this score for it to give figures."""
+        return bool(score_gaps(self.table, [self.measure(measure)], [0]))
+
+    def require_scores(self, measure: str | None) -> None:
+        if self.has_gaps(measure):
+            raise Absent(
+                f"Too many candidates have no {measure} for it to give figures here. Choose a "
+                "higher threshold, or build with --missing last to rank them last."
+            )
 
     def judged(self) -> Marks:
         if not self.marks:
@@ -99,9 +108,10 @@ class Pool:
         return scored
 
 
-def _narrowed(
-    table: Candidates, marks: Marks | None, rows: Ints
+def narrowed(
+    table: Candidates, marks: Marks | None, chosen: Mask | None
 ) -> tuple[Candidates, Marks | None]:
-    if len(rows) == len(table):
+    if chosen is None or chosen.all():
         return table, marks
+    rows = np.flatnonzero(chosen)
     return table.take(rows), marks and marks.within(rows)

@@ -28,8 +28,8 @@ from colloc_tui.views.source import Source
 IS_LOW = (pl.col("coverage") < HALF_RECALL).alias(LOW_COVERAGE)
 JUDGED_NOTE = SignNote("In brackets: the number of judged candidates that a figure rests on.")
 SELECTED_NOTE = (
-    "Judgements that are no random sample of a setting support no recall, coverage or AP50 there, "
-    "and precision only where 90% of the n best are judged."
+    "Labels on a selection of the candidates give no AP50, recall or coverage, and precision only "
+    "where 90% of the n best are judged."
 )
 
 
@@ -121,7 +121,7 @@ def report(source: Source, selection: Selection) -> Shown:
     settings = source.settings(selection)
     shown = _rows(source, in_study_order(source, settings, *AXES), selection)
     if settings.is_empty():
-        shown = replace(shown, notes=["No such setting has candidates.", *source.notes()])
+        shown = replace(shown, notes=["No such setting has candidates."])
     return shown
 
 

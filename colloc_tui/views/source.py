@@ -10,7 +10,8 @@ import polars as pl
 from colloc_tui.errors import InputError
 from colloc_tui.evaluation.marks import Marks, Matcher
 from colloc_tui.evaluation.ranker import rank
-from colloc_tui.evaluation.ranking import Ranking
+from colloc_tui.evaluation.ranking import Ints, Mask, Ranking
+from colloc_tui.evaluation.scope import listed_rows
 from colloc_tui.formats.candidates import Candidates
 from colloc_tui.formats.gold import Gold
 from colloc_tui.formats.text import stem
@@ -18,7 +19,7 @@ from colloc_tui.measures.measure import Measure
 from colloc_tui.store.layout import figures, summary_frame
 from colloc_tui.store.manifest import Entry, Evaluation
 from colloc_tui.store.reader import Store
-from colloc_tui.views.pool import Pool
+from colloc_tui.views.pool import Pool, narrowed
 from colloc_tui.views.selection import AXES, FIRST_MEASURES, Selection
 from colloc_tui.views.shown import Absent
 from colloc_tui.work import Outcome, checkpoint, parallel_map
@@ -32,7 +33,8 @@ class Source:
         self._judgements_stamp = _stamp(judgements)
         manifest, summary = store.manifest, store.summary
         self.entries = {(entry.corpus, entry.context): entry for entry in manifest.entries}
-        stored = [*manifest.golds, *summary["gold"].drop_nulls().unique(maintain_order=True)]
+        labelled = summary["gold"].drop_nulls().unique(maintain_order=True)
+        stored = [*(name for name, gold in manifest.golds.items() if gold.source), *labelled]
         self.live = self._read_judgements(stored)
         self.golds = list(dict.fromkeys([*stored, *self.live]))
         self.corpora = list(dict.fromkeys(corpus for corpus, _ in self.entries))
@@ -71,21 +73,11 @@ class Source:
         distinct = dict.fromkeys(each for e in evaluations for each in e.measures)
         return {definition.name: definition.measure() for definition in distinct}
 
-    def notes(self) -> list[str]:
-        """What the build had to say, once for all the tables that it is true of."""
-        golds = self.store.manifest.golds
-        notes = [f"Gold standard {name}: {note}" for name in golds for note in golds[name].notes]
-        places: dict[str, list[str]] = {}
-        for entry in self.entries.values():
-            skipped = [f"Skipped. {entry.table.skipped}"] if entry.table.skipped else []
-            evaluated = entry.evaluation.notes if entry.evaluation else []
-            for note in (*skipped, *entry.table.notes, *evaluated):
-                places.setdefault(note, []).append(f"{entry.corpus} {entry.context}")
-        for note, where in places.items():
-            more = f" and {len(where) - 3} more" if len(where) > 3 else ""
-            everywhere = len(where) == len(self.entries)
-            notes.append(note if everywhere else f"{', '.join(where[:3])}{more}: {note}")
-        return notes
+    def start_above(self, corpus: str | None, context: str | None, threshold: int) -> int | None:
+        """The least f of a ready-made table, if that is above the threshold."""
+        entry = self.entries.get((corpus or "", context or ""))
+        least = entry.table.origin.least_f if entry and entry.table.origin else 0
+        return least if least > max(threshold, 1) else None
 
     def settings(self, selection: Selection) -> pl.DataFrame:
         """The summary rows that the selection leaves."""
@@ -162,63 +154,71 @@ class Source:
         _, evaluation = self.table(selection.corpus, selection.context)
         head = top is not None and top <= evaluation.head_size and selection.gold not in self.live
         setting = selection.gold, selection.corpus, selection.context, selection.threshold
-        pool = self._pool(*setting, head and self._has_head(selection.gold, evaluation))
+        # Heads are stored for the rows that the gold standards speak for, which may not be all.
+        has_head = selection.gold in evaluation.golds or not evaluation.golds
+        pool = self._pool(*setting, head and has_head)
         if not pool.size:
             raise self.why_absent(Selection("list", None, *setting[1:3], selection.thresholds))
         return pool
 
     def gold_pairs(self, name: str) -> Gold | None:
-        """None for a label column, whose pairs are rows of its table."""
+        """None for a label column that only one table has. Its pairs are rows of that."""
         if name in self.store.manifest.golds:
             return self.store.gold(name)
         return self.live.get(name)
-
-    @staticmethod
-    def _has_head(gold: str | None, evaluation: Evaluation) -> bool:
-        """Heads are stored for the rows that the gold standards cover, which may not be all."""
-        return gold in evaluation.golds or not any(g.own_nodes for g in evaluation.golds.values())
 
     def _load_pool(
         self, gold: str | None, corpus: str, context: str, threshold: int, head: bool
     ) -> Pool:
         entry, evaluation = self.table(corpus, context)
-        keep_case = self.store.manifest.keep_case
-        marks = None
-        if gold in evaluation.golds:
-            marks = self.store.marks(evaluation, gold)
+        record = evaluation.golds.get(gold or "")
+        marks = self.store.marks(evaluation, gold) if gold and record else None
+        positions, size = None, None
         if head:
-            table, positions = self.store.head(entry.table, evaluation)
+            whole, positions = self.store.head(entry.table, evaluation)
             marks = marks and marks.within(positions)
+            rows = self.store.summary.filter(corpus=corpus, context=context, threshold=threshold)
+            size = (rows.filter(gold=gold) if record else rows)["candidates"].first()
         else:
-            table = self.store.candidates(entry.table, evaluation)
+            whole = self.store.candidates(entry.table, evaluation)
+        if gold and record:
+            chosen = self._scope(evaluation, gold, whole, positions) if record.own_nodes else None
+        else:
+            chosen = listed_rows(whole)
+        table, marks = narrowed(whole, marks, chosen)
         if gold in self.live:
             marks = self._live_marks(table)[gold]
-        scope = evaluation.golds.get(gold or "")
-        nodes = self.store.gold(gold).pairs["node"] if gold and scope and scope.own_nodes else None
-        size = None
-        if head:
-            rows = self.store.summary.filter(corpus=corpus, context=context, threshold=threshold)
-            size = (rows.filter(gold=gold) if scope else rows)["candidates"].first()
         return Pool(
+            whole,
             table,
             marks,
-            nodes=nodes,
             threshold=threshold,
-            keep_case=keep_case,
+            keep_case=self.store.manifest.keep_case,
+            undirected=bool(record and record.undirected),
             measures={each.name: each.measure() for each in evaluation.measures},
-            table_size=scope.rows if scope else entry.table.rows,
+            table_size=record.rows if record else entry.table.rows if head else len(table),
             size=size if isinstance(size, int) else None,
         )
+
+    def _scope(
+        self, evaluation: Evaluation, gold: str, table: Candidates, positions: Ints | None
+    ) -> Mask:
+        """Which rows a gold standard speaks for. `table` may be the head, at `positions`."""
+        stored = self.store.scope(evaluation, gold)
+        if stored is None:
+            nodes = self.store.gold(gold).pairs["node"]
+            return Matcher(table, self.store.manifest.keep_case).has("node", nodes)
+        return stored if positions is None else stored[positions]
 
     def _read_judgements(self, taken: list[str]) -> dict[str, Gold]:
         if not self.judgements:
             return {}
         # Imported here: the readers are of no use to most explorers, and slow their start.
-        from colloc_tui.formats.tables.gold import read_gold
+        from colloc_tui.formats.golds.reader import read_gold
 
         gold = read_gold(self.judgements, keep_case=self.store.manifest.keep_case)
         name = stem(self.judgements)
-        return gold.parts(f"{name} (live)" if name in taken else name)
+        return gold.named(f"{name} (live)" if name in taken else name)
 
     def _live_marks(self, table: Candidates) -> dict[str, Marks]:
         matcher = Matcher(table, self.store.manifest.keep_case)
@@ -226,7 +226,8 @@ class Source:
 
     def _rank_live(self, corpus: str, context: str) -> dict[tuple[str, int, str], Ranking]:
         entry, evaluation = self.table(corpus, context)
-        table = self.store.candidates(entry.table, evaluation)
+        whole = self.store.candidates(entry.table, evaluation)
+        table, _ = narrowed(whole, None, listed_rows(whole))
         measures = [definition.measure() for definition in evaluation.measures]
         return rank(table, measures, self.thresholds, self._live_marks(table)).rankings
 

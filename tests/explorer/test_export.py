@@ -58,8 +58,9 @@ async def test_a_file_is_never_replaced_unasked(study):
         ("6 v", "a.tsv"),
         ("6 v v", "a.md"),
         ("6 v v v w r", "a.tsv"),
-        ("6 V V f", "a.png"),
-        ("6 V", "a.tex"),
+        ("6 V V V f", "a.png"),
+        ("6 V V", "a.tex"),
+        ("I", "a.tsv"),
     ],
 )
 async def test_the_command_that_is_shown_writes_the_same_file(study, keys, file):
@@ -79,7 +80,7 @@ async def test_the_command_names_the_users_own_files():
     table = made_up.table()
     Path("t.csv").write_text(table.rename({"f": "häufig"}).write_csv(), "cp1252")
     made_up.write_tsv(made_up.gold(table), Path("g.tsv"))
-    flags = ["--gold=g.tsv", "--column=f=häufig", "--encoding=cp1252", "--keep-case"]
+    flags = ["--gold=g.tsv", "--encoding=cp1252", "--keep-case", "--column=f=häufig"]
     async with exploring("t.csv", *flags) as user:
         await user.press("e")
         await user.type("a.tsv")

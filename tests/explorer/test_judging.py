@@ -9,7 +9,7 @@ from scipy import stats
 
 import colloc_tui
 from colloc_tui import InputError
-from colloc_tui.formats.tables.judgements import read_judgements
+from colloc_tui.formats.golds.judgements import read_judgements
 from colloc_tui.store.judgement_log import JudgementLog
 from tests import made_up, naive
 from tests.explorer.user import exploring

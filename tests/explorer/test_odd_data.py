@@ -11,7 +11,7 @@ from tests import made_up
 from tests.explorer.user import exploring
 
 KEYS = [
-    *"123456" * 2, *"ocxtOCXTvvvVzZyYwWibaALRrfupPdsSjkhlgGmnJe", "tab", "shift+tab", "space",
+    *"123456" * 2, *"ocxtOCXTvvvVzZyYwWibaALRrfupPdsSjkhlgGmnJeI", "tab", "shift+tab", "space",
     *["enter", "escape"] * 5, "pagedown", "pageup", "slash", "colon", "question_mark", "backspace",
     "greater_than_sign", "less_than_sign", "right", "down", "0", "quotation_mark", "asterisk",
 ]  # fmt: skip
@@ -55,7 +55,9 @@ ODD = {
 @pytest.mark.parametrize("name", ODD)
 async def test_random_keys_clicks_and_sizes_never_crash(name, seed):
     rng, (table, golds) = random.Random(f"{name}{seed}"), ODD[name]
-    results = colloc_tui.build(table, "results", gold=golds, measure="all")
+    declared = {"gold_scope": "table"} if golds else {}
+    declared |= {"descending": "[/]'$"} if name == "hostile words" else {}
+    results = colloc_tui.build(table, "results", gold=golds, measure="all", **declared)
     async with exploring(results.path, *["--ascii"] * (seed % 2), size=(80, 24)) as user:
         for _ in range(200):
             if rng.random() < 0.05:

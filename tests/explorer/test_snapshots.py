@@ -26,6 +26,7 @@ SCREENS = {
     "difference": "v",
     "bands": "v",
     "significance": "v",
+    "inputs": "v",
     "measures": "m",
     "filter": "escape 2 slash",
     "judging": "escape J enter enter y n s y",

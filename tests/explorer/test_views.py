@@ -65,7 +65,8 @@ async def test_selectors_change_the_figures_but_not_the_axes(study):
 
 @pytest.mark.parametrize("graph", ["pr", "precision", "recall", "local"])
 def test_the_points_of_each_graph(study, graph):
-    setting = {"corpus": "news", "context": "L1/R1", "measure": "G2", "window": 40}
+    setting = {"corpus": "news", "context": "L1/R1", "measure": "G2"}
+    setting |= {"window": 40} if graph == "local" else {}
     points = study.report("points", graph=graph, **setting)[:, -2:].rows()
     scores, labels = scored()["G2"].to_list(), scored()["tp"].to_list()
 

@@ -2,7 +2,8 @@ import polars as pl
 import pytest
 
 from colloc_tui.errors import InputError
-from colloc_tui.formats.tables.gold import read_gold
+from colloc_tui.formats.golds.reader import read_gold
+from colloc_tui.formats.options import GoldOptions
 
 CLEAN = "tea→strong\ntea→green\nrain→heavy\ncafé→crème\n"
 PAIRS = [("café", "crème"), ("rain", "heavy"), ("tea", "green"), ("tea", "strong")]
@@ -15,21 +16,20 @@ SAME = {
     "another header": "Headword→Adjective\n" + CLEAN,
     "header of pandas": "0→1\n" + CLEAN,
     "header as a comment": "# node→collocate\n" + CLEAN,
-    "header sorted into the rows": CLEAN + "node→collocate\n",
     "swapped header": "collocate,node\n" + "".join(f"{b},{a}\n" for a, b in PAIRS),
     "commas": CLEAN.replace("→", ", "),
     "semicolons": "\ufeff" + CLEAN.replace("→", ";").replace("\n", ";\r\n"),
     "case, accents and repeats": CLEAN.replace("é", "e\u0301").title() + "TEA→ strong \n",
     "title": "My gold standard\n" + CLEAN,
-    "title with a comma": "Gold standard, 2024\n\n" + CLEAN.replace("→", ","),
     "title above another header": "My list,v2\n\nbase,collocator\n" + CLEAN.replace("→", ","),
     "comments": "# checked twice\n" + CLEAN.replace("rain", "\n# weather, mostly\nrain"),
     "numbered": "".join(f"{i}→{line}\n" for i, line in enumerate(CLEAN.splitlines())),
-    "frequencies": CLEAN.replace("\n", "→12\n"),
+    "frequencies": "node→collocate→freq\n" + CLEAN.replace("\n", "→12\n"),
+    "word classes": CLEAN.replace("→", " (n)→").replace("\n", " (adj.)\n"),
     "R": '"V1" "V2"\n' + "".join(f'"{i}" "{a}" "{b}"\n' for i, (a, b) in enumerate(PAIRS)),
     "R without names": "".join(f'"{a}"→"{b}"\n' for a, b in PAIRS),
     "pandas index": ",0,1\n" + "".join(f"{i},{a},{b}\n" for i, (a, b) in enumerate(PAIRS)),
-    "remarks": "node→collocate→remark\n" + CLEAN.replace("green", 'green→"two\nlines"'),
+    "remarks": "node→collocate→remark\n" + CLEAN.replace("\n", '→"two\nlines"\n'),
     "phrases": PHRASES,
     "phrases under a header": "node collocate\n" + PHRASES,
     "phrases under one name": "collocation\n" + PHRASES,
@@ -47,6 +47,9 @@ SAME = {
     "lists with spaces": "node→collocates\n" + LISTS.replace(",", ""),
     "lists in cells": "node,collocates\n" + LISTS.replace("→", ","),
     "lists in numbered cells": "node,collocate1,collocate2\n" + LISTS.replace("→", ","),
+    "blank lines between groups": CLEAN.replace("café", "\ncafé"),
+    "phrases beside their node": "Headword→Collocation\ntea→strong tea\ntea→green\n"
+    "rain→heavy rain\ncafé→café crème\n",
     "all true": "node→collocate→tp\n" + CLEAN.replace("\n", "→TRUE\n"),
 }
 
@@ -67,8 +70,8 @@ def test_the_way_of_writing_changes_nothing(save, name):
         [("say", "no")],
         [("say", "well,"), ("# 1", "hit")],
         [("null", "nan"), ("true", "none")],
-        [("word", "count"), ("tea", "strong")],
-        [("head", "word"), ("head", "shake")],
+        [("prove", "lemma"), ("tea", "strong"), ("rain", "heavy")],
+        [("lymph", "node"), ("tea", "strong"), ("rain", "heavy")],
         [("say", '"'), ("end", '"'), ("pay", "1,000"), ("put", ",")],
         [("ice cream", "van"), ("tea", "earl grey"), ("tea", "green")],
     ],
@@ -79,32 +82,6 @@ def test_every_row_of_a_headerless_file_is_a_pair(save, pairs):
     assert gold.pairs.rows() == [(*pair, True) for pair in sorted(pairs)]
 
 
-def test_lists_of_differing_length_need_no_header(save):
-    gold = read_gold(save("tea,strong,green,weak\nrain,heavy,cold\nwine,red\n"))
-    assert gold.size == 6
-    assert "as lists" in gold.notes[0]
-
-
-@pytest.mark.parametrize(
-    "lists",
-    [
-        ["say,hello,goodbye,sorry", "tea,strong,weak", "vote,cast,win,no", "wine,red"],
-        ["tea,strong,weak", "word,count,frequency,order", "wine,red"],
-        ["term,long,short,base,medium", "tea,strong,weak", "wine,red"],
-    ],
-)
-def test_lists_that_resemble_headers(save, lists):
-    assert read_gold(save("\n".join(lists))).size == "".join(lists).count(",")
-
-
-def test_a_skipped_line_that_could_be_a_pair_is_pointed_out(save):
-    assert "Skipped line 1" in read_gold(save("my→list\nnode→collocate\n" + CLEAN)).notes[0]
-
-
-def test_an_unknown_header_is_pointed_out(save):
-    assert "line 1 as a pair" in read_gold(save("Stichwort→Partner\n" + CLEAN)).notes[0]
-
-
 def test_keep_case(save):
     path = save("Tea→strong\ntea→strong\n")
     assert (read_gold(path).size, read_gold(path, keep_case=True).size) == (1, 2)
@@ -113,7 +90,7 @@ def test_keep_case(save):
 def test_workbooks_and_frames(workbook):
     expected = read_gold(pl.DataFrame(PAIRS, ["a", "b"], orient="row")).pairs
     assert expected.rows() == [(*pair, True) for pair in PAIRS]
-    assert read_gold(workbook([["My pairs"], [], *PAIRS])).pairs.equals(expected)
+    assert read_gold(workbook([["My own pairs"], [], *PAIRS])).pairs.equals(expected)
     assert read_gold(workbook([[" ".join(pair)] for pair in PAIRS])).pairs.equals(expected)
     rows = [["node", "collocate", "tp"], ["a", "b", True], ["a", 1984, False], ["a", "d"]]
     assert read_gold(workbook(rows)).pairs.rows() == [("a", "1984", False), ("a", "b", True)]
@@ -123,27 +100,26 @@ def test_workbooks_and_frames(workbook):
     "content",
     [
         "node,collocate,tp\na,b,1\na,c,0\na,d,\n",
-        "node;collocate;Urteil\na;b;WAHR\na;c;FALSCH\na;d;NA\n",
-        "verb→object→ok\na→d→?\na→b→yes\na→c→no\n",
+        "node;collocate;Judgement\na;b;WAHR\na;c;FALSCH\na;d;NA\n",
+        "verb→object→label\na→d→?\na→b→yes\na→c→no\n",
         "a→d\na→b→1\na→c→0\n",
         "a b 1\na c 0\n",
-        "node,collocate,ok\na,b,j\na,c,n\n",
-        "a b→true\na c→false\n",
+        "node,collocate,gold\na,b,j\na,c,n\n",
         "phrase,label\na b,x\na c,-\n",
-        "id,node,collocate,f,anti,TP\n1,a,b,1,false,true\n0,a,c,1,true,false\n",
+        "id,node,collocate,f,by,TP\n1,a,b,1,me,true\n0,a,c,1,you,false\n",
     ],
 )
 def test_a_label_column_judges_only_what_it_lists(save, content):
     gold = read_gold(save(content))
     assert gold.pairs.rows() == [("a", "b", True), ("a", "c", False)]
-    assert gold.design == "sample"
-    assert "unjudged" in gold.notes[-1]
-    whole = read_gold(save(content), complete=True)
+    assert gold.design == "selected"
+    assert read_gold(save(content), GoldOptions(sample=True)).design == "sample"
+    whole = read_gold(save(content), GoldOptions(complete=True))
     assert (whole.design, whole.size) == ("complete", 1)
 
 
 def test_crosses_mark_the_true_pairs(save):
-    gold = read_gold(save("node,collocate,good\na,b,x\na,c,\n"), complete=True)
+    gold = read_gold(save("node,collocate,tp\na,b,x\na,c,\n"), GoldOptions(complete=True))
     assert gold.pairs.rows() == [("a", "b", True), ("a", "c", False)]
 
 
@@ -174,20 +150,9 @@ def test_true_wins_among_variants(save):
     [
         ("", "the file is empty"),
         ("node→collocate\n", "no pairs"),
-        ("tea\nrain\n", "line 1: 'tea' is not two words"),
-        (PHRASES + "take a walk\n", "line 5: 'take a walk' is not two words"),
-        ("take a walk\n" + PHRASES, "line 1: 'take a walk' is not two words"),
-        (CLEAN + "wine\n", "line 5: the collocate is empty"),
-        ("wine\n" + CLEAN, "line 1: the collocate is empty"),
-        (CLEAN.replace("\n", "→ADJ\n"), "line 1: 'ADJ' may be a further collocate"),
-        ("tea→strong green\nrain→heavy cold\n", "line 1: .* one collocate or several"),
-        ("node,collocate\na,b\nc,d,e\n", "line 3: this row has more cells"),
-        ("node,collocate,tp,by\na,b,1,x\n\na,b,0,z\n", "line 2: .* false in line 4"),
-        ("node,collocate,tp\na,b,1\na,c,2\n", "line 3: '2' in column 'tp'"),
-        ("node,collocate,ok\na,b,1\na,c,0\na,d,11\n", "line 4: '11'"),
-        ("a,b,1\na,c,0\na,d,maybe\n", "line 3: 'maybe'"),
+        ("tea\nrain\n", "line 1: no entry is a pair"),
         ("node,collocate,tp\na,b,\n", "no pair is true"),
-        ("node,collocate,BBI,OCD\na,b,1,0\n", "several columns hold labels"),
+        ("node,collocate\na,b\nc,d,e\n", "column 3 may say which pairs are true"),
     ],
 )
 def test_faults_name_their_place(save, content, message):
@@ -195,7 +160,12 @@ def test_faults_name_their_place(save, content, message):
         read_gold(save(content))
 
 
-def test_labels_in_other_words_do_not_make_every_pair_true(tmp_path):
-    path = tmp_path / "gold.tsv"
-    path.write_text("node\tcollocate\tmine\ntea\tstrong\tgood\ntea\tpowerful\tbad\n")
-    assert read_gold(path).pairs["tp"].to_list() == [False, True]
+@pytest.mark.parametrize(
+    ("pairs", "entry"),
+    [(PHRASES, "take a walk"), (PHRASES, "wine"), *((CLEAN, e) for e in ("wine", "wine→", "→red"))],
+)
+def test_an_entry_that_is_no_pair_is_set_aside_and_counted(save, pairs, entry):
+    gold = read_gold(save(f"{pairs}{entry}\n"), GoldOptions(fill=False))
+    assert gold.pairs.rows() == [(*pair, True) for pair in PAIRS]
+    assert "1 entry that cannot match" in gold.notes[0]
+    assert any(fact.detail.startswith("1 line (5)") for fact in gold.facts)

@@ -4,8 +4,8 @@ import polars as pl
 import pytest
 
 from colloc_tui.errors import InputError
-from colloc_tui.formats.tables.gold import read_gold
-from colloc_tui.formats.tables.judgements import COLUMNS, gold_from_judgements, read_judgements
+from colloc_tui.formats.golds.judgements import COLUMNS, gold_from_judgements, read_judgements
+from colloc_tui.formats.golds.reader import read_gold
 
 HEADER = "→".join(COLUMNS) + "\n"
 LOG = HEADER + 'say→"→true→sample\n# 1→"x"→false→pool\nsay→"→NA→list\n'
@@ -14,6 +14,12 @@ ROWS = [("say", '"', True, "sample"), ("# 1", '"x"', False, "pool"), ("say", '"'
 
 def test_lines_come_in_file_order(save):
     assert read_judgements(save(LOG)).rows() == ROWS
+
+
+def test_words_are_read_back_as_they_were_written(save):
+    log = save(HEADER + 'say→"yes,no"→true→list\nsay→""→false→list\n')
+    assert read_judgements(log)["collocate"].to_list() == ['"yes,no"', '""']
+    assert read_gold(log).pairs["collocate"].to_list() == ['""', '"yes,no"']
 
 
 def test_a_file_without_judgements(save):
@@ -46,7 +52,7 @@ def test_after_a_spreadsheet(save, separator):
         ("node→collocate\na→b\n", "not a judgement file"),
         (LOG.replace("→", ","), "not a judgement file"),
         (LOG + "a→b→true\nc→d→true→pool\n", "line 5: the queue is ''"),
-        (LOG + "a→b→perhaps→pool\n", "line 5: 'perhaps'"),
+        (LOG + "a→b→perhaps→pool\n", "line 5: the label is 'perhaps'"),
     ],
 )
 def test_faults(save, content, message):
@@ -77,6 +83,8 @@ def test_the_reduction_equals_a_replay(seed):
     assert gold.pairs.rows() == sorted((*pair, label) for pair, label in labels.items())
     assert gold.design == ("sample" if sampled == labels.keys() else "selected")
     if gold.design == "selected" and sampled:
-        assert gold.sample.pairs.rows() == sorted((*pair, labels[pair]) for pair in sampled)
+        assert gold.parts["sample"].pairs.rows() == sorted(
+            (*pair, labels[pair]) for pair in sampled
+        )
     else:
-        assert gold.sample is None
+        assert not gold.parts

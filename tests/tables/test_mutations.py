@@ -6,8 +6,8 @@ import polars as pl
 import pytest
 
 from colloc_tui.errors import InputError
-from colloc_tui.formats.tables.gold import read_gold
-from colloc_tui.formats.tables.judgements import read_judgements
+from colloc_tui.formats.golds.judgements import read_judgements
+from colloc_tui.formats.golds.reader import read_gold
 from colloc_tui.formats.tables.table import looks_like_table, read_table
 from colloc_tui.formats.tables.word_list import read_words
 from tests.tables import test_gold, test_judgements, test_table_files
@@ -46,7 +46,7 @@ def check_gold_reader(path):
 
 
 def check_word_reader(path):
-    assert all(word and word == word.strip(" \t\n") for word in read_words(path))
+    assert all(word and word == word.strip(" \t\n") for word in read_words(path).words)
 
 
 def read_in_every_way(path):

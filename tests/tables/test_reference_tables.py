@@ -4,9 +4,9 @@ import gzip
 
 import pytest
 
-from colloc_tui.errors import InputError
-from colloc_tui.formats.tables.gold import read_gold
-from colloc_tui.formats.tables.table import TableOptions, read_table
+from colloc_tui.formats.golds.reader import read_gold
+from colloc_tui.formats.options import GoldOptions, TableOptions
+from colloc_tui.formats.tables.table import read_table
 from colloc_tui.formats.tables.word_list import read_words
 
 
@@ -36,7 +36,8 @@ def test_labels_of_the_krenn_files(reference):
     rounded = read_table(reference / "krenn_pp_verb.tbl").rows
     assert rounded.columns[:4] == ["node", "collocate", "f", "label:is.colloc"]
     assert rounded["label:is.colloc"].sum() == 566
-    assert read_gold(reference / "krenn_pp_verb.tbl", keep_case=True).size == 566
+    labels = GoldOptions().updated({"columns": {"label": "is.colloc"}})
+    assert read_gold(reference / "krenn_pp_verb.tbl", labels, keep_case=True).size == 566
 
 
 def test_brown_keeps_its_pos_variants(reference):
@@ -49,8 +50,7 @@ def test_brown_keeps_its_pos_variants(reference):
 
 def test_cqpweb_export(reference):
     path = reference / "cqpweb-gold-clr.tsv"
-    with pytest.raises(InputError, match=r"f1 and N are missing.*--f1 NUMBER --N NUMBER"):
-        read_table(path)
+    assert "--f1 NUMBER --N NUMBER" in read_table(path).notes[0]
     found = read_table(path, TableOptions(f1=168329, N=19720567)).with_words()
     same_query = read_table(reference / "log-ratio-gold.tsv").with_words()
     assert len(found) == 1721
@@ -59,4 +59,4 @@ def test_cqpweb_export(reference):
 
 def test_node_list(reference):
     path = reference / "nodes-203.txt"
-    assert read_words(path) == path.read_text().split()
+    assert read_words(path).words == path.read_text().split()

@@ -3,20 +3,22 @@
 import math
 import pickle
 import random
+import re
 
 import polars as pl
 import pytest
 
 from colloc_tui.errors import InputError
 from colloc_tui.formats.candidates import Candidates
-from colloc_tui.formats.tables.table import TableOptions, looks_like_table, read_table
+from colloc_tui.formats.options import TableOptions
+from colloc_tui.formats.tables.table import looks_like_table, read_table
 
 ODD_WORDS = ["null", "nan", "NA", "None", "true", "007", "#metoo", "#", '"', '"quoted"', '""']
 ODD_WORDS += ["[/x]", "=1+1", "'=1", "-ing", "50%_a&b", "漢字", "\x1b[0m", "a,b", "a;b", "\\", "*"]
 
 
 def table(source, **options):
-    return read_table(source, TableOptions(**options)).with_words()
+    return read_table(source, TableOptions().updated(options)).with_words()
 
 
 def test_a_quote_is_a_word(save):
@@ -125,8 +127,10 @@ def test_decimal_or_thousands(save, separator, name, cells, values):
     if values:
         assert table(path)[:, 2].to_list() == values
     else:
-        with pytest.raises(InputError, match=r"line 2: .*decimal mark or a thousands separator"):
+        with pytest.raises(InputError, match=r"decimal mark or a thousands separator[^$]*line 2"):
             read_table(path)
+        thousands = {"decimal": "." if "," in cells[0] else ","}
+        assert table(path, **thousands)[0, 2] == int(re.sub("[.,]", "", cells[0]))
 
 
 def test_counts_that_a_spreadsheet_may_have_rounded(save):
@@ -158,7 +162,7 @@ def test_label_spellings(save, spelling):
 
 
 def test_a_slip_in_a_label_column(save):
-    with pytest.raises(InputError, match="line 4: 'ture' in column 'BBI'"):
+    with pytest.raises(InputError, match=r"'ture' in column 'BBI'[^$]*line 4"):
         read_table(save("node,collocate,f,BBI\na,b,1,true\na,c,1,false\na,d,1,ture\n"))
 
 
@@ -178,7 +182,9 @@ def test_one_column_of_words(save):
 
 def test_named_columns_and_constants(save):
     path = save("corpus,mine\nquery,tea\nForm,Tag,Hits,All hits\nstrong,JJ,3,6\n")
-    options = TableOptions(columns={"F": "hits", "f2": "All hits"}, node="tea", f1=5, N=40)
+    options = TableOptions(node="tea", f1=5, N=40).updated(
+        {"columns": {"F": "hits", "f2": "All hits"}}
+    )
     assert pickle.loads(pickle.dumps(options)) == options
     assert read_table(path, options).with_words().rows() == [("tea", "strong", 3, 5, 6, 40, "JJ")]
     with pytest.raises(InputError, match="Did you mean 'Hits'"):

@@ -8,8 +8,8 @@ import polars as pl
 import pytest
 
 from colloc_tui.errors import InputError
-from colloc_tui.formats.tables import delimited
-from colloc_tui.formats.tables.table import TableOptions, check_table, looks_like_table, read_table
+from colloc_tui.formats.options import TableOptions
+from colloc_tui.formats.tables.table import looks_like_table, read_table
 
 HEADER = "node→collocate→f→f1→f2→N→mine\n"
 BODY = "tea→strong→3→1200→60→50000→1.5\nice cream→café→2→30→1000→50000→-0.25\n"
@@ -25,7 +25,7 @@ R_TABLE = '"node" "collocate" "f" "f1" "f2" "N" "mine"\n' + R_ROWS
 
 
 def rows_of(source, **options):
-    return read_table(source, TableOptions(**options)).with_words().rows()
+    return read_table(source, TableOptions().updated(options)).with_words().rows()
 
 
 def each_line(text, template):
@@ -94,7 +94,6 @@ SAME = {
 def test_the_way_of_saving_changes_nothing(save, name):
     path = save(SAME[name])
     assert rows_of(path) == ROWS
-    check_table(path)
     assert looks_like_table(path)
 
 
@@ -124,7 +123,7 @@ def test_parquet_and_frames(save):
     frame.write_parquet(path)
     assert rows_of(frame) == rows_of(path) == ROWS
     assert rows_of(save(gzip.compress(path.read_bytes()), "t.parquet.gz")) == ROWS
-    assert "'senses'" in read_table(path).notes[0]
+    assert "'senses'" in str(read_table(path).origin.facts)
     with pytest.raises(InputError, match="not a whole Parquet file"):
         read_table(save(path.read_bytes()[:-20], "cut.parquet"))
     with pytest.raises(InputError, match="the data frame, row 2: the collocate is empty"):
@@ -136,7 +135,7 @@ def test_workbooks(workbook, save):
     sheet = [[], [None, "My pairs"], [], *([None, *row] for row in (header, ROWS[0], [], ROWS[1]))]
     path = workbook([["Read me first"]], sheet)
     assert rows_of(path) == ROWS
-    assert "Sheet2" in read_table(path).notes[0]
+    assert ("sheet", "'Sheet2'; not read: 'Sheet1'", "") in read_table(path).origin.facts
     with pytest.raises(InputError, match="row 8: impossible"):
         read_table(workbook([*sheet, [None, "a", "b", 7, 5, 9, 100, 1]]))
     with pytest.raises(InputError, match="not a whole workbook"):
@@ -157,21 +156,21 @@ def test_a_workbook_keeps_every_digit(workbook):
         ("\n \n", "the file is empty"),
         (HEADER, "no rows"),
         ("# only a remark\n", "no rows"),
-        (BODY, "line 1: the table has no header"),
+        (BODY, "the table has no header"),
         (CLEAN + "a→b→1→2→3→9→1→extra\n", "line 4: this row has more cells.*'extra'"),
-        (CLEAN + "\na→b→1→2→3→9\n", "line 5: this row has 6 of the header's 7 cells"),
-        (COMMAS + '"a",b,1,2,3,9\n', "line 4: this row has 6 of"),
+        (CLEAN + "\na→b→1→2→3→9\n", "line 5: this row has 6 cells, so 'mine'"),
+        (COMMAS + '"a",b,1,2,3,9\n', "line 4: this row has 6 cells"),
         (COMMAS.replace(".", ","), "line 2: this row has more cells"),
         (CLEAN + "a→ →1→2→3→9→1\n", "line 4: the collocate is empty"),
         (CLEAN + "a→b→1→2→3→9→high\n", "line 4: 'high' in column 'mine' is not a number"),
         (CLEAN + "\n tea→strong→1→2→3→9→1\n", "line 5: the pair 'tea strong' is already in line 2"),
-        (CLEAN.replace("mine", "f"), "two columns are called 'f'"),
-        ('node,collocate,f\nsay,",4\nsay,hello,2\nend,",3\n', "line 2: .*quote"),
-        ('node,collocate,f\na,b,1\nsay,"hi,4\nsay,hello,2\n', "line 3: a quote opens"),
+        (CLEAN.replace("mine", "f"), "several columns may hold the count f"),
+        ('node,collocate,f\nsay,",4\nsay,hello,2\nend,",3\n', "line 2: .*line break"),
+        ('node,collocate,f\na,b,1\nsay,"hi,4\nsay,hello,2\n', "line 3: a quote here"),
         ('node,collocate,f,note\na,b,1,"x\ny"\nc,d,-1,z\n', "line 4: the count 'f'"),
         ('node→collocate→f→note\na→b→1→"x\ny"\nc→d→-1→z\n', "line 4: the count 'f'"),
         ("node→collocate→pos\na→b→N\n", "no counts and no scores"),
-        ("f→f1→f2→N\n1→2→3→9\n", "no column holds the collocates"),
+        ("f→f1→f2→N\n1→2→3→9\n", "does not say which columns hold the words"),
         ("x" * (1 << 20), "line 1: a line is longer"),
         (CLEAN + "a→" * 6000, "line 4: this row has 6,001 cells"),
     ],
@@ -183,8 +182,7 @@ def test_faults_name_their_place(save, content, message):
 
 
 @pytest.mark.parametrize("separator", ["→", ",", " "])
-def test_lines_are_counted_across_blocks(save, monkeypatch, separator):
-    monkeypatch.setattr(delimited, "_BLOCK", 700)
+def test_lines_are_counted_across_blank_ones(save, separator):
     lines = ["node→collocate→f"] + [f"x^{i}→w→{i}" if i % 97 else "" for i in range(1, 900)]
     lines[500] = "a→b→7.0"
     text = "\n".join(lines).replace("→", separator)
@@ -194,14 +192,10 @@ def test_lines_are_counted_across_blocks(save, monkeypatch, separator):
         read_table(save(text.replace(f"w{separator}800", f"w{separator}-1")))
 
 
-def test_the_quick_check_reads_only_the_top(save, tmp_path):
-    rows = "".join(f"a→w{i}→1\n" for i in range(5000))
-    check_table(save(f"node→collocate→f\n{rows}broken\n"))
-    with pytest.raises(InputError, match="N is missing"):
-        check_table(save("node→collocate→f→f1→f2\na→b→1→2→3\n"))
+def test_a_missing_file(tmp_path):
     for name in ("absent.tsv", "absent.parquet", "absent.xlsx"):
         with pytest.raises(InputError, match="cannot be read"):
-            check_table(tmp_path / name)
+            read_table(tmp_path / name)
 
 
 @pytest.mark.parametrize(

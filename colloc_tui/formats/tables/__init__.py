@@ -1,1 +1,1 @@
-"""Candidate tables, gold standards and word lists."""
+"""Files of rows and columns: their cells, candidate tables and word lists."""

@@ -1,60 +1,67 @@
-"""Cells under their headers, with the lines that they came from."""
+"""Cells under their headers, with the lines that they came from and those that were set aside."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import polars as pl
 
 from colloc_tui.errors import InputError
+from colloc_tui.formats.facts import Fact, counted
+from colloc_tui.formats.tables import names
+from colloc_tui.formats.tables.header import Row, Start, filled
+from colloc_tui.questions import Choice, Question
+
+_EXAMPLES = 3
 
 
 @dataclass(frozen=True)
 class Grid:
-    """Names are distinct: a column without a header is called `column 3`, and is `unnamed`."""
+    """A column is called by its header, or `column 3` if it has none of its own.
+
+    `numbers` has each column's place in the file, from 1, and `headers` its header if it has one.
+    Only text has a `separator`, and `widths`: each row's number of cells.
+    """
 
     source: str
-    columns: dict[str, pl.Series]
-    # None where rows are simply numbered from 1.
-    lines: pl.Series | None = None
-    unit: str = "line"
-    # None where the source is not text.
+    cells: pl.DataFrame
+    lines: pl.Series
+    unit: str
     separator: str | None = None
-    headed: bool = True
-    unnamed: frozenset[str] = field(default_factory=frozenset)
-    # How many cells the header has, and each row. None where rows cannot be ragged.
-    width: int | None = None
     widths: pl.Series | None = None
-    notes: tuple[str, ...] = ()
+    numbers: dict[str, int] = field(default_factory=dict)
+    headers: dict[str, str] = field(default_factory=dict)
+    facts: tuple[Fact, ...] = ()
 
     def __len__(self) -> int:
-        return len(next(iter(self.columns.values()), ()))
+        return len(self.lines)
 
-    def place(self, row: int) -> str:
-        return f"{self.unit} {row + 1 if self.lines is None else self.lines[row]}"
+    @property
+    def columns(self) -> list[str]:
+        return self.cells.columns
 
-    def fault(self, row: int | None, message: str) -> InputError:
-        where = self.source if row is None else f"{self.source}, {self.place(row)}"
-        return InputError.at(where, None, message)
+    def column(self, wanted: str) -> str:
+        """The column that a user names, by header or by number."""
+        found = [name for name, header in self.headers.items() if header == wanted]
+        found = found or [name for name, number in self.numbers.items() if str(number) == wanted]
+        found = found or [n for n, h in self.headers.items() if names.key(h) == names.key(wanted)]
+        if len(found) > 1:
+            places = " and ".join(str(self.numbers[name]) for name in found)
+            raise self.fault(None, f"columns {places} are called {show(wanted)}. Give the number.")
+        if not found:
+            raise self.fault(None, str(InputError.unknown("column", wanted, self.columns)))
+        return found[0]
+
+    def reference(self, name: str) -> str | int:
+        """How a user can name the column."""
+        header = self.headers.get(name)
+        return name if list(self.headers.values()).count(header or "") == 1 else self.numbers[name]
 
     def title(self, name: str) -> str:
-        return name if name in self.unnamed else f"column {show(name)}"
-
-    def listing(self) -> str:
-        return ", ".join(show(name) for name in list(self.columns)[:30])
-
-    def without(self, dropped: pl.Series) -> "Grid":
-        if not dropped.any():
-            return self
-        kept = ~dropped.fill_null(False)
-        lines = pl.int_range(1, len(self) + 1, eager=True) if self.lines is None else self.lines
-        return replace(
-            self,
-            columns={name: cells.filter(kept) for name, cells in self.columns.items()},
-            lines=lines.filter(kept),
-            widths=None if self.widths is None else self.widths.filter(kept),
-        )
+        return f"column {show(name)}" if self.headers.get(name) == name else name
 
     def text(self, name: str) -> pl.Series:
-        return self.tidy(self.columns[name])
+        return self.tidy(self.cells[name])
 
     def tidy(self, cells: pl.Series) -> pl.Series:
         """Trimmed text, never null, without the apostrophe that guards a word in a CSV file."""
@@ -63,42 +70,105 @@ class Grid:
             return text.str.replace(r"^'('*[=+\-@\t\r])", "${1}").str.strip_chars()
         return text
 
+    def place(self, row: int) -> str:
+        return f"{self.unit} {self.lines[row]}"
+
+    def quote(self, row: int) -> str:
+        cells = ("" if cell is None else str(cell) for cell in self.cells.row(row))
+        return f"{self.place(row)}: {' | '.join(cells).rstrip(' |')[:100]}"
+
+    def fault(self, row: int | None, message: str) -> InputError:
+        where = self.source if row is None else f"{self.source}, {self.place(row)}"
+        return InputError.at(where, None, message)
+
+    def question(self, problem: str, choices: list[Choice], rows: Sequence[int] = ()) -> Question:
+        """Shows the header and these rows, or else the first ones."""
+        lines = [self.quote(row) for row in rows or range(min(len(self), _EXAMPLES))]
+        top = [f"header: {' | '.join(self.columns)}"[:200]] if self.headers else []
+        return Question(f"{self.source}: {problem}", [*top, *lines], choices)
+
+    def with_facts(self, *facts: Fact) -> "Grid":
+        return replace(self, facts=(*self.facts, *facts))
+
+    def column_facts(self, roles: Mapping[Any, str]) -> list[Fact]:
+        return [
+            Fact(f"column {number}", f"{self.headers.get(name, '')}: {role}".removeprefix(": "))
+            for name, number in self.numbers.items()
+            for role in [roles.get(name, "not used")]
+        ]
+
     def refuse_long_rows(self) -> None:
-        if self.width is None:
-            return
-        for name in list(self.columns)[self.width :]:
+        """A cell beyond the header shows that a row is not in its columns."""
+        last = max((self.numbers[name] for name in self.headers), default=0)
+        beyond = [name for name in self.columns if self.separator and self.numbers[name] > last > 0]
+        for name in beyond:
             if (row := first(self.text(name) != "")) is not None:
-                raise self.fault(
-                    row,
-                    f"this row has more cells than the header's {self.width}: "
-                    f"{show(self.text(name)[row])} is left over. Give its column a header, or "
-                    "put quotes around a cell that holds the separator.",
-                )
+                cause = f"this row has more cells than the header: {show(self.text(name)[row])}."
+                remedy = "Give its column a header, or quote a cell that holds the separator."
+                raise self.fault(row, f"{cause} {remedy}")
 
-    def refuse_short_rows(self, needed: list[str]) -> None:
-        """Editors drop empty cells at the end of a line, so only the `needed` must be there."""
-        if self.widths is None:
-            return
-        names = list(self.columns)
-        last = max(needed, key=names.index)
-        if (row := first(self.widths <= names.index(last))) is not None:
-            raise self.fault(
-                row,
-                f"this row has {self.widths[row]} of the header's {self.width} cells, so "
-                f"{show(last)} is missing. Complete the row, or remove it.",
-            )
+    def without(self, dropped: pl.Series, reason: str) -> "Grid":
+        """The only way to lose rows, so that `check` can account for each."""
+        rows = dropped.arg_true()
+        if rows.is_empty():
+            return self
+        numbers = ", ".join(map(str, self.lines.gather(rows.head(10))))
+        detail = f"{counted(len(rows), self.unit)} ({numbers}{', …' if len(rows) > 10 else ''})"
+        quote = "" if reason == "blank" else self.quote(rows[0])
+        kept = ~dropped.fill_null(False)
+        return replace(
+            self.with_facts(Fact("set aside", f"{detail}: {reason}", quote)),
+            cells=self.cells.filter(kept),
+            lines=self.lines.filter(kept),
+            widths=None if self.widths is None else self.widths.filter(kept),
+        )
 
-    def refuse_broken_words(self, side: str, words: pl.Series) -> None:
-        """Only a node may be empty, and then in every row: a table of one node need not name it."""
-        empty = words == ""
-        if (row := first(empty)) is not None and not (side == "node" and empty.all()):
-            raise self.fault(row, f"the {side} is empty. Fill it in, or remove the row.")
-        if (row := first(words.str.contains("[\t\r\n]"))) is not None:
-            raise self.fault(
-                row,
-                f"the {side} {show(words[row])} holds a tab or a line break. Remove it, or close "
-                'the quote: in a CSV file, the word " is written """".',
-            )
+
+def under_header(grid: Grid, start: Start, rows: list[Row]) -> Grid:
+    """Names the columns, and sets aside what holds no data. `rows` are the first of the file."""
+    header = grid.tidy(pl.Series(start.header, dtype=pl.String)).to_list()
+    columns, numbers, headers = [], {}, dict[str, str]()
+    for number in range(1, max(grid.cells.width, len(header)) + 1):
+        title = header[number - 1] if number <= len(header) else ""
+        nothing = pl.repeat(None, len(grid), dtype=pl.String, eager=True)
+        cells = grid.cells[:, number - 1] if number <= grid.cells.width else nothing
+        if title or not is_blank(cells).all():
+            name = title if title and title not in numbers else f"column {number}"
+            columns.append(cells.alias(name))
+            numbers[name] = number
+            headers |= {name: title} if title else {}
+    grid = replace(grid, cells=pl.DataFrame(columns), numbers=numbers, headers=headers)
+    has_line = bool(header) and not start.is_implied
+    if titles := [row for row in rows[: start.first - has_line] if any(row)]:
+        detail = f"{counted(len(titles), grid.unit)} at the top: titles or comments"
+        grid = grid.with_facts(Fact("set aside", detail, " ".join(filled(titles[0]))[:100]))
+    grid = grid.with_facts(Fact("header", f"{grid.unit} {start.first}" if has_line else "none"))
+    return _only_data(grid) if columns else replace(grid, lines=grid.lines.clear())
+
+
+def _only_data(grid: Grid) -> Grid:
+    first, last = grid.columns[0], grid.columns[-1]
+    # A remark with a comma in it fills two columns of a CSV file.
+    is_narrow = len(grid.columns) == 1 or (len(grid.columns) <= 3 and grid.separator == ",")
+    if not is_narrow and not grid.cells[last].cast(pl.Float64, strict=False).has_nulls():
+        return grid  # Every row ends in a number, as in most large tables.
+    opening = grid.text(first).str.strip_prefix("\ufeff")
+    blank = opening == ""
+    again = opening.str.to_lowercase() == grid.headers.get(first, "").lower()
+    for name in grid.columns[1:]:
+        if blank.any() or again.any():
+            blank &= is_blank(grid.cells[name])
+            again &= grid.text(name).str.to_lowercase() == grid.headers.get(name, "").lower()
+    remark = opening.str.contains(r"^#+\s+\S|^##") & (is_blank(grid.cells[last]) | is_narrow)
+    grid = grid.without(blank, "blank")
+    grid = grid.without(remark.filter(~blank), "remarks")
+    return grid.without(again.filter(~blank & ~remark), "the header again")
+
+
+def is_blank(cells: pl.Series) -> pl.Series:
+    if cells.dtype != pl.String:
+        return cells.is_null()
+    return (cells.str.strip_chars() == "").fill_null(True)
 
 
 def first(mask: pl.Series) -> int | None:

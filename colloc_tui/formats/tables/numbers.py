@@ -1,10 +1,9 @@
 """Numbers, with either decimal mark and any thousands separator."""
 
-from functools import cached_property
-
 import polars as pl
 
 from colloc_tui.formats.tables.grid import Grid, first, show
+from colloc_tui.questions import Choice
 
 # Empty cells, as R, pandas, databases, spreadsheets and people write them.
 MISSING = frozenset(
@@ -79,101 +78,60 @@ def holds_numbers(cells: pl.Series) -> bool:
     for sample in (filled.gather_every(len(filled) // 1000 + 1), filled):
         if len(present := sample.filter(~_is_missing(sample))):
             return 2 * floats(present).null_count() < len(present)
-    return bool(filled.str.contains("^(NaN|NA)$").any())
+    return False
 
 
-class NumberReader:
-    """Reads the numeric columns of a grid, which between them show what `1.234` means."""
-
-    def __init__(self, grid: Grid, counts: list[str], scores: list[str]) -> None:
-        self._grid = grid
-        self._counts = counts
-        self._names = counts + scores
-        self.notes: list[str] = []
-
-    def scores(self, name: str) -> pl.Series:
-        cells = self._grid.columns[name]
-        values = floats(cells)
-        if cells.dtype != pl.String:
-            return values
-        unread = (values.is_null() & cells.is_not_null()).arg_true()
-        if (bad := first(~_is_missing(cells.gather(unread)))) is not None:
-            raise self._grid.fault(
-                unread[bad],
-                f"{show(cells[unread[bad]])} in column {show(name)} is not a number. Correct it, "
-                "and check that the row's cells are in their columns.",
-            )
-        proven = _proven_marks(cells.head(1000))
-        if len(proven) == 1 and not cells.str.contains(_OTHER[proven.pop()], literal=True).any():
-            return values
-        text = _bare(cells)
-        doubtful = text.str.contains(_EITHER_WAY).fill_null(False)
-        if not doubtful.any():
-            return values
-        decimal = self._decimal_mark(name, text, doubtful)
-        return _parse(text, decimal).zip_with(doubtful, values)
-
-    def counts(self, name: str) -> pl.Series:
-        cells = self._grid.columns[name]
-        values = cells.cast(pl.Int64, strict=False) if cells.dtype == pl.String else cells
-        if values.has_nulls() or not values.dtype.is_integer():
-            values = self.scores(name).fill_nan(None)
-            self._refuse(name, values.is_null(), "is missing")
-            self._refuse(name, values != values.floor(), "is not a whole number")
-            if cells.dtype == pl.String and cells.str.contains(r"[.,]\d+E\+\d").any():
-                self.notes.append(
-                    f"Column {show(name)} has counts in E notation, which a spreadsheet may "
-                    "have rounded."
-                )
-        if len(values) and not 0 <= values.min() <= values.max() <= MAX_COUNT:  # type: ignore[operator]
-            values = values.cast(pl.Float64)
-            self._refuse(name, values < 0, "is negative")
-            self._refuse(name, values > MAX_COUNT, f"is above the limit of {MAX_COUNT:,}")
-        return values.cast(pl.Int64).rechunk()
-
-    def _refuse(self, name: str, wrong: pl.Series, cause: str) -> None:
-        if (row := first(wrong)) is not None:
-            cell = self._grid.columns[name][row]
-            value = "" if cell is None else f" ({show(cell)})"
-            raise self._grid.fault(
-                row, f"the count {show(name)}{value} {cause}. Correct it, or remove the row."
-            )
-
-    @cached_property
-    def _marks_of_file(self) -> set[str]:
-        columns = (self._grid.columns[name] for name in self._names)
-        marks: set[str] = set()
-        for cells in columns:
-            if cells.dtype == pl.String:
-                marks |= _proven_marks(_bare(cells))
-            elif cells.dtype.is_float():
-                marks.add(".")
-        return marks
-
-    def _decimal_mark(self, name: str, text: pl.Series, doubtful: pl.Series) -> str:
-        if len(proven := _proven_marks(text)) == 1:
-            return proven.pop()
-        row = int(doubtful.arg_true()[0])
-        mark = "," if "," in text[row] else "."
-        usual = "," if self._grid.separator == ";" else "."
-        if name in self._counts:
-            # Counts are whole, so a mark groups thousands unless all are written like 3.000.
-            padded = text.str.ends_with(f"{mark}000").all()
-            if len(self._marks_of_file) == 1:
-                return next(iter(self._marks_of_file))
-            if not padded and (mark == "," or usual == ","):
-                return _OTHER[mark]
-        elif not proven:
-            if self._grid.separator is None and mark == ".":
-                return mark  # A workbook's own numbers come with a point.
-            if len(self._marks_of_file) == 1:
-                return next(iter(self._marks_of_file))
-            # Thousands separators would leave some small number without a mark.
-            if mark == usual or (doubtful | _is_missing(text)).all():
-                return mark
-        raise self._grid.fault(
-            row,
-            f"{show(text[row])} in column {show(name)} could have a decimal mark or a thousands "
-            "separator. Save the numbers without thousands separators, and counts without "
-            "decimals.",
+def read_numbers(grid: Grid, name: str, decimal: str | None, is_count: bool) -> pl.Series:
+    """Floats, and null for a missing value. `decimal` is the mark that the user has declared."""
+    cells = grid.cells[name]
+    values = floats(cells)
+    if cells.dtype != pl.String:
+        return values
+    unread = (values.is_null() & cells.is_not_null()).arg_true()
+    if (bad := first(~_is_missing(cells.gather(unread)))) is not None:
+        raise grid.fault(
+            unread[bad],
+            f"{show(cells[unread[bad]])} in {grid.title(name)} is not a number. Correct it, and "
+            "check that the row's cells are in their columns.",
         )
+    proven = _proven_marks(cells.head(1000))
+    if len(proven) == 1 and not cells.str.contains(_OTHER[proven.pop()], literal=True).any():
+        return values
+    text = _bare(cells)
+    doubtful = text.str.contains(_EITHER_WAY).fill_null(False)
+    if not doubtful.any():
+        return values
+    decimal = decimal or _decimal_mark(grid, name, text, doubtful, is_count)
+    return _parse(text, decimal).zip_with(doubtful, values)
+
+
+def _decimal_mark(
+    grid: Grid, name: str, text: pl.Series, doubtful: pl.Series, is_count: bool
+) -> str:
+    """For a column with numbers such as 1.234: what its other numbers prove, or the file's."""
+    row = int(doubtful.arg_true()[0])
+    mark = "," if "," in text[row] else "."
+    proven = _proven_marks(text)
+    if not proven and grid.separator is None and mark == "." and not is_count:
+        return mark  # A workbook's own numbers come with a point.
+    if not proven:
+        others = (each for each in grid.cells if each.dtype == pl.String and holds_numbers(each))
+        proven = {mark for cells in others for mark in _proven_marks(_bare(cells.head(10_000)))}
+    if len(proven) == 1:
+        return proven.pop()
+    usual = "," if grid.separator == ";" else "."
+    # Counts are whole, so a mark groups thousands, unless all are written like 3.000.
+    if not proven and is_count and "," in (mark, usual) and not text.str.ends_with("000").all():
+        return _OTHER[mark]
+    # Thousands separators would leave some small number without a mark.
+    if not proven and not is_count and (mark == usual or (doubtful | _is_missing(text)).all()):
+        return mark
+    raise grid.question(
+        f"{show(text[row])} in {grid.title(name)} may have a decimal mark or a thousands "
+        "separator.",
+        [
+            Choice(f"It is about {text[row].partition(mark)[0]}", {"decimal": mark}),
+            Choice(f"It is {text[row].replace(mark, '')}", {"decimal": _OTHER[mark]}),
+        ],
+        [row],
+    )

@@ -1,4 +1,4 @@
-"""What each column of a candidate table is."""
+"""What each column of a candidate table is: by the user's word, a known layout, or its name."""
 
 from dataclasses import dataclass, field
 
@@ -6,177 +6,197 @@ import polars as pl
 
 from colloc_tui.errors import InputError
 from colloc_tui.formats.candidates import COUNTS, PAIR
+from colloc_tui.formats.options import TableOptions
 from colloc_tui.formats.tables import names
-from colloc_tui.formats.tables.grid import Grid, show
-from colloc_tui.formats.tables.labels import SPELLINGS, holds_labels
-from colloc_tui.formats.tables.numbers import holds_numbers
-from colloc_tui.formats.tables.options import TableOptions
+from colloc_tui.formats.tables.grid import Grid, is_blank, show
+from colloc_tui.formats.tables.labels import holds_labels
+from colloc_tui.formats.tables.layouts import Layout
+from colloc_tui.formats.tables.numbers import floats, holds_numbers
+from colloc_tui.questions import Blank, Choice
 
 KEYNESS = ("f1", "N1", "f2", "N2")
 CELLS = ("O11", "O12", "O21", "O22")
 NOTATIONS = (COUNTS, CELLS, KEYNESS, ("O11", "R1", "C1", "N"), ("O11", "R1", "O21", "R2"))
+_WORD_ROLES = (*PAIR, "phrase")
+_ROLES = (*_WORD_ROLES, *names.COUNTS, "score", "text", "ignore")
 
 
 @dataclass
 class Roles:
-    """Headers by role. A table with one column of words has no `node` among its `words`."""
+    """Columns by role. `words` has both of PAIR, only `collocate`, or `phrase`."""
 
-    words: dict[str, str]
+    words: dict[str, str] = field(default_factory=dict)
     # One of NOTATIONS, only `f`, or nothing. A number stands for a whole column.
-    counts: dict[str, str | int]
+    counts: dict[str, str | int] = field(default_factory=dict)
     labels: list[str] = field(default_factory=list)
     scores: list[str] = field(default_factory=list)
     kept: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
 
-def assign_roles(grid: Grid, options: TableOptions) -> Roles:
-    chosen = _chosen_columns(grid, options)
-    free = [header for header in grid.columns if header not in chosen.values()]
-    words = names.word_headers(free) | {side: chosen[side] for side in PAIR if side in chosen}
-    free = [header for header in free if header not in words.values()]
-    roles = Roles(words, _counts(grid, free, chosen, options))
-    for position, header in enumerate(grid.columns):
-        if header not in free or header in roles.counts.values():
+def assign_roles(grid: Grid, layout: Layout, options: TableOptions, taken: set[str]) -> Roles:
+    """The columns that are `taken` hold labels that the study declares."""
+    said = _declared(grid, layout, options)
+    free = [name for name in grid.columns if name not in said and name not in taken]
+    roles = Roles({role: name for name, role in said.items() if role in _WORD_ROLES})
+    if "phrase" not in roles.words:
+        known = names.word_columns([*free, *(side for side in PAIR if side in roles.words)])
+        roles.words = {role: name for role, name in known.items() if name in free} | roles.words
+    # An exported list has columns for all counts, and leaves those empty that its table lacks.
+    free = [n for n in free if n not in roles.words.values() and not _is_empty(grid.cells[n])]
+    found = _counts_by_name(grid, free, said, options)
+    _choose_notation(grid, roles, found)
+    roles.scores = [name for name, role in said.items() if role == "score"]
+    ordered = {names.key(name) for name in (*options.ascending, *options.descending)}
+    text = []
+    for name in free:
+        cells = grid.cells[name]
+        is_index = names.is_numbering(name) or (
+            name == grid.columns[0] and name not in grid.headers
+        )
+        if name in found.values() and (len(found) > 1 or name in roles.counts.values()):
             continue
-        cells = grid.columns[header]
-        is_index = names.is_numbering(header) or (position == 0 and header in grid.unnamed)
-        if cells.null_count() == len(cells) or (is_index and holds_numbers(cells)):
+        if names.key(name) in ordered or names.key(name) == "score":
+            roles.scores.append(name)
+        elif is_index and (holds_numbers(cells) or len(roles.words) == 2):
             continue
-        if cells.dtype == pl.String and names.heads_words(header) and len(words) < len(PAIR):
-            roles.kept.append(header)  # Words, even if they are `007` and `true`.
-        elif _is_label_column(header, cells):
-            roles.labels.append(header)
-        elif holds_numbers(cells):
-            roles.scores.append(header)
-        elif names.is_label(header) and grid.text(header).str.to_lowercase().is_in(SPELLINGS).any():
-            roles.labels.append(header)
+        elif names.key(name) in names.WORD and not roles.words:
+            text.append(name)  # Words, even if they are `007` and `true`.
+        elif names.key(name) in names.LABEL or _is_true_or_false(name, cells):
+            roles.labels.append(name)
         else:
-            roles.kept.append(header)
-    _complete_words(grid, roles, options)
+            (roles.scores if holds_numbers(cells) else text).append(name)
+    _complete_words(
+        grid, roles, options, [n for n in text if not names.is_tag(grid.headers.get(n, ""))]
+    )
+    kept = {*text, *(name for name, role in said.items() if role == "text")}
+    roles.kept = [name for name in grid.columns if name in kept - set(roles.words.values())]
     return roles
 
 
-def _is_label_column(header: str, cells: pl.Series) -> bool:
-    if names.is_tag(header) or names.key(header) == "score" or not holds_labels(cells):
+def _declared(grid: Grid, layout: Layout, options: TableOptions) -> dict[str, str]:
+    """The role of each column that the user or the layout speaks of."""
+    said: dict[str, str] = {}
+    for written, columns in options.columns.items():
+        role = (
+            written
+            if written in _ROLES
+            else next(iter(names.matching(_ROLES, [written.lower()])), "")
+        )
+        if not role:
+            raise grid.fault(None, str(InputError.unknown("column role", written, _ROLES)))
+        for name in map(grid.column, columns):
+            if name in said or (role in said.values() and role in _ROLES[:-3]):
+                raise grid.fault(None, f"{grid.title(name)} or {role} is named twice. Keep one.")
+            said[name] = role
+    roles = {name: layout.roles.get(names.key(name)) for name in grid.columns}
+    for left, name in zip(["", *map(names.key, grid.columns)], grid.columns, strict=False):
+        is_open = not (roles[name] or names.is_numbering(name) or names.key(name) in names.NODE)
+        if is_open and left in layout.after and not names.matching(grid.columns, names.COLLOCATE):
+            roles[name] = layout.after[left]
+    shared = _ROLES[-3:]
+    known = {n: r for n, r in roles.items() if r and (r in shared or r not in said.values())}
+    return known | said
+
+
+def _is_empty(cells: pl.Series) -> bool:
+    return is_blank(cells.head(100)).all() and is_blank(cells).all()
+
+
+def _is_true_or_false(name: str, cells: pl.Series) -> bool:
+    if names.is_tag(name) or names.is_lower_better(name) or not holds_labels(cells):
         return False
     # A 1 in every row would be no gold standard: those are tied scores.
-    all_ones = cells.dtype != pl.Boolean and (
-        cells.cast(pl.Float64, strict=False) == 1
-    ).sum() == len(cells)
-    return names.is_label(header) or not all_ones
+    return cells.dtype == pl.Boolean or not (floats(cells) == 1).fill_null(False).all()
 
 
-def word_columns(grid: Grid, text: list[str], named: dict[str, str], wanted: int) -> list[str]:
-    """The first columns of `text`, passing over tags and row names where there are others."""
-    proper = [header for header in text if not names.is_tag(header)]
-    if grid.headed:
-        titled = [h for h in proper if h not in grid.unnamed and not names.is_numbering(h)]
-        proper = titled if titled or named else proper
-    if "collocate" in named:
-        # Text after the collocate is about it, unless its header says otherwise.
-        before = list(grid.columns)[: list(grid.columns).index(named["collocate"])]
-        proper = [header for header in proper if header in before or names.heads_words(header)]
-    return proper[: wanted - len(named)]
-
-
-def _complete_words(grid: Grid, roles: Roles, options: TableOptions) -> None:
+def _complete_words(grid: Grid, roles: Roles, options: TableOptions, text: list[str]) -> None:
+    """Where names do not tell, the words are in the only columns of text that there are."""
     words = roles.words
-    if options.node is not None and "node" in words:
-        raise grid.fault(
-            None, f"column {show(words['node'])} gives the node. Leave out --node or `node =`."
-        )
-    found = word_columns(grid, roles.kept, words, 2) if len(words) < 2 else []
-    if options.node is not None:
-        found = [] if words else found[:1]
-    sides = [side for side in PAIR if side not in words]
-    words.update(zip(sides[len(sides) - len(found) :], found, strict=False))
-    if "collocate" not in words:
-        raise grid.fault(
-            None,
-            f"no column holds the collocates; the columns are {grid.listing()}. Call them `node` "
-            'and `collocate`, or name one with --column collocate="HEADER".',
-        )
-    if found:
-        taken = " and ".join(f"{show(words[side])} as the {side}" for side in PAIR if side in words)
-        roles.notes.append(f"Read column {taken}.")
-    # Row names differ in every row, and would hide a repeated pair.
-    first_column = next(iter(grid.columns))
-    roles.kept = [
-        header
-        for header in roles.kept
-        if header not in found and not (header == first_column and header in grid.unnamed)
-    ]
+    if options.node is not None and words.keys() & {"node", "phrase"}:
+        source = grid.title(words.get("node") or words["phrase"])
+        raise grid.fault(None, f"{source} gives the node. Leave out --node or `node =`.")
+    if words.keys() == {"node", "phrase"} or (options.node is not None and words):
+        return
+    if "collocate" in words:
+        # Text after the collocate is about it.
+        text = [name for name in text if grid.numbers[name] < grid.numbers[words["collocate"]]]
+    lacking = [side for side in PAIR[options.node is not None :] if side not in words]
+    if "phrase" in words or not lacking or (lacking == ["node"] and not text):
+        return
+    if len(text) == 1 and len(lacking) == 2:
+        lacking = ["collocate"]
+        is_spaced = grid.cells[text[0]].head(1000).cast(pl.String).str.contains(r"\S \S")
+        if 2 * is_spaced.sum() > len(is_spaced):
+            column = grid.reference(text[0])
+            raise grid.question(
+                f"{grid.title(text[0])} may hold pairs, or the collocates of one node.",
+                [
+                    Choice("Each cell is a pair", {"columns": {"phrase": column}}),
+                    Choice("Each cell is one collocate", {"columns": {"collocate": column}}),
+                ],
+            )
+    if len(text) != len(lacking):
+        typed = {side: Blank(f"{side.upper()}_COLUMN") for side in lacking}
+        choices = [Choice("Name the columns, by header or by number", {"columns": typed})]
+        if len(text) > len(lacking):
+            opening = dict(zip(lacking, map(grid.reference, text), strict=False))
+            meaning = " and ".join(f"{show(name)} is the {side}" for side, name in opening.items())
+            choices.insert(0, Choice(meaning, {"columns": opening}))
+        raise grid.question("the header does not say which columns hold the words.", choices)
+    words.update(zip(lacking, text, strict=True))
 
 
-def _chosen_columns(grid: Grid, options: TableOptions) -> dict[str, str]:
-    ours = [*PAIR, *names.COUNT_HEADERS]
-    chosen: dict[str, str] = {}
-    for name, wanted in options.columns.items():
-        role = names.find(ours, names.key(name))
-        if role is None:
-            raise grid.fault(None, str(InputError.unknown("column role", name, ours)))
-        header = wanted if wanted in grid.columns else None
-        header = header or names.find(list(grid.columns), names.key(wanted))
-        if header is None:
-            raise grid.fault(None, str(InputError.unknown("column", wanted, grid.columns)))
-        if header in chosen.values():
-            raise grid.fault(None, f"column {show(header)} is named for two roles. Keep one.")
-        chosen[role] = header
-    return chosen
-
-
-def _counts(
-    grid: Grid, free: list[str], chosen: dict[str, str], options: TableOptions
+def _counts_by_name(
+    grid: Grid, free: list[str], said: dict[str, str], options: TableOptions
 ) -> dict[str, str | int]:
-    found: dict[str, str | int] = {}
-    # An exported list has columns for all counts, and leaves those empty that its table lacks.
-    free = [header for header in free if grid.columns[header].null_count() < len(grid)]
-    for name, spellings in names.COUNT_HEADERS.items():
-        if header := chosen.get(name) or (name if name in free else names.find(free, *spellings)):
-            found[name] = header
+    found: dict[str, str | int] = {r: name for name, r in said.items() if r in names.COUNTS}
+    for count in names.COUNTS:
+        alike = [name for name in free if names.key(grid.headers.get(name, "")) == count.lower()]
+        if count == "f" and not alike and "O11" not in map(str.upper, free):
+            alike = [n for n in free if names.key(grid.headers.get(n, "")) in names.FREQUENCY]
+        alike = [name for name in alike if grid.headers[name] == count] or alike
+        if len(alike) > 1 and count not in found:
+            raise grid.question(
+                f"several columns may hold the count {count}.",
+                [
+                    Choice(f"{count} is {grid.title(n)}", {"columns": {count: grid.reference(n)}})
+                    for n in alike
+                ],
+            )
+        found |= {count: alike[0]} if alike and count not in found else {}
     # dplyr's count() calls the frequency n.
     if "n" in free and not found.keys() & {"f", "O11", "N1"}:
-        if found.get("N") == "n" and (len(found) == 1 or options.N is not None):
-            found["f"] = found.pop("N")
-        elif found.get("N") != "n":
+        if found.get("N") != "n":
             found["f"] = "n"
-    for name, value in (("f1", options.f1), ("N", options.N)):
-        if value is not None:
-            if name in found:
-                raise grid.fault(
-                    None, f"column {show(found[name])} gives {name}. Leave out --{name}."
-                )
-            found[name] = value
+        elif len(found) == 1 or options.N is not None:
+            found["f"] = found.pop("N")
+    for count, value in (("f1", options.f1), ("N", options.N)):
+        if value is not None and count in found:
+            raise grid.fault(
+                None, f"column {show(found[count])} gives {count}. Leave out --{count}."
+            )
+        found |= {} if value is None else {count: value}
+    return found
 
-    complete = [notation for notation in NOTATIONS if found.keys() >= set(notation)]
-    if complete:
-        notation = max(complete, key=lambda each: len(chosen.keys() & set(each)))
-        return {name: found[name] for name in notation}
-    if "f" not in found and "O11" in found and not found.keys() & {"O12", "O21", "O22"}:
-        found["f"] = found["O11"]
+
+def _choose_notation(grid: Grid, roles: Roles, found: dict[str, str | int]) -> None:
+    for notation in NOTATIONS:
+        if found.keys() >= set(notation):
+            roles.counts = {name: found[name] for name in notation}
+            return
+    if frequency := found.get("f", found.get("O11")):
+        roles.counts = {"f": frequency}
     nearest = max(NOTATIONS, key=lambda notation: len(found.keys() & set(notation)))
-    present = {name: found[name] for name in nearest if name in found}
-    if present.keys() <= {"f"} or len(present) == len(nearest):
-        return present
-    if len(found) == 1 and not chosen.keys() & found.keys() and options.f1 is options.N is None:
-        return {}  # By itself, a column called R2 or F1 is a score.
-    raise grid.fault(None, _missing_counts(nearest, present, grid))
-
-
-def _missing_counts(notation: tuple[str, ...], present: dict[str, str | int], grid: Grid) -> str:
-    missing = [name for name in notation if name not in present]
-    constant = [name for name in missing if name in ("f1", "N") and notation == COUNTS]
-    message = (
-        f"{' and '.join(missing)} {'is' if len(missing) == 1 else 'are'} missing from the counts "
-        f"{' '.join(notation)}. "
-    )
-    if constant:
-        flags = " ".join(f"--{name} NUMBER" for name in constant)
-        keys = ", ".join(f"{name} = NUMBER" for name in constant)
-        message += f"Give what holds for all rows with {flags} (in a study: {keys}). "
-    name = next((name for name in missing if name not in constant), missing[0])
-    return (
-        f'{message}Name a column with --column {name}="HEADER" (in a study: columns = '
-        f'{{ {name} = "HEADER" }}). The columns are {grid.listing()}.'
-    )
+    lacking = [name for name in nearest if name not in found]
+    is_given = any(isinstance(origin, int) for origin in found.values())
+    if len(found) > 1 or is_given:
+        remedies = (
+            f"--{name} NUMBER" if name in ("f1", "N") else f"--column {name}=HEADER"
+            for name in lacking
+        )
+        cause = f"the counts {' '.join(nearest)} lack {' and '.join(lacking)}"
+        remedy = f"For the built-in measures, add {' '.join(remedies)}."
+        if is_given:
+            raise grid.fault(None, f"{cause}. {remedy}")
+        roles.notes.append(f"Only the table's own scores rank it, as {cause}. {remedy}")

@@ -4,19 +4,26 @@ import numpy as np
 import polars as pl
 
 from colloc_tui.formats.candidates import COUNTS
-from colloc_tui.formats.tables.grid import Grid, first
-from colloc_tui.formats.tables.numbers import MAX_COUNT, NumberReader
+from colloc_tui.formats.tables.grid import Grid, first, show
+from colloc_tui.formats.tables.numbers import MAX_COUNT, read_numbers
 from colloc_tui.formats.tables.roles import CELLS, KEYNESS
+from colloc_tui.work import parallel_map
 
 
 def read_signatures(
-    grid: Grid, counts: dict[str, str | int], numbers: NumberReader
+    grid: Grid, counts: dict[str, str | int], decimal: str | None
 ) -> list[pl.Series]:
     """All of COUNTS, only `f`, or nothing."""
-    given = {
-        name: numbers.counts(origin) if isinstance(origin, str) else _constant(grid, name, origin)
-        for name, origin in counts.items()
-    }
+
+    def read(name: str) -> pl.Series:
+        origin = counts[name]
+        if isinstance(origin, str):
+            return _counts(grid, origin, decimal)
+        if not 0 <= origin <= MAX_COUNT:
+            raise grid.fault(None, f"give {name} as a whole number from 0 to {MAX_COUNT:,}.")
+        return pl.Series(np.full(len(grid), origin, np.int64))
+
+    given = dict(zip(counts, parallel_map(read, counts), strict=True))
     if len(given) < len(COUNTS):
         return [cells.alias(name) for name, cells in given.items()]
     f, f1, f2, N = _signature(given)
@@ -33,10 +40,26 @@ def read_signatures(
     return [cells.alias(name) for name, cells in zip(COUNTS, (f, f1, f2, N), strict=True)]
 
 
-def _constant(grid: Grid, name: str, value: int) -> pl.Series:
-    if not 0 <= value <= MAX_COUNT or value != int(value):
-        raise grid.fault(None, f"give {name} as a whole number from 0 to {MAX_COUNT:,}.")
-    return pl.Series(np.full(len(grid), value, np.int64))
+def _counts(grid: Grid, name: str, decimal: str | None) -> pl.Series:
+    cells = grid.cells[name]
+    values = cells.cast(pl.Int64, strict=False) if cells.dtype == pl.String else cells
+    if values.dtype.is_integer() and not values.has_nulls():
+        whole = values.rechunk().to_numpy()
+        if whole.min() >= 0 and whole.max() <= MAX_COUNT:
+            return pl.Series(whole).cast(pl.Int64)
+    values = read_numbers(grid, name, decimal, is_count=True).fill_nan(None)
+    wrong = {
+        "is missing": values.is_null(),
+        "is not a whole number": values != values.floor(),
+        "is negative": values < 0,
+        f"is above the limit of {MAX_COUNT:,}": values > MAX_COUNT,
+    }
+    for cause, mask in wrong.items():
+        if (row := first(mask)) is not None:
+            value = "" if cells[row] is None else f" ({show(cells[row])})"
+            remedy = "Correct it, or remove the row."
+            raise grid.fault(row, f"the count {show(name)}{value} {cause}. {remedy}")
+    return values.cast(pl.Int64).rechunk()
 
 
 def _signature(given: dict[str, pl.Series]) -> tuple[pl.Series, ...]:

@@ -1,54 +1,70 @@
 """Any file or frame as a grid: the one way in for tables, gold standards and word lists."""
 
-from collections.abc import Collection
-from functools import partial
+import re
+import zipfile
+import zlib
+from io import BytesIO
 from pathlib import Path
 
 import polars as pl
 
 from colloc_tui.errors import InputError
 from colloc_tui.formats.candidates import contiguous
-from colloc_tui.formats.tables import names
-from colloc_tui.formats.tables.delimited import read_delimited
-from colloc_tui.formats.tables.framing import frame_grid
-from colloc_tui.formats.tables.grid import Grid, show
-from colloc_tui.formats.tables.header import SAMPLE, Row, find_start, is_sure_header
-from colloc_tui.formats.text import DECOMPRESSORS, explained, extension
+from colloc_tui.formats.facts import Fact
+from colloc_tui.formats.options import FileOptions
+from colloc_tui.formats.tables import names, nsp
+from colloc_tui.formats.tables.delimited import first_lines, read_delimited
+from colloc_tui.formats.tables.grid import Grid, show, under_header
+from colloc_tui.formats.tables.header import SAMPLE, Row, best_header, filled, find_start
+from colloc_tui.formats.text import DECOMPRESSORS, explained, extension, open_text
+from colloc_tui.questions import Choice, Question
 from colloc_tui.work import parallel_map
 
 PARQUET = (".parquet", ".pq")
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
+# The library holds every cell from A1 to the last one in use, at about 100 bytes each.
+MAX_SHEET_CELLS = 20_000_000
+_ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, OSError)
 
 
-def read_grid(
-    source: Path | pl.DataFrame,
-    encoding: str | None = None,
-    expected: Collection[str] = (),
-    head_only: bool = False,
-) -> Grid:
-    """`expected` are the keys of headers that the user has named."""
+def read_grid(source: Path | pl.DataFrame, options: FileOptions, needs_header: bool) -> Grid:
+    kind = extension(source) if isinstance(source, Path) else PARQUET[0]
+    name = str(source) if isinstance(source, Path) else "the data frame"
+    if options.sheet and kind not in WORKBOOKS:
+        raise InputError.at(name, None, "`sheet` is for workbooks. Leave it out.")
+    if options.header is not None and kind in PARQUET:
+        raise InputError.at(name, None, "its columns have names already. Leave out `header`.")
     if isinstance(source, pl.DataFrame):
-        return _from_frame("the data frame", source)
-    if extension(source) in PARQUET:
-        return _from_frame(str(source), _read_parquet(source, head_only))
-    if extension(source) in WORKBOOKS:
-        return _read_workbook(source, expected, head_only)
-    return read_delimited(source, encoding, expected, head_only)
+        return _from_frame(name, source)
+    if kind in PARQUET:
+        return _from_frame(name, _read_parquet(source))
+    if kind in WORKBOOKS:
+        return _read_workbook(source, options, needs_header)
+    with open_text(source, options.encoding) as file:
+        text = file.read()
+    if nsp.recognises(first_lines(name, text)):
+        return nsp.read_nsp(name, text)
+    return read_delimited(name, text, options, needs_header)
 
 
 def _from_frame(source: str, frame: pl.DataFrame) -> Grid:
-    columns, notes = {}, []
-    words = names.word_headers(frame.columns).values()
+    columns, facts = [], []
+    words = names.word_columns(frame.columns).values()
     for cells in frame:
         if cells.dtype.is_nested() or cells.dtype in (pl.Binary, pl.Object, pl.Duration):
-            notes.append(f"Column {show(cells.name)} is neither text nor numbers, and is left out.")
-            continue
-        is_plain = cells.dtype.is_numeric() or cells.dtype == pl.Boolean or cells.name in words
-        name = cells.name.strip()
-        columns[cells.name if name in columns else name] = (
-            cells if is_plain else cells.cast(pl.String)
-        )
-    return Grid(source, columns, unit="row", notes=tuple(notes))
+            facts.append(Fact("left out", f"column {show(cells.name)}: neither text nor numbers"))
+        else:
+            is_plain = cells.dtype.is_numeric() or cells.dtype == pl.Boolean or cells.name in words
+            columns.append(cells if is_plain else cells.cast(pl.String))
+    return Grid(
+        source,
+        pl.DataFrame(columns),
+        pl.int_range(1, len(frame) + 1, dtype=pl.UInt32, eager=True),
+        "row",
+        numbers={cells.name: frame.columns.index(cells.name) + 1 for cells in columns},
+        headers={cells.name: cells.name for cells in columns},
+        facts=tuple(facts),
+    )
 
 
 def _path_or_bytes(path: Path) -> Path | bytes:
@@ -57,14 +73,12 @@ def _path_or_bytes(path: Path) -> Path | bytes:
         return bytes(decompress(raw).read()) if decompress else path.absolute()
 
 
-def _read_parquet(path: Path, head_only: bool) -> pl.DataFrame:
+def _read_parquet(path: Path) -> pl.DataFrame:
     content = _path_or_bytes(path)
     try:
-        table = pl.scan_parquet(content, glob=False, n_rows=SAMPLE if head_only else None)
-        if head_only:
-            return table.collect()
+        table = pl.scan_parquet(content, glob=False)
         schema = table.collect_schema()
-        words = names.word_headers(schema.names()).values()
+        words = names.word_columns(schema.names()).values()
         # Words are numbered as they stream in, and counts made contiguous a few at a time, which
         # halves the memory that a large table takes.
         kind = pl.Categorical(pl.Categories.random())
@@ -81,53 +95,82 @@ def _read_parquet(path: Path, head_only: bool) -> pl.DataFrame:
 
 def _damaged(path: Path, kind: str, error: BaseException) -> InputError:
     cause = str(error).partition("\n")[0]
-    return InputError.at(
-        path,
-        None,
-        f"this is not a whole {kind} ({cause}). Copy or save it again, or give it the extension "
-        "of its real format.",
+    remedy = "Copy or save it again, or give it the extension of its real format."
+    return InputError.at(path, None, f"this is not a whole {kind} ({cause}). {remedy}")
+
+
+def _read_workbook(path: Path, options: FileOptions, needs_header: bool) -> Grid:
+    import fastexcel
+
+    content = _path_or_bytes(path)
+    try:
+        if extension(path) in (".xlsx", ".xlsm"):
+            _refuse_stray_cells(path, content)
+        book = fastexcel.read_excel(content)
+        titles = [t for t in book.sheet_names if t.casefold() == (options.sheet or t).casefold()]
+        if not titles:
+            unknown = InputError.unknown("sheet", options.sheet, book.sheet_names)
+            raise InputError.at(path, None, str(unknown))
+        sheets = {}
+        for title in titles:
+            sheet = book.load_sheet(title, header_row=None, skip_rows=0, dtypes="string")
+            if (options.sheet or sheet.visible == "visible") and sheet.width and sheet.height:
+                # The library leaves out empty columns on the left, which users count.
+                margin = sheet.selected_columns[0].absolute_index
+                empty = [pl.lit(None, pl.String).alias(str(n)) for n in range(margin)]
+                sheets[title] = sheet.to_polars().select(*empty, pl.all())
+        title = _choose_sheet(path, {t: _top_rows(cells) for t, cells in sheets.items()}, options)
+        exact = book.load_sheet(title, header_row=None, skip_rows=0, dtypes="float").to_polars()
+    except (fastexcel.FastExcelError, pl.exceptions.PolarsError, *_ZIP_FAULTS) as error:
+        raise _damaged(path, "workbook", error) from error
+    cells = sheets[title].with_columns(_with_all_digits(sheets[title][n.name], n) for n in exact)
+    source, rows = f"{path}, sheet {show(title)}", _top_rows(cells)
+    start = find_start(source, rows, options, needs_header)
+    lines = pl.int_range(start.first + 1, len(cells) + 1, eager=True)
+    others = ", ".join(show(other) for other in book.sheet_names if other != title)
+    fact = Fact("sheet", show(title) + (f"; not read: {others}" if others else ""))
+    grid = Grid(source, cells[start.first :], lines, "row", facts=(fact,))
+    return under_header(grid, start, rows)
+
+
+def _top_rows(cells: pl.DataFrame) -> list[Row]:
+    return [[(cell or "").strip() for cell in row] for row in cells.head(SAMPLE).rows()]
+
+
+def _choose_sheet(path: Path, sheets: dict[str, list[Row]], options: FileOptions) -> str:
+    """The only one that has cells, or the only one with a header that we are sure of."""
+    if not sheets:
+        raise InputError.at(path, None, "the workbook is empty. Check that it is the right one.")
+    known = [title for title, rows in sheets.items() if best_header(rows, options)[1]]
+    if len(sheets) == 1 or len(known) == 1:
+        return (known or list(sheets))[0]
+    tops = {title: max(map(filled, rows[:10]), key=len) for title, rows in sheets.items()}
+    raise Question(
+        f"{path}: the workbook has several sheets.",
+        [f"{title}: {' | '.join(top)[:100]}" for title, top in tops.items()],
+        [Choice(f"Read the sheet {show(title)}", {"sheet": title}) for title in sheets],
     )
 
 
 def _with_all_digits(text: pl.Series, numbers: pl.Series) -> pl.Series:
     """Read as text, a workbook's numbers are rounded to nine decimals."""
     is_rounded = (text.cast(pl.Float64, strict=False) != numbers).fill_null(False)
-    return numbers.cast(pl.String).zip_with(is_rounded, text)
+    return numbers.cast(pl.String).zip_with(is_rounded, text).alias(text.name)
 
 
-def _read_workbook(path: Path, expected: Collection[str], head_only: bool) -> Grid:
-    """The first sheet with a header that we know, or else the first that has cells."""
-    import fastexcel
-
-    content = _path_or_bytes(path)
-    sheets: dict[str, tuple[pl.DataFrame, list[Row]]] = {}
-    try:
-        book = fastexcel.read_excel(content)
-        for name in book.sheet_names:
-            load = partial(
-                book.load_sheet,
-                name,
-                header_row=None,
-                skip_rows=0,
-                n_rows=SAMPLE if head_only else None,
-            )
-            sheet = load(dtypes="string")
-            if sheet.visible == "visible" and sheet.width and sheet.height:
-                texts, numbers = sheet.to_polars(), load(dtypes="float").to_polars()
-                cells = pl.DataFrame(map(_with_all_digits, texts, numbers))
-                head = cells.head(SAMPLE).rows()
-                sheets[name] = cells, [[(cell or "").strip() for cell in row] for row in head]
-    except (fastexcel.FastExcelError, pl.exceptions.PolarsError) as error:
-        raise _damaged(path, "workbook", error) from error
-    if not sheets:
-        raise InputError.at(path, None, "the workbook is empty. Check that it is the right one.")
-
-    known = (n for n, (_, rows) in sheets.items() if any(is_sure_header(r, expected) for r in rows))
-    name = next(known, next(iter(sheets)))
-    cells, rows = sheets[name]
-    start = find_start(rows, expected)
-    top = start.row + start.headed
-    notes = (f"Of the workbook's {len(sheets)} sheets, only {show(name)} was read.",)
-    lines = pl.int_range(top + 1, len(cells) + 1, eager=True)
-    grid = Grid(str(path), {}, lines, "row", notes=notes if len(sheets) > 1 else ())
-    return frame_grid(grid, cells[top:], rows[start.row] if start.headed else [], rows[: start.row])
+def _refuse_stray_cells(path: Path, content: Path | bytes) -> None:
+    with zipfile.ZipFile(content if isinstance(content, Path) else BytesIO(content)) as archive:
+        for name in filter(re.compile(r".*worksheets/[^/]+\.xml").fullmatch, archive.namelist()):
+            xml = pl.Series([archive.read(name)]).cast(pl.String)
+            used = xml.str.extract_all(r'c r="[A-Z]{1,3}\d+"[^>/]*>').explode().drop_nulls()
+            places = used.str.extract_groups(r'"([A-Z]+)(\d+)').struct.unnest()
+            column = max(places[:, 0].unique(), key=lambda each: (len(each), each), default="A")
+            width = sum(26**at * (ord(letter) - 64) for at, letter in enumerate(column[::-1]))
+            height = int(places[:, 1].cast(pl.Float64).to_numpy().max(initial=0))
+            if width * height > MAX_SHEET_CELLS:
+                raise InputError.at(
+                    path,
+                    None,
+                    f"a sheet reaches to column {column} and row {height}, which is over "
+                    f"{MAX_SHEET_CELLS:,} cells. Delete any stray cell there, or save it as CSV.",
+                )

@@ -7,125 +7,223 @@ import numpy as np
 import polars as pl
 
 from colloc_tui.errors import InputError
-from colloc_tui.formats.candidates import COUNTS, KEPT, LABEL, PAIR, SCORE, Candidates, named
-from colloc_tui.formats.tables import names
-from colloc_tui.formats.tables.delimited import has_table_header
-from colloc_tui.formats.tables.grid import Grid, first, show
-from colloc_tui.formats.tables.labels import read_labels
-from colloc_tui.formats.tables.numbers import NumberReader
-from colloc_tui.formats.tables.options import TableOptions
+from colloc_tui.formats.candidates import (
+    KEPT,
+    LABEL,
+    PAIR,
+    SCORE,
+    WITHIN,
+    Candidates,
+    Origin,
+    named,
+)
+from colloc_tui.formats.facts import Fact, counted
+from colloc_tui.formats.options import GoldOptions, LabelColumns, TableOptions
+from colloc_tui.formats.tables import names, nsp
+from colloc_tui.formats.tables.delimited import TAB, choose_separator, first_lines, split_line
+from colloc_tui.formats.tables.grid import Grid, first, is_blank, show
+from colloc_tui.formats.tables.header import best_header, filled, is_number
+from colloc_tui.formats.tables.labels import parts_of, read_labels, rows_where
+from colloc_tui.formats.tables.layouts import implied_header, layout_of
+from colloc_tui.formats.tables.numbers import read_numbers
+from colloc_tui.formats.tables.phrases import split_phrases
 from colloc_tui.formats.tables.roles import Roles, assign_roles
 from colloc_tui.formats.tables.signatures import read_signatures
-from colloc_tui.formats.tables.sources import PARQUET, WORKBOOKS, read_grid
-from colloc_tui.formats.text import extension
+from colloc_tui.formats.tables.sources import read_grid
+from colloc_tui.formats.text import open_text
+from colloc_tui.questions import Blank, Choice, Subject, about
 
-__all__ = ["TableOptions", "check_table", "looks_like_table", "read_table"]
-
-_NO_OPTIONS = TableOptions()
-
-
-def read_table(source: Path | pl.DataFrame, options: TableOptions = _NO_OPTIONS) -> Candidates:
-    """The rows in file order, with their words trimmed but otherwise as they are written."""
-    grid = _open(source, options, head_only=False)
-    roles = assign_roles(grid, options)
-    counted = [origin for origin in roles.counts.values() if isinstance(origin, str)]
-    if not (counted or roles.scores):
-        raise grid.fault(
-            None,
-            f"there are no counts and no scores among the columns {grid.listing()}. Call the "
-            'counts `f f1 f2 N` or `O11 O12 O21 O22`, or name them with --column f="HEADER".',
-        )
-    grid.refuse_short_rows([*roles.words.values(), *counted, *roles.scores])
-    numbers = NumberReader(grid, counted, roles.scores)
-    values = [
-        *read_signatures(grid, roles.counts, numbers),
-        *(read_labels(grid, name).alias(LABEL + name) for name in roles.labels),
-        *(numbers.scores(name).alias(SCORE + name) for name in roles.scores),
-        *(grid.text(name).replace("", None).alias(KEPT + name) for name in roles.kept),
-    ]
-    coded = _code_words(grid, roles, options)
-    rows = pl.DataFrame([cells.rechunk() for cells in (*coded.rows, *values)])
-    candidates = Candidates(coded.words, rows, (*grid.notes, *roles.notes, *numbers.notes))
-    _refuse_repeats(grid, candidates)
-    return candidates
+_NO_OPTIONS, _NO_LABELS = TableOptions(), LabelColumns()
 
 
-def check_table(source: Path | pl.DataFrame, options: TableOptions = _NO_OPTIONS) -> list[str]:
-    """Refuses a missing file or an unusable header, from the first rows alone.
+def read_table(
+    source: Path | pl.DataFrame,
+    options: TableOptions = _NO_OPTIONS,
+    labels: LabelColumns | None = _NO_LABELS,
+) -> Candidates:
+    """The rows in file order, with their words trimmed but otherwise as they are written.
 
-    Returns the count and score columns that the table can have.
+    With no `labels`, the label columns are left out.
     """
-    grid = _open(source, options, head_only=True)
-    roles = assign_roles(grid, options)
-    taken = {*roles.words.values(), *roles.counts.values(), *roles.labels, *roles.kept}
-    counts = COUNTS if len(roles.counts) > 1 else COUNTS[: len(roles.counts)]
-    return [*counts, *(SCORE + header for header in grid.columns if header not in taken)]
+    grid = _open(source, options)
+    layout, declared = layout_of(grid.columns), _declared_labels(grid, labels or _NO_LABELS)
+    roles = assign_roles(grid, layout, options, {c for each in declared.values() for c in each})
+    counts = [origin for origin in roles.counts.values() if isinstance(origin, str)]
+    if not (counts or roles.scores):
+        raise grid.question(
+            "there are no counts and no scores under a header that we know.",
+            [Choice("Name the pairs' frequency", {"columns": {"f": Blank("COLUMN")}})],
+        )
+    _refuse_short_rows(grid, [*roles.words.values(), *counts, *roles.scores])
+    grid, coded = _words(grid, roles, options)
+    values = read_signatures(grid, roles.counts, options.decimal)
+    for name in counts:
+        if grid.cells[name].head(10_000).cast(pl.String).str.contains(r"[.,]\d+E\+\d").any():
+            roles.notes.append(f"A spreadsheet may have rounded the counts of {show(name)}.")
+    parents = {}
+    golds = declared | {name: [name] for name in roles.labels}
+    for name, columns in golds.items() if labels else ():
+        with about(Subject("gold" if name in declared else "column", name)):
+            parts = _label_columns(grid, name, columns, (labels or _NO_LABELS).options(name))
+        for part, series in parts.items():
+            values, parents[part] = [*values, *series], name
+    for name in roles.scores:
+        values.append(read_numbers(grid, name, options.decimal, is_count=False).alias(SCORE + name))
+    values += [grid.text(name).replace("", None).alias(KEPT + name) for name in roles.kept]
+    rows = pl.DataFrame([cells.rechunk() for cells in (*coded.rows, *values)])
+    table = _told_apart(grid, Candidates(coded.words, rows, tuple(roles.notes)))
+    roles.kept, ascending = named(table.rows.columns, KEPT), _ascending(roles, options)
+    facts = [Fact("layout", layout.name)] if layout.name else []
+    facts += [*grid.facts, *_column_facts(grid, roles, declared, ascending)]
+    return replace(table, origin=Origin(facts, ascending, parents))
 
 
 def looks_like_table(path: Path, encoding: str | None = None) -> bool:
-    """Whether a file of no telling extension is a table, as opposed to running text."""
-    if extension(path) in (*PARQUET, *WORKBOOKS):
-        return True
+    """Whether a .txt file has a known header over numbers, as no running text does."""
     try:
-        return has_table_header(path, encoding)
+        with open_text(path, encoding) as file:
+            lines = first_lines(str(path), file.read(100_000))
     except InputError:
-        return False  # A corpus may be empty or one long line, and its reader names other faults.
+        return False  # A corpus may be empty, and its reader names other faults.
+    if nsp.recognises(lines) or implied_header(lines[0]):
+        return True
+    separator = choose_separator(lines, _NO_OPTIONS)
+    rows = [split_line(line, separator) for line in lines]
+    at, _ = best_header(rows, _NO_OPTIONS)
+    if at is None or len(header := filled(rows[at])) < 2:
+        return False
+    known = sum(map(names.is_known, header))
+    is_header = separator == TAB or known > 2 or known == len(header) or layout_of(header).name
+    below = [row for row in rows[at + 1 :] if any(row)]
+    return bool(is_header) and 2 * sum(any(map(is_number, row)) for row in below) >= len(below)
 
 
-def _open(source: Path | pl.DataFrame, options: TableOptions, head_only: bool) -> Grid:
-    expected = {names.key(header) for header in options.columns.values()}
-    grid = read_grid(source, options.encoding, expected, head_only)
+def _open(source: Path | pl.DataFrame, options: TableOptions) -> Grid:
+    grid = read_grid(source, options, needs_header=True)
     if not len(grid):
         raise grid.fault(None, "the table has no rows. Check that it was saved whole.")
-    if not grid.headed and not options.columns:
-        raise grid.fault(
-            0,
-            "the table has no header. Put a line such as `node collocate f f1 f2 N` above this "
-            "one, with the same separator as the rows.",
+    if not grid.headers and not options.columns:
+        typed = {role: Blank(f"{role.upper()}_COLUMN") for role in (*PAIR, "f")}
+        raise grid.question(
+            "the table has no header that we know, such as `node collocate f f1 f2 N`.",
+            [
+                Choice("The header is in a line of its own", {"header": Blank("LINE")}),
+                Choice("There is none; name the columns by number", {"columns": typed}),
+            ],
         )
     grid.refuse_long_rows()
     return grid
 
 
-def _code_words(grid: Grid, roles: Roles, options: TableOptions) -> Candidates:
-    frame = pl.DataFrame({side: grid.columns[name] for side, name in roles.words.items()})
-    if "node" not in roles.words:
-        frame = frame.select(pl.lit(options.node or "").alias("node"), "collocate")
+def _refuse_short_rows(grid: Grid, needed: list[str]) -> None:
+    """Editors drop empty cells at the end of a line, so only the `needed` must be there."""
+    last = max(needed, key=grid.columns.index)
+    if grid.widths is not None and (row := first(grid.widths < grid.numbers[last])) is not None:
+        cause = f"this row has {grid.widths[row]} cells, so {show(last)} is missing."
+        raise grid.fault(row, f"{cause} Complete the row, or remove it.")
+
+
+def _words(grid: Grid, roles: Roles, options: TableOptions) -> tuple[Grid, Candidates]:
+    """The coded words, and the grid less any rows that are no pairs."""
+    if "phrase" in roles.words:
+        nodes = grid.text(roles.words["node"]) if "node" in roles.words else None
+        frame = split_phrases(grid.text(roles.words["phrase"]), nodes)
+        grid = grid.without(odd := frame["node"].is_null(), "not two words")
+        frame = frame.filter(~odd)
+        if odd.all():
+            raise grid.fault(None, f"no cell of {show(roles.words['phrase'])} is two words.")
+        if odd.any():
+            roles.notes.append(f"Set aside as not two words: {counted(int(odd.sum()), 'row')}.")
+    else:
+        frame = pl.DataFrame({side: grid.cells[name] for side, name in roles.words.items()})
+        if "node" not in roles.words:
+            frame = frame.with_columns(node=pl.lit(options.node or ""))
     coded = Candidates.from_words(frame.select(PAIR))
     # Far fewer words than rows need tidying.
     tidied = grid.tidy(coded.words)
     if not tidied.equals(coded.words):
         words = tidied.unique().sort()
         codes = words.search_sorted(tidied).cast(pl.UInt32)
-        rows = pl.DataFrame({side: codes.gather(coded.rows[side]) for side in PAIR})
-        coded = replace(coded, words=words, rows=rows)
+        coded = Candidates(words, pl.DataFrame({s: codes.gather(coded.rows[s]) for s in PAIR}))
+    is_broken = coded.words.str.contains("^$|[\t\r\n]")
+    for side in PAIR if is_broken.any() else ():
+        words = coded.words.gather(coded.rows[side])
+        row = first(is_broken.gather(coded.rows[side]))
+        # A table of one node need not name it.
+        if row is not None and not (side == "node" and is_blank(words).all()):
+            cause = f"{show(words[row])} holds a tab or a line break" if words[row] else "is empty"
+            raise grid.fault(row, f"the {side} {cause}. Correct it, or remove the row.")
+    return grid, coded
 
-    broken = (coded.words == "") | coded.words.str.contains("[\t\r\n]")
-    if broken.any():
-        for side in roles.words:
-            grid.refuse_broken_words(side, coded.words.gather(coded.rows[side]))
-    return coded
+
+def _declared_labels(grid: Grid, labels: LabelColumns) -> dict[str, list[str]]:
+    """The columns of each declared gold standard that this table has."""
+    present = {*map(names.key, grid.headers.values()), *map(str, grid.numbers.values())}
+    return {
+        name: [grid.column(column) for column in options.columns["label"]]
+        for name, options in labels.declared.items()
+        if present.issuperset(map(names.key, options.columns["label"]))
+    }
 
 
-def _refuse_repeats(grid: Grid, candidates: Candidates) -> None:
-    size = len(candidates.words)
-    if size < 1 << 16:  # Half as wide, keys sort twice as fast.
-        ordered = candidates.rows["node"].to_numpy() * np.uint32(size)
-        ordered += candidates.rows["collocate"].to_numpy()
-    else:
-        ordered = candidates.pair_keys()
+def _label_columns(
+    grid: Grid, name: str, columns: list[str], options: GoldOptions
+) -> dict[str, list[pl.Series]]:
+    """For a gold standard and each of its parts: its labels, and any rows that it is limited to."""
+    labels = read_labels(grid, columns, options, [])
+    parts = {f"{name} ({value})": labels & rows for value, rows in parts_of(grid, options).items()}
+    # `null & false` is false, but what is unjudged stays so in every part.
+    golds = {name: labels} | {n: p.set(labels.is_null(), None) for n, p in parts.items() if p.any()}
+    if not options.where:
+        return {gold: [each.alias(LABEL + gold)] for gold, each in golds.items()}
+    within = rows_where(grid, options)
+    return {
+        gold: [(each & within).alias(LABEL + gold), within.alias(WITHIN + gold)]
+        for gold, each in golds.items()
+    }
+
+
+def _ascending(roles: Roles, options: TableOptions) -> list[str]:
+    rising, falling = ({*map(names.key, each)} for each in (options.ascending, options.descending))
+    return [
+        name
+        for name in roles.scores
+        if names.key(name) in rising
+        or (names.is_lower_better(name) and names.key(name) not in falling)
+    ]
+
+
+def _column_facts(
+    grid: Grid, roles: Roles, declared: dict[str, list[str]], ascending: list[str]
+) -> list[Fact]:
+    said = {name: role for role, name in (roles.words | roles.counts).items()}
+    said |= dict.fromkeys((*roles.labels, *(c for e in declared.values() for c in e)), "labels")
+    said |= dict.fromkeys(roles.scores, "score, highest first")
+    said |= dict.fromkeys(ascending, "score, lowest first")
+    said |= dict.fromkeys(roles.kept, "kept text")
+    return grid.column_facts(said)
+
+
+def _told_apart(grid: Grid, table: Candidates) -> Candidates:
+    """Rows with the same words must differ in their kept text, or else in a column `id`."""
+    keys = table.pair_keys()
+    # Half as wide, keys sort twice as fast.
+    ordered = keys.astype(np.uint32) if len(table.words) < 1 << 16 else keys.copy()
     ordered.sort()
     repeated = ordered[1:][ordered[1:] == ordered[:-1]]
     if not len(repeated):
-        return
-    suspects = np.flatnonzero(np.isin(candidates.pair_keys(), repeated))
-    identity = [*PAIR, *(KEPT + name for name in named(candidates.rows.columns, KEPT))]
-    rows = candidates.rows.select(identity)[suspects]
+        return table
+    suspects = np.flatnonzero(np.isin(keys, repeated))
+    rows = table.rows.select(*PAIR, pl.selectors.starts_with(KEPT))[suspects]
     again = first(~rows.to_struct().is_first_distinct())
     if again is None:
-        return
+        return table
+    for name in names.matching(grid.columns, ["id"]):
+        if KEPT + name not in rows.columns:
+            with_id = table.rows.with_columns(grid.text(name).alias(KEPT + name))
+            return _told_apart(grid, replace(table, rows=with_id))
     earlier = rows.head(again + 1).is_duplicated().arg_true()[0]
-    pair = " ".join(candidates.words[rows[side][again]] for side in PAIR).strip()
+    pair = " ".join(table.words[rows[side][again]] for side in PAIR).strip()
     raise grid.fault(
         int(suspects[again]),
         f"the pair {show(pair)} is already in {grid.place(int(suspects[earlier]))}. Merge the two "

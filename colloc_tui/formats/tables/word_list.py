@@ -1,104 +1,85 @@
 """Lists of nodes or collocates."""
 
-import io
-import re
+from dataclasses import dataclass
 from pathlib import Path
 
 import polars as pl
 
-from colloc_tui.errors import InputError
+from colloc_tui.formats.facts import Fact, counted
+from colloc_tui.formats.options import FileOptions
 from colloc_tui.formats.tables import names
-from colloc_tui.formats.tables.delimited import parse_delimited
-from colloc_tui.formats.tables.grid import Grid
-from colloc_tui.formats.tables.header import COMMENT, SAMPLE, find_start
+from colloc_tui.formats.tables.delimited import CSV
+from colloc_tui.formats.tables.grid import Grid, show
 from colloc_tui.formats.tables.numbers import holds_numbers
-from colloc_tui.formats.tables.sources import PARQUET, WORKBOOKS, read_grid
-from colloc_tui.formats.tables.splitting import (
-    COLON,
-    CSV,
-    SPACE,
-    choose_separator,
-    quotes_all_text,
-    strip_quotes,
-)
-from colloc_tui.formats.text import extension, open_text
+from colloc_tui.formats.tables.sources import read_grid
+from colloc_tui.questions import Choice
 
-_HEADERS = ("node", "nodes", "collocate", "collocates", "lemma", "lemmas", "headword", "words")
+_NO_OPTIONS = FileOptions()
 
 
-def read_words(path: Path, encoding: str | None = None) -> list[str]:
+@dataclass(frozen=True)
+class WordList:
     """The distinct words in file order, trimmed but otherwise as they are written."""
-    if extension(path) in (*PARQUET, *WORKBOOKS):
-        words = _from_grid(read_grid(path))
-    else:
-        with open_text(path, encoding) as text:
-            words = _from_text(text.read(), path)
+
+    words: list[str]
+    source: str = ""
+    facts: tuple[Fact, ...] = ()
+
+
+def read_words(path: Path, options: FileOptions = _NO_OPTIONS) -> WordList:
+    grid = read_grid(path, options, needs_header=False)
+    if not len(grid):
+        raise grid.fault(None, "the list has no words. Write one on each line.")
+    columns = _word_columns(grid, options)
+    if not grid.headers and options.header is None and len(columns) == 1:
+        grid = _without_header(grid, columns[0])
+    words = pl.select(pl.concat_list(map(grid.text, columns)).explode()).to_series()
+    if grid.separator == "" and len(grid) == 1:
+        words = words.str.extract_all(r"\S+").explode()
+    elif grid.separator == "":
+        words = _without_counts(words)
     listed = words.filter(words != "").unique(maintain_order=True).to_list()
-    if not listed:
-        raise InputError.at(path, None, "the list has no words. Write one on each line.")
-    return listed
+    facts = (*grid.facts, *grid.column_facts(dict.fromkeys(columns, "words")))
+    summary = Fact("read", f"{counted(len(listed), 'word')}: {', '.join(listed[:5])}")
+    return WordList(listed, path.name, (*facts, summary))
 
 
-def _from_text(content: str, path: Path) -> pl.Series:
-    lines = pl.Series(content.split("\n"))
-    lines = lines.filter(~lines.str.contains(f"{COMMENT}|^##+$"))
-    filled = lines.filter(lines.str.strip_chars() != "")
-    if filled.is_empty():
-        return filled
-    if len(filled) == 1 and "\0" not in content:
-        between = r"[,;\t]" if re.search(r"\w[,;\t]", filled[0]) else r"\s"
-        return _unquoted(pl.Series(re.split(between, filled[0])).str.strip_chars())
-    sample = filled.gather_every(len(filled) // SAMPLE + 1).to_list()
-    if choose_separator(sample, ()) not in (SPACE, COLON) or "\0" in content:
-        return _from_grid(parse_delimited(io.StringIO(content), path))
+def _word_columns(grid: Grid, options: FileOptions) -> list[str]:
+    if options.columns.keys() - {"word"}:
+        raise grid.fault(None, "the column of a word list has the role `word`, as in word=2.")
+    if options.columns:
+        return [grid.column(name) for name in options.columns["word"]]
+    text = [name for name in grid.columns if not holds_numbers(grid.cells[name])] or grid.columns
+    named = names.matching(grid.headers, [*names.COLLOCATE, *names.NODE, *names.WORD])
+    if len(named) == 1 or len(text) == 1:
+        return named if len(named) == 1 else text
+    # Words that run on between commas are all different, as a column of tags is not.
+    cells = pl.concat(map(grid.text, text)).replace("", None).drop_nulls()
+    if not grid.headers and (len(grid) == 1 or (grid.separator in CSV and cells.is_unique().all())):
+        return grid.columns
+    choices = [
+        Choice(f"Only {grid.title(name)}", {"columns": {"word": grid.reference(name)}})
+        for name in text[:5]
+    ]
+    choices.append(Choice("All", {"columns": {"word": [grid.numbers[name] for name in text]}}))
+    raise grid.question("several columns may hold the words.", choices)
 
-    lines = lines.str.strip_chars()
-    lines = lines[find_start([[line] for line in lines.head(SAMPLE)]).row :]
-    words = _without_counts(lines.filter(lines != ""))
-    return _without_header(_unquoted(words), str(path))
 
-
-def _unquoted(words: pl.Series) -> pl.Series:
-    all_quoted = quotes_all_text(words.head(SAMPLE).to_list(), "\n")
-    return strip_quotes(words.to_frame("word"), all_quoted).to_series().str.strip_chars()
+def _without_header(grid: Grid, column: str) -> Grid:
+    """A single column has nothing but its first word to tell a header by."""
+    top = grid.text(column)[0]
+    if top == "word":
+        raise grid.question(
+            f"the first line, {show(top)}, may be a header or a word.",
+            [Choice("A header", {"header": grid.lines[0]}), Choice("A word", {"header": 0})],
+        )
+    is_header = top.lower() == "word" and len(grid) > 1
+    return grid.without(grid.lines == grid.lines[0], "a header") if is_header else grid
 
 
 def _without_counts(lines: pl.Series) -> pl.Series:
-    """A frequency list has a number before or after each word, and perhaps a header."""
+    """A frequency list has a number before or after every word."""
     for number in (r'^"?\d+"?\s+', r"\s+\d+$"):
-        counted = lines.str.contains(number)
-        is_header = any(names.heads_words(word) for word in lines[0].split()) or lines[0] == '"x"'
-        if len(lines) > 1 and counted[1:].all() and (counted[0] or is_header):
-            return lines.filter(counted).str.replace(number, "")
+        if lines.str.contains(number).all():
+            return lines.str.replace(number, "").str.strip_chars('"')
     return lines
-
-
-def _from_grid(grid: Grid) -> pl.Series:
-    if not len(grid):
-        return pl.Series(dtype=pl.String)
-    headers = list(grid.columns)
-    text = [header for header in headers if not holds_numbers(grid.columns[header])] or headers
-    if grid.headed:
-        return grid.text(next(filter(names.heads_words, text), text[0]))
-    rows = pl.DataFrame([grid.text(header).alias(header) for header in text])
-    # Running on over its lines, a list has no column that is full.
-    if len(grid) == 1 or (grid.separator in CSV and len(text) > 2 and (rows[:, -1] == "").any()):
-        return rows.select(pl.concat_list(pl.all()).explode()).to_series()
-    return _without_header(rows[:, 0], grid.source)
-
-
-def _without_header(words: pl.Series, source: str) -> pl.Series:
-    """A single column has nothing but its first word to tell a header by."""
-    top, rest = words[0], words[1:]
-    if top.lower() in _HEADERS:
-        return rest
-    if top.lower() != "word":
-        return words
-    if top != "word" or (len(rest) > 2 and rest.is_sorted() and rest[0] < top):
-        return rest
-    raise InputError.at(
-        source,
-        None,
-        "the first line, 'word', may be a header or a word. Write `# word` for a header, or move "
-        "the word further down.",
-    )

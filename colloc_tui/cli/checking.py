@@ -1,0 +1,49 @@
+"""The command `check`."""
+
+import shutil
+import textwrap
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from colloc_tui.cli.asking import with_answers
+from colloc_tui.cli.output import Output
+from colloc_tui.cli.targets import open_target, with_sample
+from colloc_tui.printing import printable
+from colloc_tui.store.reader import is_results
+from colloc_tui.study.check import check_study
+from colloc_tui.study.reading import Reading
+from colloc_tui.study.sources import study_of
+from colloc_tui.views.catalog import show
+from colloc_tui.views.inputs import table_of_facts
+from colloc_tui.views.selection import Selection
+from colloc_tui.views.shown import Shown
+
+
+def check(target: tuple[Path, ...], gold: tuple[Path, ...], **options: Any) -> None:
+    output = Output.taken_from(options)
+    if len(target) == 1 and is_results(target[0]):
+        opened = open_target(target, options | {"gold": tuple(map(str, gold)), "judgements": None})
+        shown = show(opened.source, Selection("inputs"))[2]
+    else:
+        files = with_sample(target)
+        facts = with_answers(
+            lambda answers: check_study(study_of(files, Reading.of(options, answers), gold=gold))
+        )
+        shown = Shown(table_of_facts(facts))
+    if output.format == "table" and not output.path:
+        _print(shown.table.frame)
+    else:
+        output.write(shown)
+
+
+def _print(facts: pl.DataFrame) -> None:
+    """A paragraph for each input, as its details are too long for the cells of a table."""
+    width = max(shutil.get_terminal_size().columns, 40)
+    for (name,), own in facts.group_by("input", maintain_order=True):
+        print(printable(name))
+        for _, item, detail in own.iter_rows():
+            line = printable(f"  {item:<13} {detail}")
+            print(textwrap.fill(line, width, subsequent_indent=" " * 16))
+        print()

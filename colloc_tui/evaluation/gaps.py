@@ -1,0 +1,29 @@
+"""Ready-made scores that too many candidates lack. Ranking those last is a hidden threshold."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from colloc_tui.formats.candidates import Candidates
+from colloc_tui.measures.measure import Measure
+
+MOST_MISSING = 0.05
+
+
+def score_gaps(
+    table: Candidates, measures: Iterable[Measure], thresholds: Sequence[int]
+) -> dict[str, dict[int, float]]:
+    """By measure and threshold, the share of candidates without a score, where it is too high."""
+    gaps = {}
+    for measure in measures:
+        if not measure.needs_all_of:
+            continue
+        f = table.frequencies()
+        lacking = f[np.isnan(table.rows[measure.needs_all_of].to_numpy())]
+        shares = {
+            threshold: float((lacking >= threshold).sum() / max((f >= threshold).sum(), 1))
+            for threshold in (thresholds if len(lacking) else ())
+        }
+        if too_high := {t: share for t, share in shares.items() if share > MOST_MISSING}:
+            gaps[measure.name] = too_high
+    return gaps

@@ -1,0 +1,1 @@
+"""Gold standards and judgement files, from the cells that `tables` reads."""

@@ -1,0 +1,111 @@
+"""Reading a study's gold standards and naming its tables: the start of `build` and of `check`."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+
+from colloc_tui.errors import InputError
+from colloc_tui.formats.candidates import COUNTS, SCORE, Origin, named
+from colloc_tui.formats.corpora.corpus import Corpus
+from colloc_tui.formats.facts import Fact, counted
+from colloc_tui.formats.gold import Gold
+from colloc_tui.formats.golds.reader import read_gold
+from colloc_tui.formats.tables import names
+from colloc_tui.measures.choice import available, check_wanted
+from colloc_tui.questions import Question, Subject, about
+from colloc_tui.store.manifest import StoredTable, key_of
+from colloc_tui.study.fingerprints import fingerprint
+from colloc_tui.study.ready_made import Unread
+from colloc_tui.study.rules import ask_about_matches, cut_to_nodes
+from colloc_tui.study.study import Study, describe, table_subject
+from colloc_tui.study.survey import Survey
+from colloc_tui.version import VERSION
+
+
+@dataclass(frozen=True)
+class Golds:
+    """The gold standards of a study's files, with their parts. `owners` has each one's file."""
+
+    by_name: dict[str, Gold]
+    owners: dict[str, str]
+
+    @classmethod
+    def of(cls, study: Study) -> "Golds":
+        by_name, owners = {}, {}
+        for name, entry in study.golds.items():
+            with about(Subject("gold", name)):
+                gold = read_gold(entry.source, entry.options, keep_case=study.keep_case)
+            for variant, part in gold.named(name).items():
+                part = replace(part, parts={})
+                by_name[variant] = cut_to_nodes(part, study.nodes, study.keep_case)
+                owners[variant] = name
+        return cls(by_name, owners)
+
+    def ask(self, surveys: Mapping[str, Survey]) -> None:
+        for name, gold in self.by_name.items():
+            with about(Subject("gold", self.owners[name])):
+                ask_about_matches(name, gold, surveys)
+
+
+@contextmanager
+def asking_for(study: Study) -> Iterator[None]:
+    """Keeps a question from offering a flag that this study would not take."""
+    try:
+        yield
+    except Question as question:
+        question.has_flags = study.has_flags_for(question.subject)
+        raise
+
+
+def unread_tables(study: Study) -> dict[tuple[str, str], Unread]:
+    lists = study.nodes, study.collocates
+    tables = {}
+    for place, table in study.tables().items():
+        # How missing scores rank changes no row.
+        options = table.options.updated({"missing": None})
+        filters = *lists, study.keep_case and any(each is not None for each in lists)
+        key = key_of(VERSION, fingerprint(table.source), options, study.labels, filters)
+        tables[place] = Unread(
+            key, table_subject(*place), table, study.labels, *lists, study.keep_case
+        )
+    return tables
+
+
+def check_names(study: Study, tables: Sequence[StoredTable]) -> None:
+    """Refuses measures and columns that none of the study's tables has."""
+    offered = dict.fromkeys(study.functions)
+    for columns in {tuple(t.columns) for t in tables} | ({COUNTS} if study.texts() else set()):
+        offered |= dict.fromkeys(available(columns, study.formulas))
+    check_wanted([*study.measures, *study.formulas], offered)
+
+    scores = list(dict.fromkeys(name for table in tables for name in named(table.columns, SCORE)))
+    for options in (table.options for table in study.tables().values()):
+        for name in (*options.ascending, *options.descending):
+            if not names.matching(scores, [names.key(name)]):
+                raise InputError.unknown("score column", name, scores)
+        if options.missing and not scores:
+            raise InputError("`missing` can do nothing: no table has a column of scores.")
+    labelled = {parent for t in tables for parent in (t.origin or Origin()).parents.values()}
+    for name in study.labels.declared.keys() - labelled:
+        columns = study.labels.declared[name].columns["label"]
+        raise InputError(f"No table has the label column {' and '.join(columns)}.")
+    if (keys := study.labels.others.given()) and not labelled:
+        cause = "there is no gold standard and no label column. Name one with --gold FILE"
+        raise InputError(f"--gold-{next(iter(keys))} can do nothing: {cause}.")
+
+
+def other_inputs(study: Study) -> dict[str, list[Fact]]:
+    """How the word lists and the corpora are read."""
+    lists = {
+        key: [Fact("file", each.source), *each.facts]
+        for key, each in study.lists.items()
+        if each.source
+    }
+    return lists | {f"corpus {name}": _corpus_facts(text) for name, text in study.texts().items()}
+
+
+def _corpus_facts(corpus: Corpus) -> list[Fact]:
+    files = ", ".join(map(describe, corpus.files[:3])) + (", …" if len(corpus.files) > 3 else "")
+    facts = [Fact("file", f"{counted(len(corpus.files), 'file')}: {files}")]
+    facts.append(Fact("layout", corpus.format + (", tokenised here" if corpus.tokenize else "")))
+    return facts + [Fact(f"column {n}", name) for n, name in enumerate(corpus.columns or (), 1)]

@@ -1,0 +1,81 @@
+"""The flags and keywords that say how to read the files that a user names."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from colloc_tui.errors import InputError
+from colloc_tui.formats.corpora.corpus import Corpus, open_corpus
+from colloc_tui.formats.options import FileOptions, TableOptions
+from colloc_tui.formats.tables.word_list import WordList
+from colloc_tui.questions import Answers, Keys, Subject
+from colloc_tui.reading_options import CORPUS, GOLD, LIST, OPTIONS, TABLE, flag_of, is_given
+from colloc_tui.several import names
+from colloc_tui.study.study_file import read_named_list
+
+File = str | PathLike[str]
+
+
+@dataclass(frozen=True)
+class Reading:
+    """`given` has the keywords of `reading_options.py` that are not at their default."""
+
+    given: Mapping[str, Any] = field(default_factory=dict)
+    answers: Answers = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, options: Mapping[str, Any], answers: Answers | None = None) -> "Reading":
+        # The flag is --gold-column, and the study's key `columns`. Either makes a keyword.
+        options = {"gold_columns" if k == "gold_column" else k: v for k, v in options.items()}
+        for name in options.keys() - OPTIONS:
+            raise InputError.unknown("option", name, [*OPTIONS, "measure", "threshold", "context"])
+        return cls({k: v for k, v in options.items() if is_given(k, v)}, answers or {})
+
+    def get(self, option: str) -> Any:
+        return self.given.get(option)
+
+    def refuse(self, options: Collection[str], why: str) -> None:
+        for option in options:
+            if option in self.given:
+                raise InputError(f"{flag_of(option, self.given[option])} can do nothing: {why}.")
+
+    def keys(self, group: Mapping[str, str]) -> Keys:
+        """The given options of a group, under their keys in a study file."""
+        return {key: self.given[option] for option, key in group.items() if option in self.given}
+
+    def gold_keys(self) -> Keys:
+        return self.keys(GOLD)
+
+    def table_options(self) -> TableOptions:
+        return TableOptions(encoding=self.get("encoding")).updated(self.keys(TABLE))
+
+    def corpus(self, files: Sequence[File]) -> Corpus:
+        self.refuse(TABLE, "it is for a table, and this is a corpus")
+        keys = dict(self.keys(CORPUS))
+        keys |= {key: names(keys[key]) for key in keys.keys() & {"columns", "lexical_tags"}}
+        return open_corpus(list(map(str, files)), Path(), encoding=self.get("encoding"), **keys)
+
+    def read_list(self, key: str, path: Path, options: FileOptions) -> WordList:
+        keys = dict(self.keys(LIST))
+        if isinstance(keys.get("columns"), str | int):
+            keys["columns"] = [keys["columns"]]
+        if isinstance(keys.get("columns"), list | tuple):
+            keys["columns"] = [c if "=" in str(c) else f"word={c}" for c in keys["columns"]]
+        options = options.updated(keys).updated(self.answers.get(Subject("list", key), {}))
+        return read_named_list(key, path, options)
+
+    def lists(self) -> dict[str, WordList]:
+        lists = {}
+        for key in ("nodes", "collocates"):
+            words = self.get(key)
+            if isinstance(words, str | PathLike):
+                options = FileOptions(encoding=self.get("encoding"))
+                lists[key] = self.read_list(key, Path(words), options)
+            elif words is not None:
+                words = words.to_series() if isinstance(words, pl.DataFrame) else words
+                lists[key] = WordList(list(words))
+        return lists

@@ -1,0 +1,38 @@
+"""How each input was read."""
+
+from collections.abc import Mapping, Sequence
+
+import polars as pl
+
+from colloc_tui.formats.facts import Fact, counted
+from colloc_tui.views.notes import notes_for
+from colloc_tui.views.selection import Selection
+from colloc_tui.views.shown import Column, Shown, Table
+from colloc_tui.views.source import Source
+
+
+def inputs(source: Source, _: Selection) -> Shown:
+    manifest = source.store.manifest
+    facts = {
+        f"gold {name}": [*([Fact("file", gold.source)] if gold.source else []), *gold.facts]
+        for name, gold in manifest.golds.items()
+    }
+    facts |= {f"gold {name}": list(gold.facts) for name, gold in source.live.items()}
+    for entry in manifest.entries:
+        own = entry.table.origin.facts if entry.table.origin else []
+        if own or f"corpus {entry.corpus}" not in manifest.inputs:
+            facts[f"table {entry.corpus}, {entry.context}"] = [Fact("file", entry.source), *own]
+    facts |= manifest.inputs
+    notes = [Fact("note", note) for note in notes_for(source, Selection())]
+    status = f"{counted(len(facts), 'input')} · {counted(len(notes), 'note')}"
+    return Shown(table_of_facts({"notes": notes} | facts), status=status)
+
+
+def table_of_facts(facts: Mapping[str, Sequence[Fact]]) -> Table:
+    rows = [
+        (name, fact.item, fact.detail + (f". First: {fact.quote}" if fact.quote else ""))
+        for name, own in facts.items()
+        for fact in own
+    ]
+    frame = pl.DataFrame(rows, dict.fromkeys(["input", "item", "detail"], pl.String), orient="row")
+    return Table(frame, tuple(Column(name, name.capitalize()) for name in frame.columns))
