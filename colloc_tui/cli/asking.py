@@ -1,5 +1,6 @@
 """Putting a reader's questions to a user who is at a terminal."""
 
+import shutil
 import sys
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
@@ -26,7 +27,8 @@ def with_answers(work: Callable[[Answers], Outcome]) -> Outcome:
 
 
 def _ask(question: Question) -> Keys:
-    tell("\n".join([question.problem, *(f"    {line}" for line in question.lines), ""]))
+    width = shutil.get_terminal_size().columns - 5
+    tell("\n".join([question.problem, *(f"    {line[:width]}" for line in question.lines), ""]))
     for number, choice in enumerate(question.choices, 1):
         tell(f"  {number}. {choice.meaning}")
     numbers = click.IntRange(1, len(question.choices))

@@ -33,7 +33,7 @@ def check(target: tuple[Path, ...], gold: tuple[Path, ...], **options: Any) -> N
         )
         shown = Shown(table_of_facts(facts))
     if output.format == "table" and not output.path:
-        _print(shown.table.frame)
+        _print(shown.table.public())
     else:
         output.write(shown)
 

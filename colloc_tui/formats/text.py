@@ -12,6 +12,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any
 
+import polars as pl
+
 from colloc_tui.errors import InputError
 
 DECOMPRESSORS: dict[str, Callable[[IO[bytes]], Any]] = {
@@ -47,6 +49,28 @@ def is_plain_utf8(path: Path, encoding: str | None = None) -> bool:
         return False
     with explained(path), path.open("rb") as raw:
         return not raw.read(4).startswith(tuple(_MARKS))
+
+
+def read_utf8(path: Path, encoding: str | None = None) -> bytes:
+    """All that `open_text` gives, as UTF-8."""
+    if not (path.is_file() and is_plain_utf8(path, encoding)):
+        with open_text(path, encoding) as text:
+            return text.read().encode()
+    with explained(path):
+        return checked_utf8(path.read_bytes())
+
+
+def checked_utf8(data: bytes) -> bytes:
+    """With `\\n` line ends. Polars checks faster than Python, which names the fault."""
+    start = len(data) if data.isascii() else 0
+    while start < len(data):
+        stop = data.find(b"\n", start + (1 << 19)) + 1 or len(data)
+        try:
+            pl.Series([data[start:stop]]).cast(pl.String)
+        except pl.exceptions.ComputeError:
+            data.decode()
+        start = stop
+    return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in data else data
 
 
 @contextmanager

@@ -12,9 +12,9 @@ from colloc_tui.render.look import BOLD, DIM, PLAIN, Look
 from colloc_tui.render.text_chart import text_chart
 from colloc_tui.render.text_table import Line
 from colloc_tui.tui.bars import add_keys, add_selectors, add_tabs
-from colloc_tui.tui.sheet import Page
+from colloc_tui.tui.sheet import Page, wrapped
 from colloc_tui.tui.state import State
-from colloc_tui.views.shown import Chart, Shown
+from colloc_tui.views.shown import FULL_TEXT, Chart, Shown
 
 NARROWEST_CHART = 56
 LOWEST_CHART = 7
@@ -48,7 +48,11 @@ class Layout:
         if roomy:
             page.start_line()
             foot.start_line("─" * (width - 2), DIM)
-        for note in [self.message] if self.message else shown.notes if shown else []:
+        notes = list(shown.notes) if shown else []
+        if shown and (row := state.pane.current()) and FULL_TEXT in row:
+            # Always as many lines, so that the table holds still.
+            notes = [*wrapped(row[FULL_TEXT], width - 2), "", ""][:3]
+        for note in [self.message] if self.message else notes:
             foot.wrap(note, PLAIN if self.message else DIM)
         if len(foot.lines) > (most := max(height // 4, 1)):
             del foot.lines[most - 1 :]

@@ -110,7 +110,9 @@ def _show(source: Source, selection: Selection) -> tuple[Selection, Shown]:
         shown,
         table=with_table_starts(source, shown.table),
         setting=_setting(source, selection),
-        notes=[*shown.notes, *notes_for(source, selection)] if view.axes or view.options else [],
+        notes=shown.notes
+        if selection.view == "inputs"
+        else notes_for(source, selection, shown.notes),
     )
     if view.paged:
         if selection.sort:

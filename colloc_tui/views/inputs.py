@@ -7,7 +7,7 @@ import polars as pl
 from colloc_tui.formats.facts import Fact, counted
 from colloc_tui.views.notes import notes_for
 from colloc_tui.views.selection import Selection
-from colloc_tui.views.shown import Column, Shown, Table
+from colloc_tui.views.shown import FULL_TEXT, Column, Shown, Table
 from colloc_tui.views.source import Source
 
 
@@ -35,4 +35,5 @@ def table_of_facts(facts: Mapping[str, Sequence[Fact]]) -> Table:
         for fact in own
     ]
     frame = pl.DataFrame(rows, dict.fromkeys(["input", "item", "detail"], pl.String), orient="row")
-    return Table(frame, tuple(Column(name, name.capitalize()) for name in frame.columns))
+    columns = tuple(Column(name, name.capitalize()) for name in frame.columns)
+    return Table(frame.with_columns(pl.col("detail").alias(FULL_TEXT)), columns)

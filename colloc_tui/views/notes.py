@@ -1,63 +1,77 @@
 """Whatever the inputs and the rules have to say about the figures that a selection shows."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import polars as pl
 
 from colloc_tui.store.manifest import Entry
 from colloc_tui.views.selection import Selection
+from colloc_tui.views.settings import SELECTED_NOTE
 from colloc_tui.views.shown import Column, Table
 from colloc_tui.views.source import Source
 
 TABLE_START = "table_starts_at"
+_SELECTION = "labels only some candidates, so it gives only precision, where the n best are judged."
 
 
-def notes_for(source: Source, selection: Selection) -> list[str]:
-    """Each note once, with the tables that it is true of unless that is all that are shown."""
+def notes_for(source: Source, selection: Selection, own: Sequence[str] = ()) -> list[str]:
+    """Why figures are withheld, then the view's `own` notes, then the rest. Room may be short."""
     golds = [name for name in source.golds if selection.gold in (None, name)]
-    stored = source.store.manifest.golds
-    notes = [f"Gold standard {n}: {note}" for n in golds if n in stored for note in stored[n].notes]
     entries = [
         entry
         for entry in source.entries.values()
         if selection.corpus in (None, entry.corpus) and selection.context in (None, entry.context)
     ]
+    withheld = _with_places(entries, lambda entry: _withheld(source, entry, golds, selection))
+    if any(_SELECTION in note for note in withheld):
+        own = [note for note in own if note != SELECTED_NOTE]
+    stored = source.store.manifest.golds
+    on_golds = [f"Gold standard {n}: {x}" for n in golds if n in stored for x in stored[n].notes]
+    on_tables = _with_places(entries, lambda entry: _on_table(source, entry, golds, selection))
+    return [*withheld, *own, *on_golds, *on_tables]
+
+
+def _with_places(entries: list[Entry], notes_of: Callable[[Entry], list[str]]) -> list[str]:
+    """Each note once, with the tables that it is true of unless that is all that are shown."""
     places: dict[str, list[str]] = {}
     for entry in entries:
-        for note in _notes_of(source, entry, golds, selection):
+        for note in dict.fromkeys(notes_of(entry)):
             places.setdefault(note, []).append(f"{entry.corpus} {entry.context}")
+    evaluated = [f"{entry.corpus} {entry.context}" for entry in entries if entry.evaluation]
+    notes = []
     for note, where in places.items():
         more = f" and {len(where) - 3} more" if len(where) > 3 else ""
-        notes.append(
-            note if len(where) == len(entries) else f"{', '.join(where[:3])}{more}: {note}"
-        )
+        is_general = where == evaluated or len(entries) == 1
+        notes.append(note if is_general else f"{', '.join(where[:3])}{more}: {note}")
     return notes
 
 
-def _notes_of(source: Source, entry: Entry, golds: list[str], selection: Selection) -> list[str]:
-    if not entry.evaluation:
-        return [f"Skipped. {entry.table.skipped}"]
-    thresholds = selection.thresholds or source.thresholds
-    notes = list(entry.table.notes)
-    if start := source.start_above(entry.corpus, entry.context, min(thresholds)):
-        notes.append(f"The table starts at f = {start:,}, so a lower threshold adds no pair.")
-    others = tuple(f"Gold standard {name}: " for name in source.golds if name not in golds)
-    notes += [note for note in entry.evaluation.notes if not note.startswith(others)]
+def _withheld(source: Source, entry: Entry, golds: list[str], selection: Selection) -> list[str]:
+    notes, records = [], entry.evaluation.golds if entry.evaluation else {}
     measures = () if selection.all_measures else (*selection.measures, selection.lead)
-    for name, gold in entry.evaluation.golds.items():
-        if name not in golds:
-            continue
-        if gold.design == "selected":
-            notes.append(f"Gold standard {name} labels a selection. {more_figures(source, name)}")
-        for measure, shares in gold.gaps.items():
-            shown = [threshold for threshold in thresholds if threshold in shares]
+    for name in (name for name in golds if name in records):
+        if records[name].design == "selected":
+            notes.append(f"Gold standard {name} {_SELECTION} {more_figures(source, name)}")
+        for measure, shares in records[name].gaps.items():
+            shown = [t for t in selection.thresholds or source.thresholds if t in shares]
             if shown and (not any(measures) or measure in measures):
                 notes.append(
                     f"{measure} has no figures at f ≥ {', '.join(map(str, shown))}: "
                     f"{shares[shown[0]]:.0%} of the candidates lack it, and ranking them last "
                     "is a hidden threshold. --missing last does so all the same."
                 )
-    return list(dict.fromkeys(notes))
+    return notes
+
+
+def _on_table(source: Source, entry: Entry, golds: list[str], selection: Selection) -> list[str]:
+    if not entry.evaluation:
+        return [f"Skipped. {entry.table.skipped}"]
+    notes, lowest = list(entry.table.notes), min(selection.thresholds or source.thresholds)
+    if start := source.start_above(entry.corpus, entry.context, lowest):
+        notes.append(f"The table starts at f = {start:,}, so a lower threshold adds no pair.")
+    others = tuple(f"Gold standard {name}: " for name in source.golds if name not in golds)
+    return notes + [note for note in entry.evaluation.notes if not note.startswith(others)]
 
 
 def more_figures(source: Source, gold: str) -> str:
@@ -66,8 +80,8 @@ def more_figures(source: Source, gold: str) -> str:
     if gold in source.live or (stored and stored.logged):
         return "Judge a random sample of this corpus, context and threshold."
     return (
-        "For AP50, say --gold-complete if every true pair is marked, or --gold-sample if the "
-        "labelled pairs were drawn at random (in a study: complete = true, or sample = true)."
+        "For AP50, add --gold-complete (`complete`) if all else is false, or --gold-sample "
+        "(`sample`) if they were drawn at random."
     )
 
 

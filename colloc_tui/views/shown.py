@@ -21,6 +21,7 @@ PRIVATE = "\0"
 STYLE = (
     PRIVATE + "style"
 )  # which colour and sign stand for a row in the chart; null if it is hidden
+FULL_TEXT = PRIVATE + "text"  # of a row that may not fit, for when the cursor is on it
 ANTI = PRIVATE + "anti"
 LOW_COVERAGE = "low_coverage"
 LOW_COVERAGE_NOTE = SignNote("* Coverage is below 50%, so AP50 cannot reach its full value.")

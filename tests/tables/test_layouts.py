@@ -183,7 +183,7 @@ def a_table(draw, *writers):
 
 
 def a_word_list(draw, *writers):
-    words = draw.sample(WORDS, draw.randint(2, 30))
+    words = ["first", *draw.sample(sorted(set(WORDS)), draw.randint(2, 30))]
     header, rows = draw.choice([None, ["node"], ["Headword"]]), [[word] for word in words]
     if draw.random() < 0.3:
         header, rows = header and [*header, "freq"], [[w, draw.randint(2, 99)] for w in words]

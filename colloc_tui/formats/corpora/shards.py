@@ -7,11 +7,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TypeVar
 
-import polars as pl
-
 from colloc_tui.errors import InputError
 from colloc_tui.formats.corpora.tokens import BadLine
-from colloc_tui.formats.text import DECOMPRESSORS, explained, is_plain_utf8, open_text
+from colloc_tui.formats.text import DECOMPRESSORS, checked_utf8, explained, is_plain_utf8, open_text
 
 Parsed = TypeVar("Parsed")
 
@@ -151,23 +149,7 @@ class Cutter:
             return self._stream(piece.path)
         with explained(piece.path), piece.path.open("rb") as raw:
             raw.seek(piece.start)
-            data = raw.read(piece.stop - piece.start)
-            _check_utf8(data)
-        if b"\r" in data:
-            data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-        return [replace(piece, data=data)]
-
-
-def _check_utf8(data: bytes) -> None:
-    """Polars checks several times as fast as Python, whose error says what is wrong."""
-    start = 0
-    while start < len(data):
-        stop = data.find(b"\n", start + (1 << 19)) + 1 or len(data)
-        try:
-            pl.Series([data[start:stop]]).cast(pl.String)
-        except pl.exceptions.ComputeError:
-            data.decode()
-        start = stop
+            return [replace(piece, data=checked_utf8(raw.read(piece.stop - piece.start)))]
 
 
 def stored_size(path: Path) -> int:

@@ -110,11 +110,10 @@ def _named_by_header(
 def _by_position(grid: Grid, free: list[str], roles: dict[str, list[str]]) -> dict[str, list[str]]:
     """One column has phrases and two have pairs. With no header, a third has labels."""
     free = [name for name in free if not any(name in columns for columns in roles.values())]
-    if grid.headers or not free or grid.numbers[free[0]] == 1:
-        # pandas and R number the rows.
-        is_index = {n: grid.text(n).str.contains(r"^\d+$").all() for n in free[:1]}
-        numbers = [n for n in free if names.is_numbering(n) or (len(free) > 2 and is_index.get(n))]
-        free = [name for name in free if name not in numbers]
+    # pandas, R and people number the rows.
+    is_numbered = len(free) > 2 and grid.text(free[0]).str.contains(r"^\d*$").all()
+    free = [name for name in free[is_numbered:] if not names.is_numbering(name)]
+    free = [name for name in free if name not in names.matching(grid.headers, names.LABEL)]
     lacking = [side for side in PAIR if side not in roles]
     if len(free) == 1 and len(lacking) == 2:
         return roles | {"phrase": free}
@@ -140,10 +139,13 @@ def _word_choices(grid: Grid) -> list[Choice]:
         grid = under_header(body, Start(top, 0, is_implied=True), [])
 
     def mostly(pattern: str) -> list[str]:
-        shares = {name: words_in(grid, name).str.contains(pattern).sum() for name in grid.columns}
-        return [n for n in shares if 2 * shares[n] > len(grid) and not _is_all_labels(grid, n)]
+        texts = {name: words_in(grid, name).replace("", None) for name in grid.columns}
+        fitting = [
+            n for n, text in texts.items() if 2 * text.str.contains(pattern).sum() > text.count()
+        ]
+        return [name for name in fitting if not _is_all_labels(grid, name)]
 
-    single = [name for name in mostly(rf"^{_WORD}$") if not names.is_tag(name)]
+    single = [n for n in mostly(rf"^{_WORD}$") if not names.is_tag(grid.headers.get(n, ""))]
     varied = sorted(single, key=lambda name: -grid.text(name).n_unique())[:2]
     readings = [{"phrase": name} for name in mostly(rf"^{_WORD}\s+{_WORD}$")[:2]]
     readings += [
@@ -157,9 +159,13 @@ def _word_choices(grid: Grid) -> list[Choice]:
         words = {role: grid.reference(name) for role, name in reading.items()}
         if judges:
             labels = {"label": list(map(grid.reference, judges))}
-            with_labels = f"With {meaning}, and labels in {', '.join(map(grid.title, judges))}"
+            with_labels = f"With {meaning}, and labels in {', '.join(judges)}"
             choices.append(Choice(with_labels, {"columns": words | labels}))
-        choices.append(Choice(f"With {meaning}", {"columns": words}))
+        choices.append(
+            Choice(
+                f"With {meaning}; no labels" if judges else f"With {meaning}", {"columns": words}
+            )
+        )
     if not grid.headers and len(single) > 1 and grid.text(grid.columns[0]).is_unique().all():
         choices.append(lists_in_rows(grid))
     typed = {side: Blank(f"{side.upper()}_COLUMN") for side in PAIR}
@@ -191,7 +197,7 @@ def _may_be_header(grid: Grid, words: list[str]) -> bool:
             *MISSING,
         )
         below = grid.cells[name][1:]
-        if name not in words and not is_value and (holds_numbers(below) or holds_labels(below)):
+        if not is_value and (holds_numbers(below) or holds_labels(below)) and len(top) > 2:
             return True
     if not filled or len(grid) < 3:
         return False

@@ -7,9 +7,9 @@ import polars as pl
 from colloc_tui.formats.candidates import PAIR
 from colloc_tui.formats.golds.columns import GoldColumns, words_in
 from colloc_tui.formats.options import GoldOptions
-from colloc_tui.formats.tables.delimited import COLON, TAB
 from colloc_tui.formats.tables.grid import Grid, first, show
 from colloc_tui.formats.tables.labels import holds_labels
+from colloc_tui.formats.tables.parsing import COLON, TAB
 from colloc_tui.formats.tables.phrases import split_phrases
 from colloc_tui.questions import Choice
 

@@ -150,8 +150,10 @@ def _only_data(grid: Grid) -> Grid:
     first, last = grid.columns[0], grid.columns[-1]
     # A remark with a comma in it fills two columns of a CSV file.
     is_narrow = len(grid.columns) == 1 or (len(grid.columns) <= 3 and grid.separator == ",")
-    if not is_narrow and not grid.cells[last].cast(pl.Float64, strict=False).has_nulls():
-        return grid  # Every row ends in a number, as in most large tables.
+    ends = grid.cells[last]
+    is_doubtful = (ends < "!") | (ends == grid.headers.get(last, "")) | ends.str.starts_with("\xa0")
+    if not (is_narrow or ends.has_nulls() or is_doubtful.any()):
+        return grid  # Every row is whole, as in most large tables.
     opening = grid.text(first).str.strip_prefix("\ufeff")
     blank = opening == ""
     again = opening.str.to_lowercase() == grid.headers.get(first, "").lower()

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Sequence
+from functools import lru_cache
 
 PAIRS = (
     *(("node", "collocate"), ("l1", "l2"), ("word1", "word2"), ("w1", "w2")),
@@ -42,6 +43,7 @@ _LOWER_IS_BETTER = re.compile(
 )
 
 
+@lru_cache(10_000)
 def key(header: str) -> str:
     """Headers match whatever their case, spacing and punctuation."""
     return re.sub(r"[\W_]", "", header.lower())

@@ -16,7 +16,7 @@ from colloc_tui.formats.tables import names, nsp
 from colloc_tui.formats.tables.delimited import first_lines, read_delimited
 from colloc_tui.formats.tables.grid import Grid, show, under_header
 from colloc_tui.formats.tables.header import SAMPLE, Row, best_header, filled, find_start
-from colloc_tui.formats.text import DECOMPRESSORS, explained, extension, open_text
+from colloc_tui.formats.text import DECOMPRESSORS, explained, extension, read_utf8
 from colloc_tui.questions import Choice, Question
 from colloc_tui.work import parallel_map
 
@@ -40,11 +40,10 @@ def read_grid(source: Path | pl.DataFrame, options: FileOptions, needs_header: b
         return _from_frame(name, _read_parquet(source))
     if kind in WORKBOOKS:
         return _read_workbook(source, options, needs_header)
-    with open_text(source, options.encoding) as file:
-        text = file.read()
-    if nsp.recognises(first_lines(name, text)):
-        return nsp.read_nsp(name, text)
-    return read_delimited(name, text, options, needs_header)
+    data = read_utf8(source, options.encoding)
+    if nsp.recognises(lines := first_lines(name, data)):
+        return nsp.read_nsp(name, data.decode())
+    return read_delimited(name, data, lines, options, needs_header)
 
 
 def _from_frame(source: str, frame: pl.DataFrame) -> Grid:
@@ -161,12 +160,14 @@ def _with_all_digits(text: pl.Series, numbers: pl.Series) -> pl.Series:
 def _refuse_stray_cells(path: Path, content: Path | bytes) -> None:
     with zipfile.ZipFile(content if isinstance(content, Path) else BytesIO(content)) as archive:
         for name in filter(re.compile(r".*worksheets/[^/]+\.xml").fullmatch, archive.namelist()):
-            xml = pl.Series([archive.read(name)]).cast(pl.String)
-            used = xml.str.extract_all(r'c r="[A-Z]{1,3}\d+"[^>/]*>').explode().drop_nulls()
-            places = used.str.extract_groups(r'"([A-Z]+)(\d+)').struct.unnest()
-            column = max(places[:, 0].unique(), key=lambda each: (len(each), each), default="A")
+            xml = archive.read(name)
+            last = xml.rfind(b'c r="', 0, max(xml.rfind(b"v>"), xml.rfind(b"is>"), 0))
+            height = int((re.findall(rb"\d{1,9}", xml[last : last + 20]) or [0])[0])
+            # Columns up to Z matter only in a long sheet, and finding them all takes time.
+            letters = 1 if 26 * height > MAX_SHEET_CELLS else 2
+            used = re.findall(rb'c r="([A-Z]{%d,3})\d+"[^>/]*>' % letters, xml)
+            column = max(used, key=lambda each: (len(each), each), default=b"A").decode()
             width = sum(26**at * (ord(letter) - 64) for at, letter in enumerate(column[::-1]))
-            height = int(places[:, 1].cast(pl.Float64).to_numpy().max(initial=0))
             if width * height > MAX_SHEET_CELLS:
                 raise InputError.at(
                     path,

@@ -1,5 +1,6 @@
 """Candidate tables."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
@@ -20,12 +21,13 @@ from colloc_tui.formats.candidates import (
 from colloc_tui.formats.facts import Fact, counted
 from colloc_tui.formats.options import GoldOptions, LabelColumns, TableOptions
 from colloc_tui.formats.tables import names, nsp
-from colloc_tui.formats.tables.delimited import TAB, choose_separator, first_lines, split_line
+from colloc_tui.formats.tables.delimited import choose_separator, first_lines, split_line
 from colloc_tui.formats.tables.grid import Grid, first, is_blank, show
 from colloc_tui.formats.tables.header import best_header, filled, is_number
 from colloc_tui.formats.tables.labels import parts_of, read_labels, rows_where
 from colloc_tui.formats.tables.layouts import implied_header, layout_of
 from colloc_tui.formats.tables.numbers import read_numbers
+from colloc_tui.formats.tables.parsing import TAB
 from colloc_tui.formats.tables.phrases import split_phrases
 from colloc_tui.formats.tables.roles import Roles, assign_roles
 from colloc_tui.formats.tables.signatures import read_signatures
@@ -55,8 +57,11 @@ def read_table(
             [Choice("Name the pairs' frequency", {"columns": {"f": Blank("COLUMN")}})],
         )
     _refuse_short_rows(grid, [*roles.words.values(), *counts, *roles.scores])
-    grid, coded = _words(grid, roles, options)
-    values = read_signatures(grid, roles.counts, options.decimal)
+    grid, words = _words(grid, roles, options)
+    with ThreadPoolExecutor(1) as background:
+        coding = background.submit(_coded, grid, words)
+        values = read_signatures(grid, roles.counts, options.decimal)
+        coded = coding.result()
     for name in counts:
         if grid.cells[name].head(10_000).cast(pl.String).str.contains(r"[.,]\d+E\+\d").any():
             roles.notes.append(f"A spreadsheet may have rounded the counts of {show(name)}.")
@@ -82,7 +87,7 @@ def looks_like_table(path: Path, encoding: str | None = None) -> bool:
     """Whether a .txt file has a known header over numbers, as no running text does."""
     try:
         with open_text(path, encoding) as file:
-            lines = first_lines(str(path), file.read(100_000))
+            lines = first_lines(str(path), file.read(100_000).encode())
     except InputError:
         return False  # A corpus may be empty, and its reader names other faults.
     if nsp.recognises(lines) or implied_header(lines[0]):
@@ -123,8 +128,8 @@ def _refuse_short_rows(grid: Grid, needed: list[str]) -> None:
         raise grid.fault(row, f"{cause} Complete the row, or remove it.")
 
 
-def _words(grid: Grid, roles: Roles, options: TableOptions) -> tuple[Grid, Candidates]:
-    """The coded words, and the grid less any rows that are no pairs."""
+def _words(grid: Grid, roles: Roles, options: TableOptions) -> tuple[Grid, pl.DataFrame]:
+    """The grid less any rows that are no pairs, and the words of the others."""
     if "phrase" in roles.words:
         nodes = grid.text(roles.words["node"]) if "node" in roles.words else None
         frame = split_phrases(grid.text(roles.words["phrase"]), nodes)
@@ -138,7 +143,11 @@ def _words(grid: Grid, roles: Roles, options: TableOptions) -> tuple[Grid, Candi
         frame = pl.DataFrame({side: grid.cells[name] for side, name in roles.words.items()})
         if "node" not in roles.words:
             frame = frame.with_columns(node=pl.lit(options.node or ""))
-    coded = Candidates.from_words(frame.select(PAIR))
+    return grid, frame.select(PAIR)
+
+
+def _coded(grid: Grid, pairs: pl.DataFrame) -> Candidates:
+    coded = Candidates.from_words(pairs)
     # Far fewer words than rows need tidying.
     tidied = grid.tidy(coded.words)
     if not tidied.equals(coded.words):
@@ -153,7 +162,7 @@ def _words(grid: Grid, roles: Roles, options: TableOptions) -> tuple[Grid, Candi
         if row is not None and not (side == "node" and is_blank(words).all()):
             cause = f"{show(words[row])} holds a tab or a line break" if words[row] else "is empty"
             raise grid.fault(row, f"the {side} {cause}. Correct it, or remove the row.")
-    return grid, coded
+    return coded
 
 
 def _declared_labels(grid: Grid, labels: LabelColumns) -> dict[str, list[str]]:

@@ -8,9 +8,9 @@ import polars as pl
 from colloc_tui.formats.facts import Fact, counted
 from colloc_tui.formats.options import FileOptions
 from colloc_tui.formats.tables import names
-from colloc_tui.formats.tables.delimited import CSV
 from colloc_tui.formats.tables.grid import Grid, show
 from colloc_tui.formats.tables.numbers import holds_numbers
+from colloc_tui.formats.tables.parsing import CSV
 from colloc_tui.formats.tables.sources import read_grid
 from colloc_tui.questions import Choice
 
