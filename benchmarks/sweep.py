@@ -92,6 +92,7 @@ def commands(inputs: Inputs) -> Timings:
         "--help": ["--help"],
         "--version": ["--version"],
         "measures": ["measures"],
+        "check": ["check", inputs.study],
         "report": ["report", results, "--n", "100,500"],
         "nbest": ["nbest", results, *flags, "--measure", "G2"],
         "significance": ["significance", results, *flags, "--measure", "G2,X2"],
@@ -109,6 +110,7 @@ def calls(inputs: Inputs) -> Timings:
         "open_results": opened,
         "build": lambda: colloc_tui.build(inputs.table, lone, gold=inputs.gold, fresh=True),
         "score": lambda: colloc_tui.score(inputs.table),
+        "check": lambda: colloc_tui.check(inputs.table, gold=inputs.gold),
         "count": lambda: colloc_tui.count(inputs.corpus("text.txt")),
         "report": lambda: opened().report(n=[100, 500]),
         "nbest": lambda: opened().nbest(1000, measure="G2", **setting),
@@ -126,7 +128,7 @@ def views(inputs: Inputs) -> Timings:
         several = name in ("side-by-side", "ranks", "difference", "significance")
         one = name in ("list", "pair", "missed", "reasons", "false-positives", "nodes")
         measure = ["G2", "MI"] if several else "G2" if one else None
-        setting = {} if name == "settings" else inputs.setting
+        setting = {} if name in ("settings", "inputs") else inputs.setting
         colloc_tui.open_results(inputs.results).view(name, measure=measure, **setting)
 
     for name in DESCRIPTIONS:

@@ -10,6 +10,8 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
+import colloc_tui
+from colloc_tui import InputError
 from colloc_tui.cli.main import main
 from colloc_tui.measures.registry import ALL
 from colloc_tui.store.judgement_log import JudgementLog
@@ -81,6 +83,14 @@ def test_the_commands_and_the_papers_figures(readers_files, sample):
     shutil.copytree(sample.path, "sample")
     assert follow(page("commands")) == 9
     assert follow(page("papers")) == 19
+
+
+def test_the_page_on_gold_standards(readers_files):
+    assert follow(page("gold")) == 1
+    Path("idioms.csv").write_text("node,collocate,idiom\ntea,strong,no\nherring,red,yes\n")
+    with pytest.raises(InputError) as asked:
+        colloc_tui.check("corpus.conllu", gold="idioms.csv")
+    assert f"Error: {asked.value}\n" in page("gold")
 
 
 def test_the_example_study_is_valid(tmp_path):

@@ -391,3 +391,10 @@ def test_check_and_inputs_account_for_every_line(tmp_path):
     stored = results.report("inputs").filter(input="gold g")
     assert stored["item"].equals(checked.filter(pl.col("item") != "note")["item"])
     assert "Secret" not in (tmp_path / "r/colloc-results.json").read_text()
+
+
+def test_log_ratio_reads_either_zero_as_a_half():
+    rows = [("a", "b", 0, 1000, 50, 100_000), ("a", "c", 50, 1000, 50, 100_000)]
+    table = pl.DataFrame(rows, [*PAIR, "f", "f1", "f2", "N"], orient="row")
+    scores = colloc_tui.score(table, "log_ratio")["log_ratio"].to_list()
+    assert scores == pytest.approx([-0.0145, 13.2732], abs=5e-5)

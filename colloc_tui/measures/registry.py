@@ -207,8 +207,9 @@ ALL = (
         reference="Evert 2008",
     ),
     Measure(
-        "log_ratio", lambda c: c.O11 * c.R2 / (c.R1 * np.maximum(c.O21, 0.5)), np.log2,
-        description="Log ratio: log2((O11/R1) / (O21/R2)), with O21 = 0 read as ½",
+        "log_ratio",
+        lambda c: np.maximum(c.O11, 0.5) * c.R2 / (c.R1 * np.maximum(c.O21, 0.5)), np.log2,
+        description="Log ratio: log2((O11/R1) / (O21/R2)), with either zero read as ½",
         reference="Hardie 2014",
     ),
     Measure(
