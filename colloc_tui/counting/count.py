@@ -152,7 +152,7 @@ def _lacks(corpus: Corpus, total: Tally, context: str) -> str | None:
 
 
 def _prose_notes(corpus: Corpus, total: Tally) -> tuple[str, ...]:
-    if corpus.format != "text" or corpus.tokenize:
+    if corpus.format != "text" or corpus.text_layout.is_prose:
         return ()
     stuck = total.words.str.contains(r"\p{L}[.,;:!?]$").to_numpy()
     share = total.marginal(TOKENS)[stuck].sum() / total.facts[TOKENS]

@@ -106,6 +106,4 @@ def other_inputs(study: Study) -> dict[str, list[Fact]]:
 
 def _corpus_facts(corpus: Corpus) -> list[Fact]:
     files = ", ".join(map(describe, corpus.files[:3])) + (", …" if len(corpus.files) > 3 else "")
-    facts = [Fact("file", f"{counted(len(corpus.files), 'file')}: {files}")]
-    facts.append(Fact("layout", corpus.format + (", tokenised here" if corpus.tokenize else "")))
-    return facts + [Fact(f"column {n}", name) for n, name in enumerate(corpus.columns or (), 1)]
+    return [Fact("file", f"{counted(len(corpus.files), 'file')}: {files}"), *corpus.facts()]

@@ -5,11 +5,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from colloc_tui.errors import InputError
-from colloc_tui.formats.corpora import conllu, ngrams, plain, prose, vertical
+from colloc_tui.formats.corpora import conllu, ngrams, vertical
 from colloc_tui.formats.corpora.columns import columns_of
 from colloc_tui.formats.corpora.files import FORMATS, common_format, find_files, format_of
 from colloc_tui.formats.corpora.shards import Cutter, Piece
+from colloc_tui.formats.corpora.text_layout import TextLayout, find_layout
 from colloc_tui.formats.corpora.tokens import Tokens
+from colloc_tui.formats.facts import Fact
 from colloc_tui.formats.text import open_text
 
 _OTHER_NAMES = {
@@ -31,7 +33,7 @@ class Corpus:
     files: tuple[Path, ...]
     format: str
     columns: tuple[str, ...] | None = None
-    tokenize: bool = False
+    text_layout: TextLayout = TextLayout()  # noqa: RUF009, as it is frozen
     encoding: str | None = None
     lexical_tags: tuple[str, ...] | None = None
     sentence_marks: str | None = None  # of vertical files
@@ -41,18 +43,26 @@ class Corpus:
         if self.format == "vertical":
             blank = b"|" + conllu.CUT if self.sentence_marks == "blank lines" else b""
             return Cutter(vertical.CUT + blank, b"\n<text>\n", self.encoding, size)
-        if self.format == "conllu" or self.tokenize:
-            return Cutter(prose.CUT if self.tokenize else conllu.CUT, b"\n\n", self.encoding, size)
+        if self.format == "conllu":
+            return Cutter(conllu.CUT, b"\n\n", self.encoding, size)
+        if self.format == "text":
+            return Cutter(self.text_layout.cut, self.text_layout.joint, self.encoding, size)
         return Cutter(b"\n", b"\n", self.encoding, size)
 
-    def tokens(self, data: bytes, *, forms: bool = False) -> Tokens:
+    def tokens(self, data: bytes, *, forms: bool = False, documents: bool = False) -> Tokens:
         """Parses a block of any format but n-grams."""
         if self.format == "conllu":
             return conllu.read_conllu(data, self.columns or conllu.COLUMNS, forms)
         if self.format == "vertical":
             blank_ends = self.sentence_marks == "blank lines"
             return vertical.read_vertical(data, self.columns, blank_ends, forms)
-        return prose.read_prose(data) if self.tokenize else plain.read_plain(data)
+        return self.text_layout.tokens(data)
+
+    def facts(self) -> list[Fact]:
+        """How the files are read, for `check`."""
+        layout = self.text_layout.describe() if self.format == "text" else self.format
+        columns = [Fact(f"column {n}", name) for n, name in enumerate(self.columns or (), 1)]
+        return [Fact("layout", layout), *columns]
 
 
 def is_corpus(path: Path) -> bool:
@@ -66,7 +76,9 @@ def open_corpus(
     *,
     format: str | None = None,
     columns: Sequence[str] | None = None,
-    tokenize: bool = False,
+    tokenize: bool | None = None,
+    tagged: bool | None = None,
+    language: str | None = None,
     encoding: str | None = None,
     lexical_tags: Sequence[str] | None = None,
 ) -> Corpus:
@@ -82,13 +94,15 @@ def open_corpus(
         files,
         format or common_format(files),
         tuple(name.strip().lower() for name in columns) if columns else None,
-        tokenize,
+        TextLayout(),
         encoding,
         tuple(lexical_tags) if lexical_tags else None,
     )
-    _check_options(corpus)
+    _check_options(corpus, tokenize)
     checked = files[:: -(-len(files) // _CHECKED_FILES)]
     heads = {path: _head(path, encoding) for path in checked}
+    if corpus.format == "text":
+        corpus = replace(corpus, text_layout=find_layout(heads, tokenize, tagged, language))
     if corpus.format == "vertical":
         marks = {vertical.sentence_marks(head) for head in heads.values()}
         found = (mark for mark in ("tags", "blank lines") if mark in marks)
@@ -106,10 +120,10 @@ def open_corpus(
     return corpus
 
 
-def _check_options(corpus: Corpus) -> None:
+def _check_options(corpus: Corpus, tokenize: bool | None) -> None:
     fault = None
     names = corpus.columns
-    if corpus.tokenize and corpus.format != "text":
+    if tokenize and corpus.format != "text":
         fault = f"`tokenize` is for plain text, and this is {corpus.format}. Leave it out."
     elif names and corpus.format not in ("vertical", "conllu"):
         fault = '`columns` is for a token per line. Leave it out, or set `format = "vertical"`.'

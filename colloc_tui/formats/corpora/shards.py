@@ -30,6 +30,10 @@ class Piece:
     data: bytes | None = None
     first_line: int | None = None
 
+    @property
+    def opens_file(self) -> bool:
+        return self.start == 0 and self.first_line in (None, 1)
+
 
 Shard = tuple[Piece, ...]
 
@@ -50,6 +54,13 @@ class Cutter:
     def read(self, shard: Shard, parse: Callable[[bytes], Parsed]) -> Iterator[Parsed]:
         for block in self._batched(part for piece in shard for part in self._load(piece)):
             yield self.parse(block, parse)
+
+    def read_apart(
+        self, shard: Shard, parse: Callable[[bytes], Parsed]
+    ) -> Iterator[tuple[Piece, Parsed]]:
+        """Like `read`, but files are never joined. A file's first piece has `opens_file`."""
+        for part in (part for piece in shard for part in self._load(piece)):
+            yield part, self.parse((part,), parse)
 
     def parse(self, block: Shard, parse: Callable[[bytes], Parsed]) -> Parsed:
         """Parses pieces that have been read, and says where a fault lies."""

@@ -25,6 +25,15 @@ class Arcs:
 
 
 @dataclass(frozen=True)
+class DocumentStart:
+    """A mark such as `<text genre="news">` or `# newdoc`, before the token at `position`."""
+
+    position: int
+    element: str
+    attributes: dict[str, str]
+
+
+@dataclass(frozen=True)
 class Tokens:
     """Whole sentences. Sentence `i` runs from `bounds[i]` up to `bounds[i + 1]`.
 
@@ -36,6 +45,7 @@ class Tokens:
     tags: Coded | None = None
     arcs: Arcs | None = None
     forms: Coded | None = None
+    documents: tuple[DocumentStart, ...] = ()  # in order; read only when they are asked for
 
 
 def sentence_bounds(breaks: Indices, tokens: int) -> Indices:
