@@ -1,6 +1,6 @@
 """A corpus: its files, and how they are to be read."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -8,7 +8,7 @@ from colloc_tui.errors import InputError
 from colloc_tui.formats.corpora import conllu, ngrams, vertical
 from colloc_tui.formats.corpora.columns import columns_of
 from colloc_tui.formats.corpora.files import FORMATS, common_format, find_files, format_of
-from colloc_tui.formats.corpora.shards import Cutter, Piece
+from colloc_tui.formats.corpora.shards import Cutter, Piece, Shard
 from colloc_tui.formats.corpora.text_layout import TextLayout, find_layout
 from colloc_tui.formats.corpora.tokens import Tokens
 from colloc_tui.formats.facts import Fact
@@ -37,12 +37,13 @@ class Corpus:
     encoding: str | None = None
     lexical_tags: tuple[str, ...] | None = None
     sentence_marks: str | None = None  # of vertical files
+    notes: tuple[str, ...] = ()  # whatever bears on figures, such as files that were left out
 
     def cutter(self, size: int) -> Cutter:
         """Cuts the corpus into shards of about `size` bytes."""
         if self.format == "vertical":
             blank = b"|" + conllu.CUT if self.sentence_marks == "blank lines" else b""
-            return Cutter(vertical.CUT + blank, b"\n<text>\n", self.encoding, size)
+            return Cutter(vertical.CUT + blank, b"\n</text>\n", self.encoding, size)
         if self.format == "conllu":
             return Cutter(conllu.CUT, b"\n\n", self.encoding, size)
         if self.format == "text":
@@ -52,11 +53,18 @@ class Corpus:
     def tokens(self, data: bytes, *, forms: bool = False, documents: bool = False) -> Tokens:
         """Parses a block of any format but n-grams."""
         if self.format == "conllu":
-            return conllu.read_conllu(data, self.columns or conllu.COLUMNS, forms)
+            return conllu.read_conllu(data, self.columns or conllu.COLUMNS, forms, documents)
         if self.format == "vertical":
             blank_ends = self.sentence_marks == "blank lines"
-            return vertical.read_vertical(data, self.columns, blank_ends, forms)
+            return vertical.read_vertical(data, self.columns, blank_ends, forms, documents)
         return self.text_layout.tokens(data)
+
+    def samples(self) -> Iterator[Tokens]:
+        """The starts of some of the files, parsed. N-grams have none."""
+        if self.format != "ngrams":
+            cutter = self.cutter(_CHECKED_CHARACTERS)
+            for path in _checked(self.files):
+                yield cutter.parse(_start(cutter, path, _head(path, self.encoding)), self.tokens)
 
     def facts(self) -> list[Fact]:
         """How the files are read, for `check`."""
@@ -99,8 +107,7 @@ def open_corpus(
         tuple(lexical_tags) if lexical_tags else None,
     )
     _check_options(corpus, tokenize)
-    checked = files[:: -(-len(files) // _CHECKED_FILES)]
-    heads = {path: _head(path, encoding) for path in checked}
+    heads = {path: _head(path, encoding) for path in _checked(files)}
     if corpus.format == "text":
         corpus = replace(corpus, text_layout=find_layout(heads, tokenize, tagged, language))
     if corpus.format == "vertical":
@@ -135,6 +142,10 @@ def _check_options(corpus: Corpus, tokenize: bool | None) -> None:
         raise InputError.at(corpus.files[0], None, fault)
 
 
+def _checked(files: Sequence[Path]) -> Sequence[Path]:
+    return files[:: -(-len(files) // _CHECKED_FILES)]
+
+
 def _head(path: Path, encoding: str | None) -> str:
     if not path.is_file():
         raise InputError.at(path, None, "a corpus cannot come from a pipe. Save it to a file.")
@@ -144,9 +155,12 @@ def _head(path: Path, encoding: str | None) -> str:
 
 def _check_head(corpus: Corpus, path: Path, head: str) -> None:
     cutter = corpus.cutter(_CHECKED_CHARACTERS)
+    parse = ngrams.read_ngrams if corpus.format == "ngrams" else corpus.tokens
+    cutter.parse(_start(cutter, path, head), parse)
+
+
+def _start(cutter: Cutter, path: Path, head: str) -> Shard:
     data = head.encode()
     if len(head) == _CHECKED_CHARACTERS:
         data = cutter.whole_sentences(data)
-    piece = Piece(path, len(data), 0, data=data, first_line=1)
-    parse = ngrams.read_ngrams if corpus.format == "ngrams" else corpus.tokens
-    cutter.parse((piece,), parse)
+    return (Piece(path, len(data), 0, data=data, first_line=1),)

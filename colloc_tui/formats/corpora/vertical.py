@@ -2,18 +2,21 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import polars as pl
 
+from colloc_tui.formats.corpora import markup
+from colloc_tui.formats.corpora.coding import Indices
 from colloc_tui.formats.corpora.columns import Lines, read_columns
-from colloc_tui.formats.corpora.tokens import BadLine, Tokens, sentence_bounds
+from colloc_tui.formats.corpora.tokens import BadLine, DocumentStart, Tokens, sentence_bounds
 
 _SENTENCES = "s|sent|sentence"
 _REGIONS = f"{_SENTENCES}|p|paragraph|u|div|chapter|article|text|doc|document|file"
 _REGION_TAG = f"(?i:</?(?:{_REGIONS})(?: [^\\r\\n]*)?/?>)"
 _ANY_TAG = r"</?[A-Za-z_][\w:.-]*(?: .*)?/?>|<\?.*\?>|<![-A-Z].*>"
-_ENTITIES = {"&amp;": "&", "&lt;": "<", "&gt;": ">", "&quot;": '"', "&apos;": "'"}
+_DOCUMENT_TAG = r"^(?i:<(?:text|doc|file)(?: .*)?/?>)$"
 _MAY_BE_NO_TOKEN = np.isin(np.arange(256), list(b"<\n\t \xef"))
 _ROW = re.compile(r"\S{1,30}(?:\t\S*)*")
 _LINES_TO_JUDGE = 20
@@ -36,7 +39,7 @@ def looks_vertical(head: str) -> bool:
 
 
 def read_vertical(
-    data: bytes, names: Sequence[str] | None, blank_ends: bool, forms: bool
+    data: bytes, names: Sequence[str] | None, blank_ends: bool, forms: bool, documents: bool
 ) -> Tokens:
     lines = Lines.of(data)
     doubtful = np.flatnonzero(_MAY_BE_NO_TOKEN[lines.text.bytes[lines.starts()]])
@@ -57,7 +60,16 @@ def read_vertical(
         ),
     )
     bounds = sentence_bounds(np.searchsorted(places, doubtful[ends]), len(places))
-    return read_columns(words, names, bounds, forms=forms, decode=_without_entities)
+    tokens = read_columns(words, names, bounds, forms=forms, decode=markup.all_decoded)
+    if documents:
+        return replace(tokens, documents=_documents(written, np.searchsorted(places, doubtful)))
+    return tokens
+
+
+def _documents(written: pl.Series, positions: Indices) -> tuple[DocumentStart, ...]:
+    opening = written.str.contains(_DOCUMENT_TAG)
+    marks = zip(positions[opening.to_numpy()].tolist(), written.filter(opening), strict=True)
+    return tuple(DocumentStart(position, *markup.element_of(tag)) for position, tag in marks)
 
 
 def _refuse_unnamed(words: Lines) -> None:
@@ -72,7 +84,3 @@ def _refuse_unnamed(words: Lines) -> None:
             + 'Name them in order, as in --columns word,pos,lemma or `columns = ["word", "pos", '
             '"lemma"]`.',
         )
-
-
-def _without_entities(words: pl.Series) -> pl.Series:
-    return words.str.replace_many(_ENTITIES)
