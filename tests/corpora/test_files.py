@@ -4,6 +4,7 @@ import bz2
 import codecs
 import gzip
 import lzma
+import os
 import pickle
 import random
 from pathlib import Path
@@ -14,6 +15,7 @@ from colloc_tui.counting.count import count_corpus
 from colloc_tui.errors import InputError
 from colloc_tui.formats.corpora import shards
 from colloc_tui.formats.corpora.corpus import is_corpus, open_corpus
+from colloc_tui.questions import Question
 from tests.corpora.helpers import (
     STRONG_TEA,
     VERTICAL_COLUMNS,
@@ -32,6 +34,13 @@ SAMPLES = {
     "conllu": ("a.conllu", ("# a note\n" + conllu(STRONG_TEA)) * 3, {}),
     "vertical": ("a.vrt", vertical(STRONG_TEA) * 3, {"columns": VERTICAL_COLUMNS}),
     "one column": ("a.vrt", "<s>\nstrong\nthé\n</s>\n" * 3, {}),
+    "declared": (
+        "a.cupt",
+        "# global.columns = FORM ID HEAD\n" + "strong\t1\t2\nthé\t2\t0\n\n" * 3,
+        {},
+    ),
+    "tagger": ("a.vrt", "strong\tJJ\nthé\tNN\n.\tSENT\n" * 3, {"columns": ["word", "pos"]}),
+    "xml": ("a.xml", "<text>\n" + "<s><w>strong</w>\n<w>thé</w></s>\n" * 3 + "</text>\n", {}),
     "web1t": ("vocab", "thé\t90\nhot\t80\nhot thé\t7\n", {}),
     "google": ("vocab", "thé\t1999,90,1\t2000,5,1\nhot\t1999\t80\t2\nthé=>hot\t1999,7,1\n", {}),
 }
@@ -89,7 +98,9 @@ def test_mutated_files_give_valid_counts_or_a_message(tmp_path, sample):
             assert name in str(error)
             continue
         for table in everything(counts)[1].values():
-            assert all(0 < f <= min(f1, f2) and f1 + f2 - f <= n for f, f1, f2, n in table.values())
+            assert all(
+                0 < f <= min(f1, f2) and f1 + f2 - f <= n for f, f1, f2, n, *_ in table.values()
+            )
 
 
 @pytest.mark.parametrize("shard_bytes", [30_000, 10**6])
@@ -184,3 +195,144 @@ def test_corpora_are_told_by_name(tmp_path):
     yes = ["a.TXT", "a.conllu.gz", "a.vert.xz", "3gm-0012.gz", "2-00012-of-00589.gz", tmp_path]
     assert all(is_corpus(Path(name)) for name in yes)
     assert not any(is_corpus(Path(name)) for name in ["a.tsv", "a.ds.gz", "vocab.csv", "a.toml"])
+
+
+def folder_of(tmp_path, files):
+    folder = tmp_path / "corpus"
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
+    return folder
+
+
+def names(corpus):
+    return [path.name for path in corpus.files]
+
+
+def left_out(corpus):
+    return {fact.quote: fact.detail for fact in corpus.facts() if fact.item == "left out"}
+
+
+@pytest.mark.parametrize("pattern", ["corpus", "corpus/**/*.conllu"])
+def test_a_treebank_counts_once(tmp_path, pattern):
+    text = conllu(STRONG_TEA)
+    folder_of(tmp_path, {"dev.conllu": text * 2, "not-to-release/sources/one.conllu": text})
+    corpus = open_corpus([pattern], tmp_path)
+    assert count_corpus(corpus, ["L1/R1"]).tokens == 10
+    assert corpus.notes == ("Left out (a treebank's working copies): not-to-release.",)
+    assert names(open_corpus(["corpus/not-to-release"], tmp_path)) == ["one.conllu"]
+
+
+def test_every_file_is_accounted_for(tmp_path):
+    text = conllu(STRONG_TEA)
+    files = {"a.conllu": text, "old/b.conllu": text, "a.conllu.gz": gzip.compress(text.encode())}
+    files |= {"a.conll": text + "\n", "a.txt": "tea", "c.txt": "milk", "d.docx": "", ".git/e": ""}
+    folder_of(tmp_path, files | {"README.md": "", "run.sh": ""})
+    corpus = open_corpus(["corpus"], tmp_path)
+    assert names(corpus) == ["a.conllu"]
+    assert left_out(corpus) == {
+        "a.conllu.gz, b.conllu": "2: the same text as a file that is counted",
+        "a.conll, a.txt": "2: named like a file that is counted, so taken for the same text",
+        "c.txt": "1: in another format than the files that are counted",
+        "d.docx": "1: named like no corpus format",
+        ".git": "1: hidden",
+        "README.md": "1: a README, a licence or the like",
+        "run.sh": "1: no corpus text",
+    }
+    assert [note.partition("): ")[2] for note in corpus.notes] == [
+        "a.conllu.gz, b.conllu.",
+        "a.conll, a.txt.",
+        "c.txt.",
+        "d.docx.",
+    ]
+    assert left_out(pickle.loads(pickle.dumps(corpus))) == left_out(corpus)
+
+
+def test_a_stray_file_does_not_change_the_corpus(tmp_path):
+    folder = folder_of(tmp_path, {"a.txt": "hot tea"})
+    before = vars(open_corpus(["corpus"], tmp_path))
+    (folder / ".DS_Store").touch()
+    assert vars(open_corpus(["corpus"], tmp_path)) == before
+
+
+def test_files_that_only_look_alike_are_counted(tmp_path):
+    text = "hot tea\n" * 9000
+    files = {"a.txt": text + "one\n" + text, "b.txt": text + "two\n" + text}
+    folder_of(tmp_path, files | {"a.txt.gz": gzip.compress(b"cold milk\n")})
+    corpus = open_corpus(["corpus"], tmp_path)
+    assert (names(corpus), corpus.notes) == (["a.txt", "a.txt.gz", "b.txt"], ())
+
+
+def test_the_longer_of_two_twins_is_counted(tmp_path):
+    text = b"hot tea\n" * 99_000
+    folder_of(tmp_path, {"a.txt": text[:400_000], "a.txt.gz": gzip.compress(text)})
+    assert names(open_corpus(["corpus"], tmp_path)) == ["a.txt.gz"]
+
+
+def test_a_file_that_is_named_is_counted(tmp_path):
+    folder_of(tmp_path, {"a.txt": "hot tea", "b.txt": "hot tea"})
+    assert names(open_corpus(["corpus/a.txt", "corpus/b.txt"], tmp_path)) == ["a.txt", "b.txt"]
+    assert names(open_corpus(["corpus", "corpus/b.txt"], tmp_path)) == ["b.txt"]
+
+
+@pytest.mark.parametrize("pattern", ["corpus", "corpus/**/*.txt", "corpus/**"])
+def test_links_are_followed_once(tmp_path, pattern):
+    folder = folder_of(tmp_path, {"a.txt": "hot tea", "../else/b.txt": "milk", "../c.txt": "no"})
+    links = {"more": "../else", "same": "../else", "loop": ".", "up": "..", "z.txt": "a.txt"}
+    for name, target in links.items():
+        (folder / name).symlink_to(target)
+    corpus = open_corpus([pattern], tmp_path)
+    assert (names(corpus), corpus.notes) == (["a.txt", "b.txt"], ())
+    assert left_out(corpus) == {"loop, same, up, z.txt": "4: reached by another path as well"}
+
+
+@pytest.mark.parametrize("pattern", ["corpus", "corpus/*/*.txt", "corpus/**/*.txt", "corpus/gone"])
+def test_a_dangling_link_is_refused(tmp_path, pattern):
+    (folder_of(tmp_path, {"here/a.txt": "hot tea"}) / "gone").symlink_to("unplugged")
+    with pytest.raises(InputError, match="gone: this link leads to 'unplugged'"):
+        open_corpus([pattern], tmp_path)
+
+
+@pytest.mark.parametrize("pattern", ["corpus", "corpus/*/*.txt", "corpus/*/a.txt", "**/*.txt"])
+def test_an_unreadable_subfolder_is_refused(tmp_path, monkeypatch, pattern):
+    folder_of(tmp_path, {"open/a.txt": "hot tea", "shut/a.txt": "milk"})
+    scandir = os.scandir
+
+    # Permissions would not stop the superuser.
+    def guarded(folder):
+        if Path(folder).name == "shut":
+            raise PermissionError(13, "Permission denied")
+        return scandir(folder)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "scandir", guarded)
+        with pytest.raises(InputError, match="shut: this folder cannot be read: Permission"):
+            open_corpus([pattern], tmp_path)
+
+
+def test_a_pattern_tells_of_the_folders_it_passes_over(tmp_path):
+    folder_of(tmp_path, {"a.txt": "hot tea", "more/b.txt": "milk"})
+    (note,) = open_corpus(["corpus/*"], tmp_path).notes
+    assert note.endswith("also matches files): more.")
+
+
+def test_xml_in_folders(tmp_path):
+    prose, tokens = "<TEI><text><p>Tea</p></text></TEI>", "<TEI><text><w>Tea</w></text></TEI>"
+    folder = folder_of(tmp_path, {"a.txt": "Tea", "a.xml": prose, "people.xml": "<listPerson/>"})
+    assert names(open_corpus(["corpus"], tmp_path)) == ["a.txt"]
+    (folder / "a.txt").rename(folder / "about.txt")
+    with pytest.raises(Question, match="both TEI and other text") as asked:
+        open_corpus(["corpus"], tmp_path)
+    readings = [names(open_corpus(["corpus"], tmp_path, **c.keys)) for c in asked.value.choices]
+    assert readings == [["a.xml"], ["about.txt"]]
+    (folder / "a.ana.xml").write_text(tokens)
+    corpus = open_corpus(["corpus"], tmp_path)
+    assert names(corpus) == ["a.ana.xml"]
+    assert "Left out (XML without <w> tokens): a.xml, people.xml." in corpus.notes
+
+
+def test_a_tei_corpus_beside_its_texts_is_refused(tmp_path):
+    text = '<TEI><text xml:id="t1"><w>Tea</w></text></TEI>'
+    folder_of(tmp_path, {"all.xml": f"<teiCorpus>{text}</teiCorpus>", "t1.xml": text})
+    with pytest.raises(InputError, match=r"all\.xml: this holds the text of t1\.xml again"):
+        open_corpus(["corpus"], tmp_path)

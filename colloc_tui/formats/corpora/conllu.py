@@ -1,4 +1,4 @@
-"""CoNLL-U, the format of Universal Dependencies."""
+"""CoNLL-U, the format of Universal Dependencies, with CoNLL-U Plus, CoNLL-X and CoNLL-2009."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -6,28 +6,46 @@ from dataclasses import replace
 
 import numpy as np
 
-from colloc_tui.formats.corpora.coding import Indices
-from colloc_tui.formats.corpora.columns import Lines, numbers, read_columns
+from colloc_tui.formats.corpora.coding import Coded, Indices, Mask
+from colloc_tui.formats.corpora.columns import (
+    Lines,
+    Names,
+    numbers,
+    read_columns,
+    refuse_other_columns,
+)
 from colloc_tui.formats.corpora.tokens import DocumentStart, Tokens, sentence_bounds
 
 CUT = rb"\n[ \t]*\r?\n"
 COLUMNS = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
+CONLL_X = (*COLUMNS[:8], "phead", "pdeprel")
+CONLL_2009 = (
+    *("id", "form", "lemma", "plemma", "pos", "ppos", "feat", "pfeat"),
+    *("head", "phead", "deprel", "pdeprel"),
+)
+_DECLARATION = re.compile(r"^[ \t\ufeff]*#[ \t]*global\.columns[ \t]*=(.*)", re.MULTILINE)
 _RANGE_OR_EMPTY_NODE = r"^\s*\d+[-.]\d+\s*$"
 _NEWDOC = r"^#\s*newdoc(?:[\s_]+|$)"
 _NOT_OF_DOCUMENTS = re.compile(r"sent_id|text|newpar(?:[\s_].*)?|global\..*|")
 
 
-def read_conllu(data: bytes, names: Sequence[str], forms: bool, documents: bool) -> Tokens:
+def declaration(text: str) -> Names | None:
+    """The columns that `# global.columns` names."""
+    found = _DECLARATION.search(text) if "global.columns" in text else None
+    return tuple(found[1].lower().split()) if found else None
+
+
+def read_conllu(
+    data: bytes, names: Sequence[str], declared: Names | None, forms: bool, documents: bool
+) -> Tokens:
     every = Lines.of(data)
-    uncommented = every.text.bytes[every.starts()] != ord("#")
-    lines = every[uncommented]
+    is_comment = _comments(every, names)
+    rows = np.flatnonzero(~is_comment)
+    lines = every[rows]
     first = lines.field(0)
-    blank = first.matches("^[\\s\ufeff]*(#.*)?$")
-    unusual = lines[blank & (lines.widths > 1)]
-    unusual.refuse(
-        ~unusual.whole().str.contains("^[\\s\ufeff]*(#|$)").to_numpy(),
-        lambda _: "this word has no ID. Number the words of each sentence from 1.",
-    )
+    blank = _blank(lines, first) if names[0] == "id" else _blank_without_id(lines)
+    refuse_other_columns(_may_declare(every[is_comment]), declaration, declared or names)
+    refuse_other_columns(_may_declare(lines[blank]), declaration, declared or names)
     lines.refuse(
         ~blank & (lines.widths < len(names)),
         lambda row: (
@@ -35,18 +53,55 @@ def read_conllu(data: bytes, names: Sequence[str], forms: bool, documents: bool)
             f"{lines.widths[row]}. Complete the line, or name the file's `columns`."
         ),
     )
-    words = np.flatnonzero(~blank & ~first.matches(_RANGE_OR_EMPTY_NODE))
-    ids = numbers(first)[words]
+    words, ids = np.flatnonzero(~blank), None
+    if names[0] == "id":
+        words = np.flatnonzero(~blank & ~first.matches(_RANGE_OR_EMPTY_NODE))
+        ids = numbers(first)[words]
+    elif "id" in names:
+        field = lines[words].field(names.index("id"))
+        is_word = ~field.matches(_RANGE_OR_EMPTY_NODE)
+        words, ids = words[is_word], numbers(field)[is_word]
     opens = np.zeros(len(words) + 1, bool)
     opens[np.searchsorted(words, np.flatnonzero(blank))] = True
-    # Joining files can lose the blank line before a first word.
-    opens[:-1] |= ids == 1
+    if ids is not None:
+        # Joining files can lose the blank line before a first word.
+        opens[:-1] |= ids == 1
     bounds = sentence_bounds(np.flatnonzero(opens), len(words))
     tokens = read_columns(lines[words], names, bounds, forms=forms, ids=ids)
     if documents and b"newdoc" in data:
-        places = np.flatnonzero(uncommented)[words]
-        return replace(tokens, documents=tuple(_documents(every, places)))
+        return replace(tokens, documents=tuple(_documents(every, rows[words])))
     return tokens
+
+
+def _comments(lines: Lines, names: Sequence[str]) -> Mask:
+    starts = lines.starts()
+    is_comment: Mask = lines.text.bytes[starts] == ord("#")
+    if names[0] != "id":
+        # A line may then open with a word such as `#tea`.
+        spaced = lines.text.bytes.take(starts + 1, mode="clip") == ord(" ")
+        is_comment &= spaced | (lines.widths < len(names))
+    return is_comment
+
+
+def _blank(lines: Lines, ids: Coded) -> Mask:
+    """Also indented comments, and the `<s>` lines that some treebanks have between sentences."""
+    blank = ids.matches("^[\\s\ufeff]*(#.*|</?s[ >].*)?$")
+    unusual = lines[blank & (lines.widths > 1)]
+    unusual.refuse(
+        ~unusual.whole().str.contains("^[\\s\ufeff]*([#<]|$)").to_numpy(),
+        lambda _: "this word has no ID. Number the words of each sentence from 1.",
+    )
+    return blank
+
+
+def _blank_without_id(lines: Lines) -> Mask:
+    return np.asarray(lines.whole().str.contains("^[\\s\ufeff]*(# .*)?$").to_numpy())
+
+
+def _may_declare(lines: Lines) -> Lines:
+    """Spares a string for each comment: `global` starts early, even after a byte order mark."""
+    early = lines.text.bytes.take(np.add.outer(lines.starts(), [1, 2, 5]), mode="clip")
+    return lines[(early == ord("g")).any(axis=1)]
 
 
 def _documents(lines: Lines, words: Indices) -> Iterator[DocumentStart]:

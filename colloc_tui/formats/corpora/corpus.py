@@ -1,22 +1,27 @@
 """A corpus: its files, and how they are to be read."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from colloc_tui.errors import InputError
-from colloc_tui.formats.corpora import conllu, ngrams, vertical
-from colloc_tui.formats.corpora.columns import columns_of
-from colloc_tui.formats.corpora.files import FORMATS, common_format, find_files, format_of
+from colloc_tui.formats.corpora import conllu, layouts, ngrams, tei, vertical, xml_files
+from colloc_tui.formats.corpora.columns import Names, columns_of, same_roles
+from colloc_tui.formats.corpora.files import FORMATS, common_format, find_files, format_of, some_of
+from colloc_tui.formats.corpora.left_out import Files
 from colloc_tui.formats.corpora.shards import Cutter, Piece, Shard
 from colloc_tui.formats.corpora.text_layout import TextLayout, find_layout
 from colloc_tui.formats.corpora.tokens import Tokens
 from colloc_tui.formats.facts import Fact
 from colloc_tui.formats.text import open_text
+from colloc_tui.questions import Choice, Question
 
 _OTHER_NAMES = {
     "conll": "conllu",
     "conll-u": "conllu",
+    "cupt": "conllu",
+    "tei": "xml",
+    "bnc": "xml",
     "vrt": "vertical",
     "vert": "vertical",
     "txt": "text",
@@ -24,28 +29,37 @@ _OTHER_NAMES = {
     "google": "ngrams",
     "web1t5": "ngrams",
 }
-_CHECKED_FILES = 32
 _CHECKED_CHARACTERS = 1 << 16
+_DECLARING_CHARACTERS = 1 << 10
+_NOTED_SHARE = 0.01
 
 
 @dataclass(frozen=True)
 class Corpus:
+    """XML is read as a vertical file if it has `columns`, and otherwise by its `text_layout`."""
+
     files: tuple[Path, ...]
     format: str
-    columns: tuple[str, ...] | None = None
+    columns: Names | None = None
     text_layout: TextLayout = TextLayout()  # noqa: RUF009, as it is frozen
     encoding: str | None = None
     lexical_tags: tuple[str, ...] | None = None
-    sentence_marks: str | None = None  # of vertical files
+    sentence_marks: str | None = None  # of vertical files and XML
     notes: tuple[str, ...] = ()  # whatever bears on figures, such as files that were left out
+    declared: Names | None = None  # the columns as the files name them
+    final_tags: Names = ()  # parts of speech that end a sentence
 
     def cutter(self, size: int) -> Cutter:
         """Cuts the corpus into shards of about `size` bytes."""
         if self.format == "vertical":
-            blank = b"|" + conllu.CUT if self.sentence_marks == "blank lines" else b""
-            return Cutter(vertical.CUT + blank, b"\n</text>\n", self.encoding, size)
+            return Cutter(self._vertical().cut, vertical.JOINT, self.encoding, size)
         if self.format == "conllu":
             return Cutter(conllu.CUT, b"\n\n", self.encoding, size)
+        if self.format == "xml" and self.columns:
+            cut = self._vertical().cut
+            return Cutter(cut, vertical.JOINT, self.encoding, size, tei.open_tokens)
+        if self.format == "xml":
+            return Cutter(tei.PARAGRAPH_END, tei.PARAGRAPH_END, self.encoding, size, tei.open_prose)
         if self.format == "text":
             return Cutter(self.text_layout.cut, self.text_layout.joint, self.encoding, size)
         return Cutter(b"\n", b"\n", self.encoding, size)
@@ -53,24 +67,50 @@ class Corpus:
     def tokens(self, data: bytes, *, forms: bool = False, documents: bool = False) -> Tokens:
         """Parses a block of any format but n-grams."""
         if self.format == "conllu":
-            return conllu.read_conllu(data, self.columns or conllu.COLUMNS, forms, documents)
-        if self.format == "vertical":
-            blank_ends = self.sentence_marks == "blank lines"
-            return vertical.read_vertical(data, self.columns, blank_ends, forms, documents)
+            names = self.columns or conllu.COLUMNS
+            return conllu.read_conllu(data, names, self.declared, forms, documents)
+        if self.format == "vertical" or self.columns:
+            return vertical.read_vertical(data, self._vertical(), forms, documents)
+        if self.format == "xml":
+            return tei.read_prose(data, self.text_layout.tokens, documents)
         return self.text_layout.tokens(data)
 
     def samples(self) -> Iterator[Tokens]:
         """The starts of some of the files, parsed. N-grams have none."""
         if self.format != "ngrams":
             cutter = self.cutter(_CHECKED_CHARACTERS)
-            for path in _checked(self.files):
-                yield cutter.parse(_start(cutter, path, _head(path, self.encoding)), self.tokens)
+            for path, head in _heads(self).items():
+                yield cutter.parse(_start(self, path, head), self.tokens)
 
     def facts(self) -> list[Fact]:
         """How the files are read, for `check`."""
-        layout = self.text_layout.describe() if self.format == "text" else self.format
-        columns = [Fact(f"column {n}", name) for n, name in enumerate(self.columns or (), 1)]
-        return [Fact("layout", layout), *columns]
+        facts = [Fact("layout", self._describe())]
+        if self.format != "xml":
+            facts += [Fact(f"column {n}", name) for n, name in enumerate(self.columns or (), 1)]
+        if self.format == "vertical" or (self.format == "xml" and self.columns):
+            facts.append(Fact("sentences", self._describe_sentences()))
+        return facts + (self.files.facts() if isinstance(self.files, Files) else [])
+
+    def _vertical(self) -> vertical.Layout:
+        blank_ends = self.sentence_marks == "blank lines"
+        return vertical.Layout(self.columns, self.declared, blank_ends, self.final_tags)
+
+    def _describe(self) -> str:
+        if self.format == "text":
+            return self.text_layout.describe()
+        if self.format == "xml":
+            return f"xml, {'<w> tokens' if self.columns else self.text_layout.describe()}"
+        if self.declared and self.columns == self.declared:
+            return f"{self.format}, with the columns that the files declare"
+        known = {conllu.CONLL_X: "CoNLL-X", conllu.CONLL_2009: "CoNLL-2009"}
+        return known.get(self.columns or (), self.format)
+
+    def _describe_sentences(self) -> str:
+        marks = {"tags": ["XML tags"], "blank lines": ["blank lines"]}.get(
+            self.sentence_marks or ""
+        )
+        ends = [*(marks or ()), *(f"the tag {tag}" for tag in self.final_tags)]
+        return f"end at {' and '.join(ends)}" if ends else "not marked"
 
 
 def is_corpus(path: Path) -> bool:
@@ -95,72 +135,132 @@ def open_corpus(
         format = _OTHER_NAMES.get(format.lower(), format.lower())
         if format not in FORMATS:
             raise InputError.unknown("corpus format", format, FORMATS)
-    files = find_files(patterns, base, format)
-    if not format and columns and {format_of(path) for path in files} <= {"text", None}:
-        format = "vertical"
+    names = tuple(name.strip().rstrip("/").lower() for name in columns) if columns else None
+    files = find_files(patterns, base, format, encoding)
+    for path in files:
+        if not path.is_file():
+            raise InputError.at(path, None, "a corpus cannot come from a pipe. Save it to a file.")
     corpus = Corpus(
         files,
-        format or common_format(files),
-        tuple(name.strip().lower() for name in columns) if columns else None,
-        TextLayout(),
-        encoding,
-        tuple(lexical_tags) if lexical_tags else None,
+        format or _format(files, names, encoding),
+        names,
+        encoding=encoding,
+        lexical_tags=tuple(lexical_tags) if lexical_tags else None,
     )
     _check_options(corpus, tokenize)
-    heads = {path: _head(path, encoding) for path in _checked(files)}
+    if corpus.format == "xml":
+        files, has_tokens = xml_files.with_text(files, encoding)
+        corpus = replace(corpus, files=files)
+        if has_tokens and not tokenize:
+            corpus = _with_xml_tokens(corpus, is_sure=tokenize is False)
+    heads = _heads(corpus)
     if corpus.format == "text":
+        if not format:
+            layouts.ask_if_vertical(heads)
         corpus = replace(corpus, text_layout=find_layout(heads, tokenize, tagged, language))
-    if corpus.format == "vertical":
-        marks = {vertical.sentence_marks(head) for head in heads.values()}
-        found = (mark for mark in ("tags", "blank lines") if mark in marks)
-        corpus = replace(corpus, sentence_marks=next(found, None))
+    elif corpus.format == "xml" and not corpus.columns:
+        if tokenize is False:
+            fault = "without <w> tokens, this is running prose. Leave out `tokenize = false`."
+            raise InputError.at(files[0], None, fault)
+        # No look at the text is needed: in XML, a line break is always a space.
+        layout = find_layout({}, True, False, language)
+        corpus = replace(corpus, text_layout=layout, sentence_marks="punctuation")
+    elif corpus.format in ("conllu", "vertical"):
+        corpus = _with_columns(corpus, heads)
+    if corpus.format == "vertical" or (corpus.format == "xml" and corpus.columns):
+        marks, final_tags = vertical.sentence_ends(heads.values(), corpus.columns)
+        corpus = replace(corpus, sentence_marks=marks, final_tags=final_tags)
+    parse = ngrams.read_ngrams if corpus.format == "ngrams" else corpus.tokens
     for path, head in heads.items():
-        if not format and corpus.format == "text" and vertical.looks_vertical(head):
-            raise InputError.at(
-                path,
-                None,
-                "this seems to have a token per line, not a sentence. Name its columns, as in "
-                '--columns word,pos,lemma, or set `format` (--corpus-format) to "vertical", '
-                '"conllu" or "text".',
-            )
-        _check_head(corpus, path, head)
-    return corpus
+        corpus.cutter(_CHECKED_CHARACTERS).parse(_start(corpus, path, head), parse)
+    return replace(corpus, notes=(*files.notes(), *corpus.notes))
+
+
+def _format(files: Sequence[Path], names: Names | None, encoding: str | None) -> str:
+    by_name = set(map(format_of, files))
+    # Files with a token per line often go by these names too.
+    if by_name <= {"text", "xml", None}:
+        with open_text(files[0], encoding or "latin-1") as text:
+            declared = layouts.declared_format(text.read(_DECLARING_CHARACTERS))
+        if declared or names:
+            return declared or "vertical"
+    return common_format(files)
 
 
 def _check_options(corpus: Corpus, tokenize: bool | None) -> None:
     fault = None
     names = corpus.columns
-    if tokenize and corpus.format != "text":
+    if tokenize and corpus.format not in ("text", "xml"):
         fault = f"`tokenize` is for plain text, and this is {corpus.format}. Leave it out."
     elif names and corpus.format not in ("vertical", "conllu"):
         fault = '`columns` is for a token per line. Leave it out, or set `format = "vertical"`.'
-    elif names and not (columns_of("form", names) or columns_of("lemma", names)):
+    elif names and not _has_words(names):
         fault = f"`columns` ({', '.join(names)}) must include `word` or `lemma`."
-    elif names and corpus.format == "conllu" and names[0] != "id":
-        fault = 'CoNLL `columns` start with `id`. For others, set `format = "vertical"`.'
+    elif names and corpus.format == "conllu" and "id" not in names:
+        fault = 'CoNLL `columns` include `id`. For others, set `format = "vertical"`.'
     if fault:
         raise InputError.at(corpus.files[0], None, fault)
 
 
-def _checked(files: Sequence[Path]) -> Sequence[Path]:
-    return files[:: -(-len(files) // _CHECKED_FILES)]
+def _has_words(names: Names) -> bool:
+    return bool(columns_of("form", names) or columns_of("lemma", names))
 
 
-def _head(path: Path, encoding: str | None) -> str:
-    if not path.is_file():
-        raise InputError.at(path, None, "a corpus cannot come from a pipe. Save it to a file.")
-    with open_text(path, encoding) as text:
-        return text.read(_CHECKED_CHARACTERS)
+def _with_columns(corpus: Corpus, heads: Mapping[Path, str]) -> Corpus:
+    given = corpus.columns
+    names, declared = layouts.find_columns(corpus.files, corpus.format, given, corpus.encoding)
+    if names and not _has_words(names):
+        fault = f"its columns ({', '.join(names)}) hold no `word` or `lemma`. Give `columns`."
+        raise InputError.at(corpus.files[0], None, fault)
+    if not names and corpus.format == "vertical":
+        layouts.ask_if_unnamed(heads)
+    if names == conllu.COLUMNS and not given and not declared:
+        layouts.ask_if_unknown(heads)
+        names = None
+    notes = []
+    if given and declared and not same_roles(given, declared):
+        notes.append(f"`columns` overrides the files' own names: {', '.join(declared)}.")
+    if corpus.format == "vertical" and vertical.has_several_lemmas(heads.values(), names or ()):
+        notes.append("Some tokens have several lemmas, as in |a|b|. The first is counted.")
+    return replace(corpus, columns=names, declared=declared, notes=tuple(notes))
 
 
-def _check_head(corpus: Corpus, path: Path, head: str) -> None:
-    cutter = corpus.cutter(_CHECKED_CHARACTERS)
-    parse = ngrams.read_ngrams if corpus.format == "ngrams" else corpus.tokens
-    cutter.parse(_start(cutter, path, head), parse)
+def _with_xml_tokens(corpus: Corpus, is_sure: bool) -> Corpus:
+    """An edition may mark only a few words with <w>, and leave the rest as prose."""
+    notes: tuple[str, ...] = ()
+    for path in some_of(corpus.files):
+        with tei.open_tokens(path, corpus.encoding) as text:
+            text.start(_CHECKED_CHARACTERS)
+        if text.outside > text.inside and not is_sure:
+            raise Question(
+                f"{path}: most of its text lies outside <w> elements.",
+                [],
+                [
+                    Choice("All of it is running prose", {"tokenize": True}),
+                    Choice("Only <w>, <c> and <pc> are tokens", {"tokenize": False}),
+                ],
+            )
+        if text.outside > text.inside * _NOTED_SHARE:
+            notes = (f"Text outside <w>, <c> and <pc> is not counted, as in {path.name}.",)
+    return replace(corpus, columns=tei.COLUMNS, notes=notes)
 
 
-def _start(cutter: Cutter, path: Path, head: str) -> Shard:
+def _heads(corpus: Corpus) -> dict[Path, str]:
+    """The starts of some of the files, as the corpus's reader takes them."""
+    heads = {}
+    for path in some_of(corpus.files):
+        with corpus.cutter(_CHECKED_CHARACTERS).open(path, corpus.encoding) as text:
+            heads[path] = text.read(_CHECKED_CHARACTERS)
+    return heads
+
+
+def _start(corpus: Corpus, path: Path, head: str) -> Shard:
     data = head.encode()
     if len(head) == _CHECKED_CHARACTERS:
-        data = cutter.whole_sentences(data)
+        # Without heads, which could point beyond it, part of a sentence will do.
+        is_unparsed = corpus.format == "vertical" and not columns_of("head", corpus.columns or ())
+        if is_unparsed or (corpus.format == "xml" and corpus.sentence_marks != "tags"):
+            data = data[: data.rfind(b"\n") + 1]
+        else:
+            data = corpus.cutter(_CHECKED_CHARACTERS).whole_sentences(data)
     return (Piece(path, len(data), 0, data=data, first_line=1),)

@@ -1,47 +1,85 @@
-"""Finding a corpus's files, and their format, by name."""
+"""Finding a corpus's files, so that each text counts once, and their format."""
 
-import glob
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from colloc_tui.errors import InputError
-from colloc_tui.formats.corpora import ngrams
-from colloc_tui.formats.text import DECOMPRESSORS, extension
+from colloc_tui.formats.corpora import folders, ngrams
+from colloc_tui.formats.corpora.copies import copies, unpacked_name
+from colloc_tui.formats.corpora.left_out import Files, LeftOut, Reason
+from colloc_tui.formats.corpora.xml_files import survey
+from colloc_tui.formats.text import extension, stem
+from colloc_tui.questions import Choice, Question
 
 # Richest first: a treebank's folder often holds the bare text as well.
-FORMATS = ("conllu", "vertical", "ngrams", "text")
+FORMATS = ("conllu", "vertical", "xml", "ngrams", "text")
 _BY_EXTENSION = {
     ".conllu": "conllu",
+    ".conllup": "conllu",
+    ".cupt": "conllu",
     ".conll": "conllu",
+    ".conllx": "conllu",
+    ".conll06": "conllu",
+    ".conll09": "conllu",
     ".vrt": "vertical",
     ".vert": "vertical",
+    ".xml": "xml",
+    ".tei": "xml",
     ".txt": "text",
 }
-_PAPERWORK = re.compile(r"(readme|licen[cs]e|copying|changelog)(\.|$)|.*totalcounts", re.IGNORECASE)
+_CHECKED_FILES = 32
+_PAPERWORK = re.compile(
+    r"(\d*readme|licen[cs]e|copying|changelog|contributing)(\.|$)|stats\.xml$|.*totalcounts",
+    re.IGNORECASE,
+)
+_NO_TEXT = re.compile(
+    r"\.(log|py|pl|sh|r|ini|toml|ya?ml|lock|dtd|rn[cg]|xsd|xslt?|css|png|jpe?g|gif|svg|wav|mp[34])"
+)
 
 
 def format_of(path: Path) -> str | None:
-    name = path.stem if path.suffix.lower() in DECOMPRESSORS else path.name
-    return "ngrams" if ngrams.FILE_NAME.fullmatch(name) else _BY_EXTENSION.get(extension(path))
+    if ngrams.FILE_NAME.fullmatch(unpacked_name(path).name):
+        return "ngrams"
+    return _BY_EXTENSION.get(extension(path))
 
 
-def find_files(patterns: Sequence[str], base: Path, format: str | None) -> tuple[Path, ...]:
-    """Each file once, however many patterns or links lead to it."""
+def find_files(
+    patterns: Sequence[str], base: Path, format: str | None, encoding: str | None = None
+) -> Files:
+    """Each text once. Only a file that is named in full may repeat another."""
     if not patterns:
         raise InputError("A corpus needs files. Name a file, a folder or a pattern such as *.txt.")
-    found: dict[Path, Path] = {}
+    left_out: LeftOut = {}
+    named: set[Path] = set()
+    distinct: dict[Path, Path] = {}
     for pattern in patterns:
-        for match in _matches(pattern, base):
-            for path in _in_folder(match, format) if match.is_dir() else [match]:
-                found.setdefault(path.resolve(), path.absolute())
+        matches, is_literal = _matches(pattern, base, left_out)
+        for match in matches:
+            is_folder = match.is_dir()
+            for path in _in_folder(match, format, encoding, left_out) if is_folder else [match]:
+                first = distinct.setdefault(path.resolve(), path)
+                if first != path:
+                    left_out[path] = Reason.LINKED
+                if is_literal and not is_folder:
+                    named.add(first)
+    files = sorted(distinct.values(), key=lambda path: path not in named)
+    repeated = dict.fromkeys(copies([path for path in files if path.is_file()]), Reason.COPY)
+    repeated |= dict.fromkeys(_other_layouts(files), Reason.OTHER_LAYOUT)
+    for path in named:
+        repeated.pop(path, None)
     # Web1T5 has its unigrams twice: by spelling, and by count.
-    twins = {
-        path.with_name(path.name.replace("vocab", "vocab_cs"))
-        for path in found.values()
-        if path.name.partition(".")[0] == "vocab" and format_of(path) == "ngrams"
-    }
-    return tuple(sorted(set(found.values()) - twins))
+    for path in files:
+        if path.name.partition(".")[0] == "vocab" and format_of(path) == "ngrams":
+            twin = path.with_name(path.name.replace("vocab", "vocab_cs"))
+            if twin in files:
+                repeated[twin] = Reason.COPY
+    return Files.of((path for path in files if path not in repeated), left_out | repeated)
+
+
+def some_of(files: Sequence[Path]) -> Sequence[Path]:
+    """The files whose starts stand for all."""
+    return files[:: max(-(-len(files) // _CHECKED_FILES), 1)]
 
 
 def common_format(files: Sequence[Path]) -> str:
@@ -50,8 +88,8 @@ def common_format(files: Sequence[Path]) -> str:
         raise InputError.at(
             examples[None],
             None,
-            "its name does not tell the corpus format. Rename it to .conllu, .vrt or .txt, or "
-            f"set `format` (--corpus-format) to one of: {', '.join(FORMATS)}.",
+            "its name does not tell the corpus format. Rename it to .conllu, .vrt, .xml or .txt, "
+            f"or set `format` (--corpus-format) to one of: {', '.join(FORMATS)}.",
         )
     if len(examples) > 1:
         listed = " and ".join(f"{path} is {format}" for format, path in examples.items())
@@ -59,42 +97,106 @@ def common_format(files: Sequence[Path]) -> str:
     return str(next(iter(examples)))
 
 
-def _matches(pattern: str, base: Path) -> list[Path]:
+def _matches(pattern: str, base: Path, left_out: LeftOut) -> tuple[list[Path], bool]:
+    """Files or folders, and whether the pattern is a path as it stands."""
     try:
-        literal = base / Path(pattern).expanduser()
+        literal = (base / Path(pattern).expanduser()).absolute()
         if pattern and literal.exists():
-            return [literal]
+            return [literal], True
+        if pattern and literal.is_symlink():
+            raise folders.dangling(literal)
         # The folders that exist as they are written are no part of the pattern.
-        root = next(folder for folder in literal.absolute().parents if folder.is_dir())
-        rest = str(literal.absolute().relative_to(root))
-        names = glob.glob(rest, root_dir=root, recursive=True) if pattern else []  # noqa: PTH207
+        root = next(folder for folder in literal.parents if folder.is_dir())
+        parts = literal.relative_to(root).parts
+        matches = sorted(set(folders.matching(root, parts, left_out))) if pattern else []
+    except InputError:
+        raise
     except (OSError, RuntimeError, ValueError) as error:
         raise InputError(f"Cannot look for '{pattern}': {error}. Check the path.") from error
-    matches = [root / name for name in sorted(names)]
     if not matches:
         raise InputError(
             f"No file matches '{pattern}' in {base.absolute()}. Check the spelling; in a study, "
             "paths start from the study file's folder."
         )
-    return [path for path in matches if path.is_file()] or matches
+    subfolders = {path for path in matches if path.is_dir()}
+    if pattern.endswith("/") and subfolders:
+        return sorted(subfolders), False
+    files = [path for path in matches if path not in subfolders]
+    if files and subfolders:
+        entered = {folder for path in files for folder in path.parents}
+        left_out |= dict.fromkeys(subfolders - entered, Reason.SUBFOLDER)
+    return files or matches, False
 
 
-def _in_folder(folder: Path, format: str | None) -> list[Path]:
-    files = [
+def _in_folder(
+    folder: Path, format: str | None, encoding: str | None, left_out: LeftOut
+) -> list[Path]:
+    try:
+        every = folders.files_in(folder, left_out)
+    except (OSError, RecursionError) as error:
+        raise InputError.at(folder, None, f"cannot be searched: {error}.") from error
+    left_out |= {path: Reason.PAPERWORK for path in every if _PAPERWORK.match(path.name)}
+    formats = {path: format_of(path) for path in every if not _PAPERWORK.match(path.name)}
+    chosen = _of_one_format(folder, formats, format, encoding)
+    if not chosen:
+        raise InputError.at(
+            folder,
+            None,
+            "this folder holds no .conllu, .vrt, .vert, .xml, .txt or n-gram file. If its files "
+            "are named otherwise, set `format` (--corpus-format).",
+        )
+    stems = {stem(path) for path in chosen} if len(chosen) < len(formats) else set()
+    for path in formats.keys() - set(chosen):
+        left_out[path] = _why_not(path, stems)
+    return chosen
+
+
+def _of_one_format(
+    folder: Path, formats: dict[Path, str | None], format: str | None, encoding: str | None
+) -> list[Path]:
+    by_format = {name: [path for path in formats if formats[path] == name] for name in FORMATS}
+    if format:
+        return by_format[format] or [p for p in formats if not _NO_TEXT.fullmatch(extension(p))]
+    richest = by_format["conllu"] or by_format["vertical"]
+    plainer = by_format["ngrams"] or by_format["text"]
+    if richest or not plainer:
+        return richest or by_format["xml"]
+    # Beside text, XML is the richer only if it has tokens. Often it merely describes the text.
+    surveys = {path: survey(path, encoding) for path in some_of(by_format["xml"])}
+    if any(found.has_tokens for found in surveys.values()):
+        return by_format["xml"]
+    stems = set(map(stem, plainer))
+    if prose := [path for path in surveys if surveys[path].has_prose and stem(path) not in stems]:
+        raise Question(
+            f"{folder}: this folder holds both TEI and other text, and a corpus has one format.",
+            [prose[0].name, plainer[0].name],
+            [
+                Choice("The TEI files are the corpus", {"format": "xml"}),
+                Choice("The others are the corpus", {"format": formats[plainer[0]]}),
+            ],
+        )
+    return plainer
+
+
+def _why_not(path: Path, counted: Collection[str]) -> Reason:
+    if _NO_TEXT.fullmatch(extension(path)):
+        return Reason.NO_TEXT
+    if stem(path) in counted:
+        return Reason.OTHER_LAYOUT
+    return Reason.OTHER_FORMAT if format_of(path) else Reason.UNKNOWN
+
+
+def _other_layouts(files: Sequence[Path]) -> list[Path]:
+    """Such as `a.conll` beside `a.conllu`."""
+    extensions = {path: extension(path) for path in files}
+    if len(set(extensions.values())) == 1:
+        return []
+    order = list(_BY_EXTENSION)
+    known = [path for path in files if extensions[path] in _BY_EXTENSION]
+    best: dict[tuple[Path, str, str | None], str] = {}
+    return [
         path
-        for path in sorted(folder.rglob("*"))
-        if path.is_file()
-        and not _PAPERWORK.match(path.name)
-        and not any(part.startswith(".") for part in path.relative_to(folder).parts)
+        for path in sorted(known, key=lambda path: order.index(extensions[path]))
+        if best.setdefault((path.parent, stem(path), format_of(path)), extensions[path])
+        != extensions[path]
     ]
-    for wanted in [format] if format else FORMATS:
-        if chosen := [path for path in files if format_of(path) == wanted]:
-            return chosen
-    if format and files:
-        return files
-    raise InputError.at(
-        folder,
-        None,
-        "this folder holds no .conllu, .vrt, .vert, .txt or n-gram file. If its files are "
-        "named otherwise, set `format` (--corpus-format).",
-    )

@@ -28,7 +28,9 @@ def all_decoded(words: pl.Series) -> pl.Series:
     places = words.str.contains("&.+;").arg_true()
     if places.is_empty():
         return words
-    return words.clone().scatter(places, [decoded(word) for word in words.gather(places)])
+    # A word stays on one line, whatever `&#10;` says.
+    spelled = [re.sub(r"[\t\n\r]", " ", decoded(word)) for word in words.gather(places)]
+    return words.clone().scatter(places, spelled)
 
 
 def _character(reference: re.Match[str]) -> str:

@@ -3,9 +3,10 @@
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TypeVar
+from typing import Protocol, TypeVar
 
 from colloc_tui.errors import InputError
 from colloc_tui.formats.corpora.tokens import BadLine
@@ -16,6 +17,14 @@ Parsed = TypeVar("Parsed")
 LONGEST_SENTENCE = 256 << 20  # bytes
 _LOOKAHEAD = 1 << 16
 _USUAL_COMPRESSION = 4
+
+
+class Source(Protocol):
+    """An open text file, or what another kind of file is turned into."""
+
+    def read(self, size: int, /) -> str: ...
+
+    def fileno(self) -> int: ...
 
 
 @dataclass(frozen=True)
@@ -46,6 +55,7 @@ class Cutter:
     joint: bytes
     encoding: str | None
     size: int
+    open: Callable[[Path, str | None], AbstractContextManager[Source]] = open_text
 
     def shards(self, files: Sequence[Path], *, stream_here: bool = True) -> Iterator[Shard]:
         """A compressed file can only be read from its start: here, or whole by one worker."""
@@ -106,7 +116,7 @@ class Cutter:
         return [Piece(path, size, stored)]
 
     def _has_ranges(self, path: Path) -> bool:
-        if not is_plain_utf8(path, self.encoding):
+        if self.open is not open_text or not is_plain_utf8(path, self.encoding):
             return False
         with explained(path), path.open("rb") as raw:
             # Old Macs end lines with CR alone, which `cut` does not know.
@@ -125,7 +135,7 @@ class Cutter:
 
     def _stream(self, path: Path) -> Iterator[Piece]:
         line, done, carried = 1, 0, b""
-        with open_text(path, self.encoding) as text:
+        with self.open(path, self.encoding) as text:
             while True:
                 body = carried + text.read(max(self.size - len(carried), 0)).encode()
                 if not body:

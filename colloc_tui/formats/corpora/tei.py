@@ -1,0 +1,397 @@
+"""TEI and BNC XML, streamed as the lines of a vertical file, or as paragraphs of prose."""
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from html import escape
+from html.entities import html5
+from pathlib import Path
+from typing import IO, NoReturn
+from xml.parsers import expat
+
+from colloc_tui.errors import InputError
+from colloc_tui.formats.corpora.markup import element_of
+from colloc_tui.formats.corpora.tokens import DocumentStart, Tokens
+from colloc_tui.formats.corpora.xml_files import encoding_of
+from colloc_tui.formats.text import open_text
+
+COLUMNS = ("word", "lemma", "pos", "head", "deprel")
+PARAGRAPH_END = b"\n\n"
+LONGEST_HELD = 64 << 20  # characters of XML in one sentence, word or paragraph
+
+Attributes = dict[str, str]
+
+_TOKENS = frozenset({"w", "c", "pc", "mw"})
+_SENTENCES = frozenset({"s", "sentence"})
+_TEXTS = frozenset({"text", "wtext", "stext"})
+_WRAPPERS = frozenset({"TEI", "TEI.2", "bncDoc"})
+_MODES = {"wtext": "written", "stext": "spoken"}
+_ALTERNATIVES = frozenset({"choice", "app"})
+_NO_TEXT = re.compile(
+    "teiHeader|header|standOff|facsimile|sourceDoc|note|fw|del|desc|figDesc|interpGrp|spanGrp"
+)
+_BLOCK = re.compile(
+    r"p|ab|head|div\d?|u|sp|speaker|stage|lg|list|item|row|cell|front|body|back|paragraph"
+    "|opener|closer|trailer|byline|dateline|salute|signed|titlePart|docAuthor|docImprint"
+)
+_TAG_ATTRIBUTES = ("upos", "pos", "tag", "ctag", "msd", "ana", "type")
+_UPOS = re.compile(r"U[Pp]os[Tt]ag=(\w+)")
+# XML cannot hold this character, so it can set a document's tag apart from prose.
+_MARK = "\x01"
+_MARKED = re.compile(f"{_MARK}([^\n]*)".encode())
+_ENTITY = re.compile(r"&(\w{1,32});")
+_UNFINISHED = re.compile(r"&\w*\Z")
+_DECLARED = re.compile(r"<!ENTITY\s+(\w+)")
+_CHUNK = 1 << 16
+
+
+@dataclass(slots=True)
+class _Token:
+    attributes: Attributes
+    start: int  # of its text, among the pieces that are held
+    is_group: bool = False
+    parts: list[tuple[str, Attributes]] = field(default_factory=list)
+
+
+class Converted:
+    """Reads like a text file. Subclasses say what elements and text turn into."""
+
+    def __init__(self, path: Path, source: IO[str]) -> None:
+        self._path, self._source = path, source
+        self._out: list[str] = []
+        self._ready = ""
+        self._ended = False
+        self._unfinished = ""  # what may be the start of an entity
+        self._declared = {"amp", "lt", "gt", "quot", "apos"}
+        self._pieces: list[str] = []  # text that is not written yet
+        self._held = 0
+        self._taken = 0  # rises with each word or piece of text
+        self._depth = 0
+        self._skipped_from = 0  # the depth of the element that is being skipped
+        self._choices: list[tuple[int, int]] = []  # the depth, and `_taken` at the start
+        self._inherited: list[Attributes] = [{}]
+        self._joins = False
+        self._names: dict[str, tuple[str, bool, bool]] = {}
+        self._parser = parser = expat.ParserCreate()
+        parser.buffer_text = True
+        parser.StartElementHandler, parser.EndElementHandler = self._open, self._close
+        parser.CharacterDataHandler = self._characters
+        parser.SkippedEntityHandler = self._undeclared
+        parser.ExternalEntityRefHandler = self._external
+
+    def fileno(self) -> int:
+        return self._source.fileno()
+
+    def read(self, size: int) -> str:
+        parts, length = [self._ready], len(self._ready)
+        while length < size and not self._ended:
+            parts.append(self._convert_more())
+            length += len(parts[-1])
+        text = "".join(parts)
+        self._ready = text[size:]
+        return text[:size]
+
+    def _convert_more(self) -> str:
+        chunk = self._next_chunk()
+        try:
+            self._parser.Parse(chunk, self._ended)
+        except expat.ExpatError as error:
+            fault = f"this is not well-formed XML: {expat.ErrorString(error.code)}."
+            raise InputError.at(self._path, error.lineno, f"{fault} Correct it.") from None
+        if self._ended:
+            self._end_block()
+        self._held = self._held + len(chunk) if self._holds() and not self._out else 0
+        if self._held > LONGEST_HELD:
+            self._refuse(f"this sentence is longer than {LONGEST_HELD >> 20} MB. Divide it.")
+        text = "".join(self._out)
+        self._out.clear()
+        return text
+
+    def _next_chunk(self) -> str:
+        """With HTML's entities as numbers. Old files take them from a DTD, which is never read."""
+        more = self._source.read(_CHUNK)
+        self._ended = not more
+        chunk = self._unfinished + more
+        cut = _UNFINISHED.search(chunk, max(len(chunk) - 40, 0)) if more else None
+        chunk, self._unfinished = (chunk[: cut.start()], cut[0]) if cut else (chunk, "")
+        self._declared.update(_DECLARED.findall(chunk))
+        return _ENTITY.sub(self._as_numbers, chunk)
+
+    def _as_numbers(self, entity: re.Match[str]) -> str:
+        characters = None if entity[1] in self._declared else html5.get(f"{entity[1]};")
+        return "".join(f"&#{ord(each)};" for each in characters) if characters else entity[0]
+
+    def _refuse(self, message: str) -> NoReturn:
+        raise InputError.at(self._path, self._parser.CurrentLineNumber, message)
+
+    def _undeclared(self, name: str, is_parameter: bool) -> None:
+        if not is_parameter and not self._skipped_from:
+            self._refuse(f"&{name}; is declared in another file. Write the character itself.")
+
+    def _external(self, _: str | None, __: str | None, file: str | None, ___: str | None) -> int:
+        if not self._skipped_from:
+            self._refuse(f"this includes '{file}', which is never opened. Name that file instead.")
+        return 1
+
+    def _describe(self, written: str) -> tuple[str, bool, bool]:
+        """An element's name without its prefix, and whether it is skipped, or is a block."""
+        name = written.rpartition(":")[2]
+        self._names[written] = name, bool(_NO_TEXT.fullmatch(name)), bool(_BLOCK.fullmatch(name))
+        return self._names[written]
+
+    def _open(self, written: str, attributes: Attributes) -> None:
+        self._depth += 1
+        if self._skipped_from:
+            return
+        name, is_skipped, is_block = self._names.get(written) or self._describe(written)
+        if is_skipped or (self._choices and self._is_second_reading()):
+            self._skipped_from = self._depth
+        elif is_block:
+            self._end_block()
+        elif name in _ALTERNATIVES:
+            self._choices.append((self._depth, self._taken))
+        elif name in _TEXTS or name in _WRAPPERS:
+            self._open_document(name, attributes)
+        elif attributes.get("break") == "no":
+            self._joins = True
+            while self._pieces and not self._pieces[-1].strip():
+                self._pieces.pop()
+            self._pieces[-1:] = map(str.rstrip, self._pieces[-1:])
+        else:
+            self._start(name, attributes)
+
+    def _close(self, written: str) -> None:
+        self._depth -= 1
+        if self._skipped_from:
+            if self._depth < self._skipped_from:
+                self._skipped_from = 0
+            return
+        name, _, is_block = self._names[written]
+        if is_block:
+            self._end_block()
+        elif name in _ALTERNATIVES:
+            self._choices.pop()
+        elif name in _TEXTS or name in _WRAPPERS:
+            self._end_block()
+            self._inherited.pop()
+        else:
+            self._end(name)
+
+    def _characters(self, text: str) -> None:
+        if self._skipped_from or (self._choices and self._choices[-1][0] == self._depth):
+            return
+        if self._joins:
+            text = text.lstrip()
+            self._joins = not text
+        self._text(text)
+
+    def _is_second_reading(self) -> bool:
+        depth, taken = self._choices[-1]
+        return self._depth == depth + 1 and self._taken > taken
+
+    def _open_document(self, name: str, attributes: Attributes) -> None:
+        own = {
+            key.removeprefix("xml:"): " ".join(value.split())
+            for key, value in attributes.items()
+            if not key.startswith(("xmlns", "xsi:"))
+        }
+        if name in _MODES:
+            own["mode"] = _MODES[name]
+        self._inherited.append(self._inherited[-1] | own)
+        if name in _TEXTS:
+            self._end_block()
+            listed = (f' {key}="{escape(value)}"' for key, value in self._inherited[-1].items())
+            self._document(f"<text{''.join(listed)}>")
+
+    def _holds(self) -> bool:
+        return bool(self._pieces)
+
+    def _start(self, name: str, attributes: Attributes) -> None:
+        raise NotImplementedError
+
+    def _end(self, name: str) -> None:
+        raise NotImplementedError
+
+    def _text(self, text: str) -> None:
+        raise NotImplementedError
+
+    def _end_block(self) -> None:
+        raise NotImplementedError
+
+    def _document(self, tag: str) -> None:
+        raise NotImplementedError
+
+
+class AsVertical(Converted):
+    """A line of `COLUMNS` for each token. It counts the characters inside tokens and outside."""
+
+    def __init__(self, path: Path, source: IO[str]) -> None:
+        super().__init__(path, source)
+        self.inside = self.outside = 0
+        self._tokens: list[_Token] = []
+        self._sentences = 0
+        self._rows: list[str] = []
+        self._numbers: dict[str, int] = {}  # of the sentence's words, by their xml:id
+        self._links: list[tuple[str, str, str]] = []
+        self._in_parse = False
+
+    def start(self, size: int) -> str:
+        """Like `read`, but it gives up on a file that has hardly any tokens."""
+        text = ""
+        while len(text) < size and self.outside < size and not self._ended:
+            text += self._convert_more()
+        return text
+
+    def _holds(self) -> bool:
+        return bool(self._pieces or self._rows or self._links)
+
+    def _start(self, name: str, attributes: Attributes) -> None:
+        if name == "w" or (name in _TOKENS and (not self._tokens or self._tokens[-1].is_group)):
+            self._tokens.append(_Token(attributes, len(self._pieces), name == "mw"))
+        elif name in _TOKENS:
+            self._tokens.append(_Token({}, -1))  # letters or a hyphen within a word
+        elif name in _SENTENCES:
+            self._end_block()
+            self._sentences += 1
+        elif name == "linkGrp":
+            self._in_parse = attributes.get("targFunc") == "head argument"
+            self._in_parse &= "syn" in attributes.get("type", "").lower()
+        elif name == "link" and self._in_parse and self._sentences:
+            head, _, dependent = attributes.get("target", "").replace("#", "").partition(" ")
+            relation = attributes.get("ana", "_").rpartition(":")[2].lstrip("#")
+            # An XML name cannot hold the colon of `nsubj:pass`, so ParlaMint writes `nsubj_pass`.
+            self._links.append((head, dependent.strip(), _cell(relation).replace("_", ":")))
+
+    def _end(self, name: str) -> None:
+        if name in _TOKENS:
+            self._end_token()
+        elif name in _SENTENCES:
+            self._sentences -= 1
+            if not self._sentences:
+                self._write_rows()
+                self._out.append("</s>\n")
+        elif name == "linkGrp":
+            self._in_parse = False
+
+    def _text(self, text: str) -> None:
+        if self._tokens:
+            self._pieces.append(text)
+            self._taken += 1
+        else:
+            self.outside += len(text.strip())
+
+    def _end_token(self) -> None:
+        token = self._tokens.pop()
+        if token.start < 0:
+            return
+        attributes = token.attributes
+        form = "".join(self._pieces[token.start :]).strip() or attributes.get("norm", "")
+        # The parts of a contraction are words. Those of a compound with its own lemma are not.
+        is_divided = token.parts and (token.is_group or "lemma" not in attributes)
+        words = token.parts if is_divided else [(form, attributes)]
+        if self._tokens:
+            self._tokens[-1].parts += words
+            return
+        self._pieces.clear()
+        for word, its in words:
+            if word:
+                self._add(word, its)
+        if not self._sentences:
+            self._write_rows()
+            if attributes.get("unit") == "sentence":
+                self._out.append("</s>\n")
+
+    def _add(self, form: str, attributes: Attributes) -> None:
+        lemma = attributes.get("lemma") or attributes.get("hw") or "_"
+        self._rows.append(f"{_cell(form)}\t{_cell(lemma)}\t{_cell(_tag(attributes))}")
+        if name := attributes.get("xml:id"):
+            self._numbers[name] = len(self._rows)
+        self._taken += 1
+        self.inside += len(form)
+
+    def _write_rows(self) -> None:
+        arcs = ["\t_\t_\n"] * len(self._rows)
+        for head, dependent, relation in self._links:
+            if dependent in self._numbers:
+                arcs[self._numbers[dependent] - 1] = f"\t{self._numbers.get(head, 0)}\t{relation}\n"
+        self._out += map(str.__add__, self._rows, arcs)
+        self._rows, self._links, self._numbers = [], [], {}
+
+    def _end_block(self) -> None:
+        if not self._sentences:
+            self._out.append("</p>\n")
+
+    def _document(self, tag: str) -> None:
+        if not self._sentences:
+            self._out.append(f"{tag}\n")
+
+
+class AsProse(Converted):
+    """Paragraphs with blank lines between them."""
+
+    def _start(self, name: str, attributes: Attributes) -> None:
+        if name in _SENTENCES:
+            self._end_block()
+        elif name in ("lb", "l"):
+            self._pieces.append("\n")
+
+    def _end(self, name: str) -> None:
+        if name in _SENTENCES:
+            self._end_block()
+
+    def _text(self, text: str) -> None:
+        self._pieces.append(text)
+        if text.strip():
+            self._taken += 1
+
+    def _end_block(self) -> None:
+        lines = map(str.strip, "".join(self._pieces).split("\n"))
+        if paragraph := "\n".join(filter(None, lines)):
+            self._out.append(f"{paragraph}\n\n")
+        self._pieces.clear()
+
+    def _document(self, tag: str) -> None:
+        self._out.append(f"{_MARK}{tag}\n\n")
+
+
+@contextmanager
+def open_tokens(path: Path, encoding: str | None) -> Iterator[AsVertical]:
+    with open_text(path, encoding_of(path, encoding)) as source:
+        yield AsVertical(path, source)
+
+
+@contextmanager
+def open_prose(path: Path, encoding: str | None) -> Iterator[AsProse]:
+    with open_text(path, encoding_of(path, encoding)) as source:
+        yield AsProse(path, source)
+
+
+def read_prose(data: bytes, parse: Callable[[bytes], Tokens], documents: bool) -> Tokens:
+    """Parses what `open_prose` gives."""
+    tokens = parse(_MARKED.sub(b"", data))
+    if not documents:
+        return tokens
+    parts = _MARKED.split(data)
+    position, starts = 0, []
+    for before, tag in zip(parts[::2], parts[1::2], strict=False):
+        if before.strip():
+            position += len(parse(before).units.codes)
+        starts.append(DocumentStart(position, *element_of(tag.decode())))
+    return replace(tokens, documents=tuple(starts))
+
+
+def _tag(attributes: Attributes) -> str:
+    if "c5" in attributes:
+        return attributes["c5"]
+    if upos := _UPOS.search(attributes.get("msd", "")):
+        return upos[1]
+    for name in _TAG_ATTRIBUTES:
+        if tag := attributes.get(name):
+            # `ana` points to one analysis or more.
+            return tag.partition(" ")[0].lstrip("#") if name == "ana" else tag
+    return "_"
+
+
+def _cell(text: str) -> str:
+    return text if text.isalnum() else escape(" ".join(text.split()), quote=False)
