@@ -35,7 +35,7 @@ class Coded:
         return Coded(distinct.words, distinct.codes.take(self.codes))
 
     def matches(self, pattern: str) -> Mask:
-        return np.asarray(self.words.str.contains(pattern).to_numpy().take(self.codes))
+        return holds(self.words, pattern).take(self.codes)
 
     def patched(self, places: Indices, others: "Coded") -> "Coded":
         codes = self.codes.copy()
@@ -79,6 +79,10 @@ class Text:
             # No text starts with a NUL byte, so these keys are unlike those of short stretches.
             heads[long] = ((firsts * len(long) + tails + 1) << 8).view(np.uint64)
         return _number_keys(heads)
+
+
+def holds(words: pl.Series, pattern: str) -> Mask:
+    return np.asarray(words.str.contains(pattern).to_numpy())
 
 
 def ranges(starts: Indices, lengths: Indices) -> Indices:

@@ -1,26 +1,46 @@
 """Plain text with a sentence per line and white space between tokens."""
 
 import numpy as np
+import polars as pl
 
-from colloc_tui.formats.corpora.coding import NEWLINE, SPACE, TAB, Text
+from colloc_tui.formats.corpora.coding import NEWLINE, SPACE, TAB, Coded, Indices, Text
 from colloc_tui.formats.corpora.tokens import Tokens, sentence_bounds
 
 # Joining files leaves byte order marks inside the text, so they count as space too.
 _RARE_SPACE = "[\\s\ufeff]"
+_NUMBER = "(?m)^\ufeff? *[0-9]+\t"
 
 
 def read_plain(data: bytes) -> Tokens:
-    tokens = _split_at_ascii_space(data)
-    words = tokens.units.words
-    spaced = words.filter(words.str.contains(_RARE_SPACE))
+    units, line_ends = split_at_space(data)
+    return Tokens(units, sentence_bounds(line_ends, len(units.codes)))
+
+
+def without_numbers(data: bytes) -> bytes:
+    """Drops the number and tab with which a line starts."""
+    return rewritten(data, (_NUMBER, ""))
+
+
+def rewritten(data: bytes, *changes: tuple[str, str]) -> bytes:
+    """Replaces patterns. Polars knows Unicode's properties, and lets other threads run."""
+    text = pl.Series([data]).cast(pl.String)
+    for pattern, replacement in changes:
+        text = text.str.replace_all(pattern, replacement)
+    return bytes(text.cast(pl.Binary).item())
+
+
+def split_at_space(data: bytes) -> tuple[Coded, Indices]:
+    """What stands between white space, and for each line break how many of those precede it."""
+    chunks, line_ends = _split_at_ascii_space(data)
+    spaced = chunks.words.filter(chunks.words.str.contains(_RARE_SPACE))
     if spaced.is_empty():
-        return tokens
+        return chunks, line_ends
     for space in spaced.str.extract_all(_RARE_SPACE).explode().unique():
         data = data.replace(space.encode(), b" ")
     return _split_at_ascii_space(data)
 
 
-def _split_at_ascii_space(data: bytes) -> Tokens:
+def _split_at_ascii_space(data: bytes) -> tuple[Coded, Indices]:
     text = Text(data)
     ends = np.flatnonzero(text.bytes <= SPACE)
     enders = text.bytes.take(ends)
@@ -35,4 +55,4 @@ def _split_at_ascii_space(data: bytes) -> Tokens:
         filled = lengths > 0
         breaks -= np.searchsorted(np.flatnonzero(~filled), breaks)
         starts, lengths = starts[filled], lengths[filled]
-    return Tokens(text.code(starts, lengths), sentence_bounds(breaks, len(starts)))
+    return text.code(starts, lengths), breaks

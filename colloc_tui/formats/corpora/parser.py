@@ -1,0 +1,154 @@
+"""Parsing raw text with spaCy, once, into CoNLL-U files in the cache."""
+
+import hashlib
+import json
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import astuple
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from colloc_tui.atomic import unwritable, writing
+from colloc_tui.cache import cache_root
+from colloc_tui.errors import InputError
+from colloc_tui.formats.corpora import plain, prose
+from colloc_tui.formats.corpora.marks import ENCLOSING, STOP
+from colloc_tui.formats.corpora.parser_models import load_model, model_identity
+from colloc_tui.formats.corpora.shards import Cutter, stored_size
+from colloc_tui.formats.corpora.tagged import split_tags
+from colloc_tui.formats.corpora.text_layout import TextLayout
+from colloc_tui.formats.text import explained, stem
+
+_REVISION = 1  # of what is written here; a new one makes every file be parsed again
+_BLOCK = 1 << 16  # bytes between reports of progress
+_LONGEST_PASSAGE = 10_000  # characters; spaCy's memory grows with them
+_BATCH = 32
+
+
+def check_parser(model: str) -> None:
+    """Refuses a missing spaCy or model before any long work."""
+    model_identity(model)
+
+
+def parsed_files(
+    files: Sequence[Path],
+    model: str,
+    encoding: str | None,
+    layout: TextLayout,
+    on_progress: Callable[[float], None] | None,
+) -> list[Path]:
+    """A CoNLL-U file for each of `files`. `on_progress` hears what share of the work is done."""
+    settings = [_REVISION, model_identity(model), encoding, astuple(layout)]
+    digests = [_digest(path) for path in files]
+    root = cache_root() / "parsed"
+    targets = [
+        root / _key([*settings, digest]) / f"{stem(path)}.conllu"
+        for path, digest in zip(files, digests, strict=True)
+    ]
+    missing = {
+        target: (path, digest)
+        for path, digest, target in zip(files, digests, targets, strict=True)
+        if not _is_intact(target)
+    }
+    if not missing:
+        return targets
+    total = sum(stored_size(path) for path, _ in missing.values()) or 1
+    report = on_progress or (lambda _: None)
+    report(0.0)
+    parse = partial(_conllu, pipeline=load_model(model), layout=layout)
+    cutter = Cutter(layout.cut, layout.joint, encoding, _BLOCK)
+    done = 0
+    for target, (path, digest) in missing.items():
+        _make_folder(target.parent)
+        with writing(target) as file:
+            for shard in cutter.shards([path]):
+                file.writelines(cutter.read(shard, parse))
+                done += sum(piece.share for piece in shard)
+                report(min(done / total, 1.0))
+            if _digest(path) != digest:
+                raise InputError.at(path, None, "this changed while it was parsed. Try again.")
+        with writing(_checksum_path(target)) as file:
+            file.write(_digest(target).encode())
+    return targets
+
+
+def _key(parts: Sequence[object]) -> str:
+    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:32]
+
+
+def _digest(path: Path) -> str:
+    with explained(path), path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _checksum_path(target: Path) -> Path:
+    return target.with_suffix(".sha256")
+
+
+def _is_intact(target: Path) -> bool:
+    try:
+        return _checksum_path(target).read_bytes() == _digest(target).encode()
+    except (OSError, InputError):
+        return False
+
+
+def _make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise unwritable(folder, error) from error
+
+
+def _conllu(data: bytes, pipeline: Any, layout: TextLayout) -> bytes:
+    documents = [pipeline.make_doc(passage) for passage in _passages(data, layout)]
+    if layout.lines == "sentences":
+        for document in documents:
+            for token in document:
+                token.is_sent_start = token.i == 0
+    parsed = pipeline.pipe(documents, batch_size=_BATCH)
+    return "".join(_rows(sentence) for each in parsed for sentence in each.sents).encode()
+
+
+def _passages(data: bytes, layout: TextLayout) -> Iterator[str]:
+    """Stretches that no sentence leaves, with single spaces: spaCy makes tokens of any others."""
+    if layout.is_numbered:
+        data = plain.without_numbers(data)
+    if layout.lines == "wrapped":
+        data = prose.unbroken(data)
+    ends = r"\n\s*\n" if layout.lines == "wrapped" else r"\n"
+    for passage in re.split(ends, data.decode().replace("\ufeff", " ")):
+        chunks = passage.split()
+        if chunks and layout.separator:
+            chunks = split_tags(pl.Series(chunks), layout.separator)[0].to_list()
+        yield from _in_pieces(" ".join(chunks))
+
+
+def _in_pieces(text: str) -> Iterator[str]:
+    """Cut after what looks most like the end of a sentence, or else at a space."""
+    start = 0
+    while len(text) - start > _LONGEST_PASSAGE:
+        window = pl.Series([text[start : start + _LONGEST_PASSAGE]])
+        ends = (rf"\w{{6}}{STOP}{ENCLOSING}* ", rf"{STOP}{ENCLOSING}* ?", " ", ".")
+        piece = next(found for end in ends if (found := window.str.extract(f"^.*{end}", 0).item()))
+        yield piece.strip()
+        start += len(piece)
+    if rest := text[start:].strip():
+        yield rest
+
+
+def _rows(sentence: Any) -> str:
+    words = [token for token in sentence if not token.is_space]
+    numbers = {token.i: number for number, token in enumerate(words, 1)}
+    rows = []
+    for token in words:
+        # A model's own tokeniser may still make a token of white space, and hang words on it.
+        head = next((numbers[above.i] for above in token.ancestors if above.i in numbers), 0)
+        relation = token.dep_.lower() if head else "root"
+        arc = (str(head), relation) if token.dep_ else ("_", "_")
+        cells = (token.text, token.lemma_, token.pos_, token.tag_, "_", *arc, "_", "_")
+        written = (" ".join(cell.split()) or "_" for cell in cells)
+        rows.append("\t".join([str(numbers[token.i]), *written]) + "\n")
+    return "".join(rows) + "\n"
