@@ -23,7 +23,7 @@ ROLES = {
 }
 _NO_LEMMA = r"^\s*(_|-|<unknown>|<UNKNOWN>|@card@|@ord@)?\s*$"
 _NO_TAG = r"^\s*_?\s*$"
-_NO_HEAD = ["_", "", "|", "__UNDEF__"]
+_NO_HEAD = r"^(_|\||__UNDEF__)?$"
 _NO_ARC = "^(-?root-?|-?punct-?|punct:.*|punc|pnct|punt|ponct|p|aux[gkx])$"
 # Some treebanks give these labels to punctuation, and others to words.
 _MAYBE_NO_ARC = "^(f|pu|wp|--|i[cgkpqrstu]|j[cgrt])$"
@@ -82,9 +82,10 @@ def refuse_other_columns(
     lines: Lines, declaration: Callable[[str], Names | None], expected: Sequence[str]
 ) -> None:
     """Files that were joined into one may declare other columns further down."""
-    declared = [declaration(line) for line in lines.whole()]
+    declared = [declaration(line) for line in lines.whole()] if len(lines) else []
+    others = {names for names in set(declared) if names and not same_roles(names, expected)}
     lines.refuse(
-        np.array([not same_roles(names or expected, expected) for names in declared], bool),
+        np.array([names in others for names in declared], bool),
         lambda row: (
             f"the columns from here on are {' '.join(declared[row] or ())}, not "
             f"{' '.join(expected)}. Make this part a corpus of its own."
@@ -139,7 +140,7 @@ def read_columns(
 
 def numbers(field: Coded) -> Indices:
     """Whole numbers, with 0 for an empty cell and -1 for anything else."""
-    parsed = field.words.str.strip_chars().replace(_NO_HEAD, "0").cast(pl.UInt32, strict=False)
+    parsed = field.words.str.strip_chars().str.replace(_NO_HEAD, "0").cast(pl.UInt32, strict=False)
     return np.asarray(parsed.cast(pl.Int64).fill_null(-1).to_numpy().take(field.codes))
 
 

@@ -7,7 +7,7 @@ import polars as pl
 
 from colloc_tui.formats.corpora.coding import Coded
 
-MARKED = r"[^#_=|+][#_=|+]+[\p{L}\p{N}]"
+MARKED = r"[^#_=|+][#_=|+]+[^#_=|+]"
 _MARKS = re.compile(r"(?<=[^#_=|+])[#_=|+]+(?=[^\W_])")
 _STEM = 3  # letters
 

@@ -40,12 +40,13 @@ def read_conllu(
 ) -> Tokens:
     every = Lines.of(data)
     is_comment = _comments(every, names)
-    rows = np.flatnonzero(~is_comment)
-    lines = every[rows]
+    lines = every[~is_comment]
     first = lines.field(0)
     blank = _blank(lines, first) if names[0] == "id" else _blank_without_id(lines)
-    refuse_other_columns(_may_declare(every[is_comment]), declaration, declared or names)
-    refuse_other_columns(_may_declare(lines[blank]), declaration, declared or names)
+    refuse_other_columns(
+        _may_declare(every[np.flatnonzero(is_comment)]), declaration, declared or names
+    )
+    refuse_other_columns(_may_declare(lines[np.flatnonzero(blank)]), declaration, declared or names)
     lines.refuse(
         ~blank & (lines.widths < len(names)),
         lambda row: (
@@ -53,11 +54,12 @@ def read_conllu(
             f"{lines.widths[row]}. Complete the line, or name the file's `columns`."
         ),
     )
-    words, ids = np.flatnonzero(~blank), None
     if names[0] == "id":
         words = np.flatnonzero(~blank & ~first.matches(_RANGE_OR_EMPTY_NODE))
         ids = numbers(first)[words]
-    elif "id" in names:
+    else:
+        words, ids = np.flatnonzero(~blank), None
+    if "id" in names[1:]:
         field = lines[words].field(names.index("id"))
         is_word = ~field.matches(_RANGE_OR_EMPTY_NODE)
         words, ids = words[is_word], numbers(field)[is_word]
@@ -69,7 +71,9 @@ def read_conllu(
     bounds = sentence_bounds(np.flatnonzero(opens), len(words))
     tokens = read_columns(lines[words], names, bounds, forms=forms, ids=ids)
     if documents and b"newdoc" in data:
-        return replace(tokens, documents=tuple(_documents(every, rows[words])))
+        return replace(
+            tokens, documents=tuple(_documents(every, np.flatnonzero(~is_comment)[words]))
+        )
     return tokens
 
 
