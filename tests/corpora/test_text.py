@@ -268,6 +268,7 @@ def test_layouts_that_cannot_be_read_are_refused(texts, options, message):
             "\ufeff90\tSnow, Sgt. Oh said. Yes.\r\n7\tThaw due\r\n",
             "Snow , Sgt . Oh said . Yes . | Thaw due",
         ),
+        ("Winter\n1\tdeep snow\n2\tthin ice\n", "Winter | deep snow | thin ice"),
         ("1 deep snow\n2 thin ice\n", "1 deep snow | 2 thin ice"),
     ],
 )

@@ -54,7 +54,8 @@ class Head:
         lines = text.replace("\ufeff", "").split("\n")
         numbers = [_NUMBERED.match(line) for line in lines]
         filled = sum(bool(line.strip()) for line in lines)
-        is_numbered = sum(map(bool, numbers)) > _NEARLY_ALL * filled
+        # Titles have no number.
+        is_numbered = sum(map(bool, numbers)) > filled / 2
         if is_numbered:
             lines = [line[n.end() :] if n else line for line, n in zip(lines, numbers, strict=True)]
         stripped = pl.Series(lines, dtype=pl.String).str.strip_chars()
