@@ -14,7 +14,7 @@ import polars as pl
 from benchmarks.counting_corpora import NODES, VERTICAL_COLUMNS, corpus_file
 from benchmarks.timing import COMMAND, Figures, Run, best_of, run_process
 from colloc_tui.counting.count import count_corpus, even_shard_bytes
-from colloc_tui.formats.candidates import Candidates
+from colloc_tui.formats.candidates import COUNTS, PAIR, Candidates
 from colloc_tui.formats.corpora.corpus import Corpus, open_corpus
 from colloc_tui.formats.corpora.ngrams import read_ngrams
 from colloc_tui.work import cores, parallel_map
@@ -86,7 +86,7 @@ def against_loop(folder: Path, tokens: int = 20_000_000) -> Figures:
     loop = time.perf_counter() - start
     count = partial(_tables, path, CONTEXTS, nodes=NODES)
     for context, table in count().items():
-        if table.with_words().rows() != sorted(expected.pop(context)):
+        if table.with_words().select(*PAIR, *COUNTS).rows() != sorted(expected.pop(context)):
             raise RuntimeError(f"The counts for {context} differ from those of the loop.")
     whole = min(build(path).seconds for _ in range(3))
     return {
@@ -136,6 +136,24 @@ def readers(folder: Path, tokens: int = 5_000_000) -> Figures:
     return figures
 
 
+def details(folder: Path, tokens: int = 5_000_000) -> Figures:
+    """The whole `count` process on a parsed corpus, with `--details` and without."""
+    path, nodes = corpus_file(folder, "parsed.conllu", tokens), folder / "nodes.txt"
+    nodes.write_text("\n".join(NODES), "utf-8")
+    figures = {}
+    for context, whose in (("syntactic", "nodes"), ("L5/R5", "nodes"), ("syntactic", "all words")):
+        listed = ["--nodes", str(nodes)] if whose == "nodes" else []
+        command = [COMMAND, "count", path, "--context", context, *listed]
+        command += ["-o", folder / "counts.parquet", "--force"]
+        plain, detailed = (
+            min(run_process([*command, *more]).seconds for _ in range(3))
+            for more in ([], ["--details"])
+        )
+        figures[f"{context}, {whose}, plain, s"] = plain
+        figures[f"{context}, {whose}, time of details over that"] = detailed / plain
+    return figures
+
+
 def growth(folder: Path, tokens: int = 10_000_000) -> Figures:
     """Ten times the text: first with the same words and pairs, then with ever new ones."""
     small = corpus_file(folder, "text.txt", tokens)
@@ -167,7 +185,7 @@ def _tables(path: Path, contexts: list[str], nodes: list[str] | None) -> dict[st
 
 def _opened(path: Path) -> Corpus:
     columns = VERTICAL_COLUMNS if path.suffix == ".vrt" else None
-    return open_corpus([path.name], path.parent, columns=columns, tokenize=path.stem == "prose")
+    return open_corpus([path.name], path.parent, columns=columns)
 
 
 def _read(corpus: Corpus) -> None:

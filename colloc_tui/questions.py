@@ -17,8 +17,9 @@ from colloc_tui.errors import InputError
 
 Keys = Mapping[str, Any]
 
-_FLAG_PREFIX = {"gold": "--gold-", "column": "--gold-", "table": "--", "list": "--list-"}
+_FLAG_PREFIX = {"gold": "--gold-", "column": "--gold-", "list": "--list-"}
 _FLAG_FOR_FALSE = {"complete": "partial", "undirected": "directed", "fill": "no-fill"}
+_FLAG_FOR_FALSE |= {"tokenize": "no-tokenize", "tagged": "untagged"}
 
 
 class Blank(str):
@@ -35,9 +36,9 @@ class Choice:
 
 @dataclass(frozen=True)
 class Subject:
-    """The input that a question is about: a gold standard, a label column, a table or a list."""
+    """The input that a question is about: a `column` is one of labels."""
 
-    kind: Literal["gold", "column", "table", "list"]
+    kind: Literal["gold", "column", "table", "list", "corpus"]
     name: str = ""
 
 
@@ -66,7 +67,7 @@ class Question(InputError):
         subject = self.subject or Subject("table")
         if subject.kind == "column":
             keys = {"columns": {"label": subject.name}, **keys}
-        return shlex.join(as_flags(keys, _FLAG_PREFIX[subject.kind]))
+        return shlex.join(as_flags(keys, _FLAG_PREFIX.get(subject.kind, "--")))
 
     def study_keys(self, keys: Keys) -> str:
         """The keys, and where in a study file they go."""
@@ -75,6 +76,8 @@ class Question(InputError):
         name = _toml_key(subject.name)
         if subject.kind == "column":
             return f"[gold] {name} = {{ column = {_toml(subject.name)}, {listed} }}"
+        if subject.kind == "corpus":
+            return f"[corpus.{name}] {listed}"
         opening = {"gold": f"[gold] {name} = ", "list": f"{name} = ", "table": ""}[subject.kind]
         return f"{opening}{{ file = …, {listed} }}"
 
@@ -93,7 +96,8 @@ def as_flags(keys: Keys, prefix: str) -> list[str]:
     """`{"true": ["a", "b"]}` as `--gold-true a,b`, for the prefix `--gold-`."""
     words = []
     for key, value in keys.items():
-        flag = prefix + ("column" if key == "columns" else key)
+        is_role = key == "columns" and isinstance(value, Mapping)
+        flag = prefix + ("column" if is_role else "corpus-format" if key == "format" else key)
         if isinstance(value, bool):
             words.append(flag if value else prefix + _FLAG_FOR_FALSE[key])
         elif isinstance(value, Mapping):

@@ -18,12 +18,15 @@ LIST = {"list_column": "columns", "list_header": "header", "list_sheet": "sheet"
 SCORES = {key: key for key in ("ascending", "descending", "missing")}
 TABLE = {key: key for key in ("node", "f1", "N", "sheet", "header", "decimal")}
 TABLE |= {"headers": "columns", **SCORES}
-CORPUS = {key: key for key in ("columns", "tokenize", "lexical_tags")} | {"corpus_format": "format"}
-WORDS = ("nodes", "collocates", "keep_case", "all_words")
-OPTIONS = ("encoding", *WORDS, *CORPUS, *TABLE, *GOLD, *LIST)
+CORPUS = {key: key for key in ("columns", "tokenize", "tagged", "lexical_tags")}
+CORPUS |= {"corpus_format": "format"}
+# And these for all its corpora.
+COUNTING = {key: key for key in ("unit", "parser", "classes", "where", "split", "sizes", "details")}
+WORDS = ("nodes", "collocates", "stop_words", "language", "keep_case", "all_words")
+OPTIONS = ("encoding", *WORDS, *CORPUS, *COUNTING, *TABLE, *GOLD, *LIST)
 
 # For these, False is an answer, and only None leaves the question open.
-_THREE_WAY = ("gold_complete", "gold_undirected", "gold_fill")
+_THREE_WAY = ("gold_complete", "gold_undirected", "gold_fill", "tokenize", "tagged")
 
 
 def is_given(option: str, value: Any) -> bool:
@@ -38,13 +41,21 @@ def flags_of(options: Mapping[str, Any]) -> list[str]:
     words = []
     for option, value in options.items():
         flag = "--" + option.replace("_", "-")
-        if option in ("headers", "gold_columns", "gold_where", "list_column"):
+        if option in ("headers", "gold_columns", "gold_where", "list_column", "classes", "where"):
             flag = {"headers": "--column", "gold_columns": "--gold-column"}.get(option, flag)
             words += [f"{flag}={each}" for each in (value if isinstance(value, tuple) else [value])]
         elif isinstance(value, bool):
-            words += [flag] if value else as_flags({GOLD[option]: False}, "--gold-")
+            words += (
+                [flag]
+                if value
+                else as_flags(
+                    {GOLD.get(option, option): False}, "--gold-" if option in GOLD else "--"
+                )
+            )
         else:
-            words.append(f"{flag}={','.join(value) if isinstance(value, tuple) else value}")
+            words.append(
+                f"{flag}={','.join(map(str, value)) if isinstance(value, tuple) else value}"
+            )
     return words
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 import polars as pl
 
 from colloc_tui.counting.count import count_corpus
+from colloc_tui.formats.candidates import COUNTS, PAIR
 from colloc_tui.formats.corpora.corpus import open_corpus
 
 HERE = Path(__file__).parent
@@ -77,7 +78,8 @@ def main() -> None:
         study += f"\n[corpus.{name}]\ntokens = {counts.tokens}\n\n[corpus.{name}.tables]\n"
         for context, table in counts.tables.items():
             file = f"tables/{name}-{context.replace('/', '').lower()}.parquet"
-            table.with_words().write_parquet(HERE / file, compression_level=19, statistics=False)
+            rows = table.with_words().select(*PAIR, *COUNTS)
+            rows.write_parquet(HERE / file, compression_level=19, statistics=False)
             study += f'"{context}" = "{file}"\n'
     (HERE / "study.toml").write_text(study, "utf-8")
 

@@ -140,14 +140,16 @@ def test_a_corpus_and_its_own_counts_give_equal_figures(tmp_path, seed):
         "gold_attested": draw.random() < 0.3,
         "nodes": draw.choice([None, made_up.NODES[:12]]),
     }
-    made_up.write_tsv(colloc_tui.count(corpus, context), table)
+    # In a span, logDice needs the node's frequency, which is one of the details.
+    made_up.write_tsv(colloc_tui.count(corpus, context, details=context != "sentence"), table)
     direct, through = (
         build(source, "all", [1, 2], gold=gold, context=context, **options)
         for source in (corpus, table)
     )
     for view, more in (("settings", {"n": [5, 40]}), ("nodes", {}), ("reasons", {}), ("list", {})):
         tables = [
-            each.report(view, **more).drop("corpus", strict=False) for each in (direct, through)
+            each.report(view, **more).drop("corpus", "phrase", "docs", "node_f", strict=False)
+            for each in (direct, through)
         ]
         assert_frame_equal(*tables)
 

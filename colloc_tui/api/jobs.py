@@ -13,9 +13,9 @@ from colloc_tui.formats.tables.table import read_table
 from colloc_tui.measures.choice import available, check_wanted, choose, match_measure
 from colloc_tui.measures.measure import Formula, apply_function, sort_keys
 from colloc_tui.questions import Subject, about
-from colloc_tui.reading_options import CORPUS, GOLD, LIST, SCORES, WORDS
+from colloc_tui.reading_options import CORPUS, COUNTING, GOLD, LIST, SCORES, WORDS
 from colloc_tui.several import Several, names, numbers
-from colloc_tui.study.build import Progress, Step, build_study
+from colloc_tui.study.build import Progress, build_study
 from colloc_tui.study.fingerprints import cache_folder
 from colloc_tui.study.reading import File, Reading
 from colloc_tui.study.sources import Data, Golds, as_source, as_sources, study_of
@@ -27,40 +27,38 @@ if TYPE_CHECKING:
 
 def count(
     files: File | Sequence[File],
-    context: str = "L5/R5",
+    context: Several = "L5/R5",
     *,
     progress: Progress | None = None,
     **reading: Any,
 ) -> pl.DataFrame:
-    """The candidates of a corpus in one context: `node collocate f f1 f2 N`."""
-    return counted(files, context, Reading.of(reading), progress).with_words()
+    """The candidates of a corpus: `node collocate f f1 f2 N`, and any details.
+
+    With several contexts or subcorpora, a column `context` or `corpus` comes first.
+    """
+    return counted(files, context, Reading.of(reading), progress)[0]
 
 
 def counted(
-    files: File | Sequence[File], context: str, reading: Reading, progress: Progress | None
-) -> Candidates:
-    from colloc_tui.counting.count import count_corpus
+    files: File | Sequence[File], context: Several, reading: Reading, progress: Progress | None
+) -> tuple[pl.DataFrame, list[str]]:
+    """The rows, and notes."""
+    from colloc_tui.study.count_only import count_study
 
-    if len(names(context)) != 1:
-        raise InputError("count takes one context. build counts several at once.")
-    context = canonical_context(names(context)[0])
     reading.refuse(GOLD, "count takes no gold standard")
     lists = reading.lists()
     if not any(each.source for each in lists.values()):
-        reading.refuse(LIST, "there is no file of nodes or collocates")
-    paths = [path for path in as_sources(files) if isinstance(path, Path)]
-    counts = count_corpus(
-        reading.corpus(paths),
-        [context],
-        nodes=lists["nodes"].words if "nodes" in lists else None,
-        collocates=lists["collocates"].words if "collocates" in lists else None,
+        reading.refuse(LIST, "there is no file with a word list")
+    if not names(context):
+        raise InputError("Name a context, such as L5/R5.")
+    study = Study(
+        reading.lone_corpus([path for path in as_sources(files) if isinstance(path, Path)]),
+        contexts=list(dict.fromkeys(map(canonical_context, names(context)))),
+        lists=lists,
         keep_case=bool(reading.get("keep_case")),
         all_words=bool(reading.get("all_words")),
-        on_progress=progress and (lambda done, tokens: progress(Step("Counting", done, tokens))),
     )
-    if context in counts.skipped:
-        raise InputError(f"The context {context} cannot be counted. {counts.skipped[context]}")
-    return counts.tables[context]
+    return count_study(study, progress or (lambda _: None))
 
 
 def score(
@@ -75,7 +73,9 @@ def score(
 
 
 def table_to_score(table: Data, reading: Reading) -> Candidates:
-    reading.refuse([*WORDS, *CORPUS, *GOLD, *LIST, *SCORES], "score adds columns to a whole table")
+    reading.refuse(
+        [*WORDS, *CORPUS, *COUNTING, *GOLD, *LIST, *SCORES], "score adds columns to a whole table"
+    )
     options = reading.table_options().updated(reading.answers.get(Subject("table"), {}))
     with about(Subject("table")):
         return read_table(as_source(table), options, labels=None)

@@ -18,9 +18,9 @@ class Judging:
     def __init__(self, log: JudgementLog, source: Source, selection: Selection, kind: str) -> None:
         self.log, self.kind = log, kind
         self.pairs = queue(source, selection, kind)
-        keep_case = source.store.manifest.keep_case
-        gold = gold_from_judgements(read_judgements(log.path), keep_case)
-        folded = pl.DataFrame([fold(self.pairs[side], keep_case) for side in PAIR])
+        keep_case, language = source.store.manifest.keep_case, source.store.manifest.language
+        gold = gold_from_judgements(read_judgements(log.path), keep_case, language)
+        folded = pl.DataFrame([fold(self.pairs[side], keep_case, language) for side in PAIR])
 
         def labels_in(pairs: pl.DataFrame) -> list[bool | None]:
             return folded.join(pairs, PAIR, "left", maintain_order="left")["tp"].to_list()

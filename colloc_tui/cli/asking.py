@@ -23,7 +23,10 @@ def with_answers(work: Callable[[Answers], Outcome]) -> Outcome:
             if not (question.subject and sys.stdin and sys.stdin.isatty() and sys.stderr.isatty()):
                 raise
             keys, known = _ask(question), answers.setdefault(question.subject, {})
-            known |= {**keys, "columns": {**known.get("columns", {}), **keys.get("columns", {})}}
+            roles = known.get("columns", {})
+            known |= keys
+            if isinstance(keys.get("columns"), Mapping):
+                known["columns"] = {**roles, **keys["columns"]}
 
 
 def _ask(question: Question) -> Keys:

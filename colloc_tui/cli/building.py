@@ -4,13 +4,14 @@ import shlex
 from pathlib import Path
 from typing import Any
 
+import polars as pl
+
 from colloc_tui.api import jobs
 from colloc_tui.api.results import Results
 from colloc_tui.cli.asking import with_answers
 from colloc_tui.cli.messages import progress, tell
-from colloc_tui.cli.targets import with_sample
+from colloc_tui.cli.targets import parted, with_sample
 from colloc_tui.errors import InputError
-from colloc_tui.formats.candidates import Candidates
 from colloc_tui.questions import Answers
 from colloc_tui.several import names, numbers
 from colloc_tui.study.reading import Reading
@@ -33,7 +34,7 @@ def build(
         study = study_of(
             with_sample(target),
             Reading.of(options, answers),
-            gold=gold,
+            gold=list(map(Path, parted(gold))),
             contexts=names(context),
             thresholds=numbers(threshold, "--threshold"),
             measures=names(measure),
@@ -49,16 +50,16 @@ def build(
     tell(f"Explore them with: colloc-tui {shlex.quote(str(output))}")
 
 
-def count(files: tuple[Path, ...], context: str, **options: Any) -> None:
+def count(files: tuple[Path, ...], context: tuple[str, ...], **options: Any) -> None:
     from colloc_tui.cli.output import Output
 
-    def work(answers: Answers) -> Candidates:
+    def work(answers: Answers) -> tuple[pl.DataFrame, list[str]]:
         with progress() as report:
             return jobs.counted(files, context, Reading.of(options, answers), report)
 
     output = Output.taken_from(options)
-    table = with_answers(work)
-    output.write(Shown(plain_table(table.with_words()), notes=list(table.notes)))
+    rows, notes = with_answers(work)
+    output.write(Shown(plain_table(rows), notes=notes))
 
 
 def score(table: Path, measure: tuple[str, ...], formula: tuple[str, ...], **options: Any) -> None:

@@ -9,7 +9,7 @@ import polars as pl
 
 from colloc_tui.cli.asking import with_answers
 from colloc_tui.cli.output import Output
-from colloc_tui.cli.targets import open_target, with_sample
+from colloc_tui.cli.targets import open_target, parted, with_sample
 from colloc_tui.printing import printable
 from colloc_tui.store.reader import is_results
 from colloc_tui.study.check import check_study
@@ -29,7 +29,9 @@ def check(target: tuple[Path, ...], gold: tuple[Path, ...], **options: Any) -> N
     else:
         files = with_sample(target)
         facts = with_answers(
-            lambda answers: check_study(study_of(files, Reading.of(options, answers), gold=gold))
+            lambda answers: check_study(
+                study_of(files, Reading.of(options, answers), gold=parted(gold))
+            )
         )
         shown = Shown(table_of_facts(facts))
     if output.format == "table" and not output.path:

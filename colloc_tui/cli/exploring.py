@@ -31,7 +31,7 @@ def make_explorer(
     if concordance:
         from colloc_tui.study.study_file import read_study
 
-        corpora = read_study(concordance).texts()
+        corpora = read_study(concordance).corpora
     given = {name: value for name, value in options.items() if value is not None}
     title = " ".join(path.name or str(path) for path in target)
     return Explorer(

@@ -36,6 +36,10 @@ def _comma_list(_context: click.Context, _flag: click.Parameter, text: str | Non
     return names(text) or None
 
 
+def _joined(_context: click.Context, _flag: click.Parameter, texts: tuple[str, ...]) -> str | None:
+    return ",".join(texts) or None
+
+
 def _choice(values: tuple[str, ...]) -> click.Choice[str]:
     return click.Choice(values, case_sensitive=False)
 
@@ -56,13 +60,26 @@ judgements = option("--judgements", type=FILE, help="A judgement file, as one mo
 corpus_reading = together(
     option("--nodes", type=FILE, help="A file with a node on each line."),
     option("--collocates", type=FILE, help="A file with a collocate on each line."),
+    option("--stop-words", type=FILE, help="A file of words that are never listed."),
     option("--list-column", multiple=True, metavar="HEADER", help="Their column of words."),
     option("--list-sheet", metavar="NAME", help="Their sheet in a workbook."),
     option("--list-header", type=_LINE, metavar="LINE", help="Their header line; 0 for none."),
     option("--columns", callback=_comma_list, metavar="LIST",
            help="The columns of a vertical file, such as word,pos,lemma."),
     option("--corpus-format", metavar="NAME", help="Where the extension does not tell."),
-    option("--tokenize", is_flag=True, help="The text is running prose."),
+    option("--tokenize/--no-tokenize", default=None, help="Whether the text is running prose."),
+    option("--tagged/--untagged", default=None, help="Whether its words are like tea/NN."),
+    option("--language", metavar="CODE", help="For case, elision and abbreviations: de, fr, tr."),
+    option("--parser", metavar="MODEL", help="Parse raw text with this spaCy model."),
+    option("--unit", type=_choice(("lemma", "form", "lemma+pos")), help="Default: lemma."),
+    option("--classes", multiple=True, metavar="CLASS=TAGS",
+           help="The tags of a word class, such as NOUN=NC,NP."),
+    option("--where", multiple=True, metavar="ATTRIBUTE=LIST", help="Only these documents."),
+    option("--split", multiple=True, callback=_joined, metavar="ATTRIBUTE|AXIS",
+           help="A corpus for each value of an attribute. In compare and grid: the second axis."),
+    option("--sizes", callback=_comma_list, metavar="LIST",
+           help="A corpus for each share of it, such as 0.1,0.5,1."),
+    option("--details", is_flag=True, help="Each pair's tags, relation, wording and documents."),
     option("--lexical-tags", callback=_comma_list, metavar="LIST",
            help="The tags of nouns, verbs, adjectives and adverbs."),
     option("--keep-case", is_flag=True, help="Tell Tea from tea."),
@@ -111,10 +128,11 @@ gold_reading = together(
 reading = together(encoding, gold_reading, corpus_reading, table_reading, score_reading)
 
 selecting = together(
-    option("--gold", multiple=True, metavar="NAME|FILE",
-           help="A gold standard: its name, or a file for a table or corpus."),
-    option("--corpus", metavar="NAME", help="A corpus."),
-    option("--context", metavar="NAME", help="A context, such as L5/R5."),
+    option("--gold", multiple=True, metavar="LIST",
+           help="Gold standards: their names, or files for a table or corpus."),
+    option("--corpus", multiple=True, callback=_joined, metavar="LIST", help="Corpora."),
+    option("--context", multiple=True, callback=_joined, metavar="LIST",
+           help="Contexts, such as L5/R5,syntactic."),
     threshold,
     measure,
     judgements,
@@ -152,7 +170,6 @@ viewing = together(
            help="Curves: add one from another setting."),
     option("--figure", type=_choice(FIGURES), help="Compare, grid: what to show."),
     option("--along", type=_choice(AXES), help="Compare, grid: the first axis."),
-    option("--split", type=_choice(AXES), help="Compare, grid: the second axis."),
     option("--chart", type=_choice(CHARTS), help="Compare: how to draw."),
     option("--averaged", is_flag=True, help="Correlation: over all settings."),
     option("--shares", is_flag=True, help="Bands: chart their shares, not their precision."),

@@ -157,10 +157,10 @@ def plot(**options: Any) -> None:
 
 @main.command()
 @click.argument("files", nargs=-1, required=True, type=flags.FILE)
-@click.option("--context", default="L5/R5", show_default=True, help="Or sentence, or syntactic.")
+@click.option("--context", multiple=True, default=["L5/R5"], metavar="LIST", help="Default: L5/R5.")
 @flags.together(flags.encoding, flags.corpus_reading, flags.output, flags.ascii, flags.jobs)
 def count(**options: Any) -> None:
-    """Count the candidates of a corpus in one context."""
+    """Count the candidates of a corpus in some contexts."""
     from colloc_tui.cli.building import count
 
     count(**options)

@@ -1,6 +1,6 @@
 """From what a command is pointed at to an open results folder, building it first if need be."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
 from importlib.resources import files
@@ -18,7 +18,7 @@ from colloc_tui.store.reader import Store, is_results
 from colloc_tui.views.source import Source
 
 if TYPE_CHECKING:
-    from colloc_tui.formats.corpora.corpus import Corpus
+    from colloc_tui.study.study import CorpusSource
 
 DEMO = Path("demo")
 
@@ -27,7 +27,7 @@ DEMO = Path("demo")
 class Opened:
     source: Source
     arguments: list[str]  # with which another command opens the same
-    corpora: Mapping[str, "Corpus"] = field(default_factory=dict)
+    corpora: Mapping[str, "CorpusSource"] = field(default_factory=dict)
 
 
 def sample_study() -> Path:
@@ -39,12 +39,25 @@ def with_sample(target: tuple[Path, ...]) -> tuple[Path, ...]:
     return (sample_study(),) if target == (DEMO,) and not DEMO.exists() else target
 
 
+def parted(golds: Iterable[str | Path], known: Collection[str] = ()) -> list[str]:
+    """Commas part the values of --gold, unless they are in the name of a file or a `known` one."""
+    return [
+        part
+        for gold in map(str, golds)
+        for part in ([gold] if _is_file(gold) or gold.casefold() in known else names(gold))
+    ]
+
+
+def _is_file(name: str) -> bool:
+    return Path(name).exists() and not Path(name).is_dir()
+
+
 def open_target(target: tuple[Path, ...], options: dict[str, Any]) -> Opened:
     """Takes the flags for reading out of `options`, and leaves those that select."""
     reading = {name: options.pop(name) for name in OPTIONS if name in options}
     reading = {name: value for name, value in reading.items() if is_given(name, value)}
     judgements, golds = options.pop("judgements"), options.pop("gold")
-    files = [Path(gold) for gold in golds if Path(gold).exists() and not Path(gold).is_dir()]
+    files = [Path(gold) for gold in parted(golds) if _is_file(gold)]
     if len(target) == 1 and is_results(target[0]):
         for flag in flags_of(reading):
             raise InputError(
@@ -54,7 +67,7 @@ def open_target(target: tuple[Path, ...], options: dict[str, Any]) -> Opened:
         opened = Opened(Source(Store.open(target[0]), judgements), [str(target[0])])
         files = [file for file in files if str(file) not in opened.source.golds]
     else:
-        selected = [gold for gold in golds if Path(gold) not in files]
+        selected = [gold for gold in (*golds, *parted(golds)) if Path(gold) not in files]
         opened = with_answers(
             partial(_built, target, files, selected, reading, options, judgements)
         )
@@ -62,15 +75,13 @@ def open_target(target: tuple[Path, ...], options: dict[str, Any]) -> Opened:
         stored = opened.source.store.manifest.golds.get(stem(file))
         if not stored or stored.source != file.name:
             raise InputError(f"To evaluate against {file}, build again with --gold {file}.")
-    golds = [gold for gold in golds if Path(gold) not in files]
+    known = [name.casefold() for name in opened.source.golds]
+    golds = [gold for gold in parted(golds, known) if Path(gold) not in files]
     if not golds and len(files) == 1 and "gold_split" not in reading:
         golds = [stem(files[0])]  # A lone file also selects its gold standard.
-    known = [name.casefold() for name in opened.source.golds]
     for gold in (gold for gold in golds if gold.casefold() not in known):
         raise InputError.unknown("gold standard or file", gold, opened.source.golds)
-    if len(golds) > 1:
-        raise InputError("Select one gold standard, or none for all of them.")
-    options["gold"] = next(iter(golds), None)
+    options["gold"] = ",".join(golds) or None
     return opened
 
 
@@ -106,4 +117,4 @@ def _built(
     is_plain = study is usual and not answers and not (selected and reading.keys() & GOLD)
     arguments = [*map(str, target), *(f"--gold={gold}" for gold in golds), *flags_of(reading)]
     source = Source(Store.open(folder), judgements)
-    return Opened(source, arguments if is_plain else [str(folder)], study.texts())
+    return Opened(source, arguments if is_plain else [str(folder)], study.corpora)

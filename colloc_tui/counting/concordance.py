@@ -2,19 +2,21 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 import polars as pl
 
-from colloc_tui.counting.contexts import SENTENCE, canonical_context, span_of
-from colloc_tui.counting.syntax import arcs_in, ordered
-from colloc_tui.formats.corpora.coding import Indices, Mask
+from colloc_tui.counting.blocks import Documents, read_blocks
+from colloc_tui.counting.contexts import context_of
+from colloc_tui.counting.count import likely_annotation
+from colloc_tui.counting.occurrences import Occurrences
+from colloc_tui.counting.options import CountingOptions
+from colloc_tui.counting.words import Words, without_class
 from colloc_tui.formats.corpora.corpus import Corpus
 from colloc_tui.formats.corpora.tokens import Tokens
 from colloc_tui.words import fold
-from colloc_tui.work import checkpoint
 
+_NO_OPTIONS = CountingOptions()
 _SHARD_BYTES = 1 << 20  # small, so that the first lines come soon
 _MARGIN = 30  # tokens kept on either side of each word
 
@@ -29,47 +31,26 @@ class Line:
 
 
 def find_lines(
-    corpus: Corpus, node: str, collocate: str, context: str, *, keep_case: bool = False
+    corpus: Corpus,
+    node: str,
+    collocate: str,
+    context: str,
+    *,
+    options: CountingOptions = _NO_OPTIONS,
+    keep_case: bool = False,
 ) -> Iterator[Line]:
-    """A line for each token of the node that has the collocate in its context, in corpus order."""
-    context = canonical_context(context)
+    """A line for each co-occurrence that `f` counts, in the order of the corpus."""
+    counted = context_of(context)
     if corpus.format == "ngrams":
         return
-    pair = fold(pl.Series([node, collocate]), keep_case)
-    cutter = corpus.cutter(_SHARD_BYTES)
-    for shard in cutter.shards(corpus.files):
-        checkpoint()
-        for tokens in cutter.read(shard, partial(corpus.tokens, forms=True)):
-            words = fold(tokens.units.words, keep_case)
-            is_node, is_collocate = (
-                (words == word).to_numpy()[tokens.units.codes] for word in pair
-            )
-            for hit in zip(*_hits(tokens, context, is_node, is_collocate), strict=True):
-                yield _line(tokens, *map(int, hit))
-
-
-def _hits(
-    tokens: Tokens, context: str, is_node: Mask, is_collocate: Mask
-) -> tuple[Indices, Indices]:
-    span = span_of(context)
-    if not span and context != SENTENCE:
-        none = np.zeros(0, np.intp)
-        arcs = arcs_in(context, tokens.arcs) if tokens.arcs else (none, none)
-        nodes, collocates = ordered(context, *arcs)
-        hit = is_node[nodes] & is_collocate[collocates]
-        nodes, firsts = np.unique(nodes[hit], return_index=True)
-        return nodes, collocates[hit][firsts]
-    size = len(is_node)
-    left, right = span or (size, size)
-    nodes = np.flatnonzero(is_node)
-    places = np.concatenate([[-1], np.flatnonzero(is_collocate), [size]])
-    before = places[np.searchsorted(places, nodes) - 1]
-    after = places[np.searchsorted(places, nodes, side="right")]
-    sentences = np.searchsorted(tokens.bounds, nodes, side="right")
-    has_before = before >= np.maximum(nodes - left, tokens.bounds[sentences - 1])
-    has_after = after <= np.minimum(nodes + right, tokens.bounds[sentences] - 1)
-    nearest = np.where(has_after & ~(has_before & (nodes - before < after - nodes)), after, before)
-    return nodes[has_before | has_after], nearest[has_before | has_after]
+    pair = fold(pl.Series([node, collocate]), keep_case, options.language)
+    annotation = likely_annotation(corpus, options)
+    for block in read_blocks(corpus, options, Documents(options.where), _SHARD_BYTES, forms=True):
+        words = Words.of(block.tokens, options, annotation.tagset, keep_case)
+        is_node, is_collocate = ((without_class(words.words) == word).to_numpy() for word in pair)
+        found = Occurrences(block.tokens, words, counted, annotation).of(is_node, is_collocate)
+        for places in sorted(zip(*(side.tolist() for side in found), strict=True)):
+            yield _line(block.tokens, *places)
 
 
 def _line(tokens: Tokens, node: int, collocate: int) -> Line:

@@ -1,32 +1,34 @@
 """Counting every context of a corpus in one reading."""
 
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
+import numpy as np
 import polars as pl
 
-from colloc_tui.counting.contexts import (
-    SENTENCE,
-    SYNTACTIC,
-    canonical_context,
-    nests,
-    relation_of,
-    span_of,
-)
+from colloc_tui.counting import limits
+from colloc_tui.counting.blocks import Block, Documents, read_blocks
+from colloc_tui.counting.contexts import canonical_context, context_of, nests
+from colloc_tui.counting.details import Details
 from colloc_tui.counting.filters import Filters
-from colloc_tui.counting.job import READ, Job, count_shard
-from colloc_tui.counting.sentences import MOST_PAIRS_IN_A_SENTENCE, OVERLONG
-from colloc_tui.counting.tables import Tables
+from colloc_tui.counting.job import READ, Job, count_shard, count_tokens
+from colloc_tui.counting.options import CountingOptions
+from colloc_tui.counting.tables import Listing, Tables
 from colloc_tui.counting.tally import TOKENS, Tally, Total
+from colloc_tui.counting.words import Annotation, tag_counts
 from colloc_tui.errors import InputError
 from colloc_tui.formats.corpora.corpus import Corpus
 from colloc_tui.formats.corpora.shards import likely_size, stored_size
+from colloc_tui.formats.tagsets import TAGSETS
 from colloc_tui.words import fold
 from colloc_tui.work import Cluster, cores, parallel_map
 
 _SMALLEST_SHARD, _LARGEST_SHARD = 2 << 20, 16 << 20  # bytes
-_PROSE_SHARE = 0.03  # of tokens with punctuation stuck to them
+_NO_OPTIONS = CountingOptions()
+# Hears the fraction of the input that is done, and the tokens so far.
+OnProgress = Callable[[float, int], None]
 
 
 @dataclass(frozen=True)
@@ -45,46 +47,89 @@ def count_corpus(
     corpus: Corpus,
     contexts: Sequence[str],
     *,
+    options: CountingOptions = _NO_OPTIONS,
     nodes: Sequence[str] | None = None,
     collocates: Sequence[str] | None = None,
+    stop_words: Sequence[str] | None = None,
     keep_case: bool = False,
     all_words: bool = False,
     mark_unlisted: bool = False,
     cluster: Cluster | None = None,
-    on_progress: Callable[[float, int], None] | None = None,
+    on_progress: OnProgress | None = None,
     shard_bytes: int | None = None,
 ) -> Counts:
-    """`on_progress` hears the fraction of the input that is done, and the tokens so far.
+    """With `mark_unlisted`, the tables have all words, and mark the rows that need `all_words`."""
 
-    With `mark_unlisted`, the tables have all words, and mark the rows that need `all_words`.
-    """
+    def folded(words: Sequence[str] | None) -> tuple[str, ...] | None:
+        series = pl.Series(words, dtype=pl.String)
+        return None if words is None else tuple(fold(series, keep_case, options.language))
+
+    limits.check_options(corpus, options)
     names = list(dict.fromkeys(map(canonical_context, contexts)))
-    impossible = {name: reason for name in names if (reason := _never_gives(corpus, name))}
-    filters = Filters(
-        _folded(nodes, keep_case), _folded(collocates, keep_case), all_words, corpus.lexical_tags
+    impossible = {name: reason for name in names if (reason := limits.never_gives(corpus, name))}
+    lists = map(folded, (nodes, collocates, stop_words))
+    filters = Filters(next(lists), next(lists), next(lists), all_words, corpus.lexical_tags)
+    job = Job(
+        # Tasks travel without the list of files, which may be long.
+        replace(corpus, files=()),
+        tuple(nests(name for name in names if name not in impossible)),
+        replace(filters, all_words=True) if mark_unlisted else filters,
+        options,
+        likely_annotation(corpus, options),
+        keep_case,
+        shard_bytes or even_shard_bytes(corpus, cluster.slots if cluster else cores()),
     )
-    wanted = tuple(nests(name for name in names if name not in impossible))
-    shard_bytes = shard_bytes or even_shard_bytes(corpus, cluster.slots if cluster else cores())
-    # Tasks travel without the list of files, which may be long.
-    counted = replace(filters, all_words=True) if mark_unlisted else filters
-    job = Job(replace(corpus, files=()), wanted, counted, keep_case, shard_bytes)
-    total = _read(corpus, job, cluster, on_progress)
+    total, blocks = _read(corpus, job, cluster, on_progress)
+    tags = Counter({tag: total.facts["tag", tag] for tag in total.seen("tag")})
+    annotation = Annotation.of(tags, total.seen("relation"), options)
+    if annotation != job.annotation and (tags or annotation.own_relations):
+        # The starts of the files were not like the rest.
+        job = replace(job, annotation=annotation)
+        total, blocks = _read(corpus, job, cluster, on_progress)
 
-    reasons = {name: impossible.get(name) or _lacks(corpus, total, name) for name in names}
-    is_node, is_collocate, notes = filters.by_tags(total)
-    if mark_unlisted:
-        spelled_as_node, spelled_as_collocate = filters.by_spelling(total.words)
-        is_node, is_collocate = is_node & spelled_as_node, is_collocate & spelled_as_collocate
-    notes += _prose_notes(corpus, total)
-    nest_of = {name: nest for nest in wanted for name in nest}
+    reasons = {n: impossible.get(n) or limits.lacks(corpus, total, annotation, n) for n in names}
+    *by_tags, notes = filters.by_tags(total, annotation.tagset)
+    nest_of = {name: nest for nest in job.nests for name in nest}
     given = {name: nest_of[name] for name in names if not reasons[name]}
-    return Counts(
-        total.facts[TOKENS],
-        Tables(
-            total, given, is_node, is_collocate, notes, corpus.format == "ngrams", mark_unlisted
-        ),
-        {name: reason for name, reason in reasons.items() if reason},
+    is_open = nodes is None and collocates is None
+    tables = Tables(
+        total,
+        given,
+        Listing(filters.by_spelling(total.words), (by_tags[0], by_tags[1]), mark_unlisted),
+        {name: (*corpus.notes, *notes, *limits.subtype_notes(total, name)) for name in given},
+        [name for name in given if is_open and context_of(name).is_symmetric],
+        Details(blocks, job, total.words) if options.details and given else None,
+        from_ngrams=corpus.format == "ngrams",
+        by_class=options.unit == "lemma+pos",
+        language=options.language,
     )
+    skipped = {name: reason for name, reason in reasons.items() if reason}
+    return Counts(total.facts[TOKENS], tables, skipped)
+
+
+def attribute_values(
+    corpus: Corpus, options: CountingOptions, on_progress: Callable[[float], None]
+) -> list[str]:
+    """Those that `split` takes in the documents that `where` chooses."""
+    limits.check_options(corpus, options)
+    documents, done, stored = Documents(options.where), 0, sum(map(stored_size, corpus.files))
+    for block in read_blocks(corpus, options, documents, even_shard_bytes(corpus, cores()), False):
+        done += block.share
+        on_progress(min(done / max(stored, 1), 1.0))
+    documents.refuse_unseen(options.split or "")
+    return sorted(filter(None, documents.chosen.get((options.split or "").lower(), {}).values()))
+
+
+def likely_annotation(corpus: Corpus, options: CountingOptions) -> Annotation:
+    """From the starts of some files."""
+    if corpus.format == "ngrams":
+        return Annotation(TAGSETS[0])
+    tags: Counter[str] = Counter()
+    relations: set[str] = set()
+    for tokens in corpus.samples():
+        tags += tag_counts(tokens.tags) if tokens.tags else Counter()
+        relations |= set(tokens.arcs.relations.words) if tokens.arcs else set()
+    return Annotation.of(tags, relations, options)
 
 
 def even_shard_bytes(corpus: Corpus, slots: int) -> int:
@@ -95,70 +140,45 @@ def even_shard_bytes(corpus: Corpus, slots: int) -> int:
 
 
 def _read(
-    corpus: Corpus,
-    job: Job,
-    cluster: Cluster | None,
-    on_progress: Callable[[float, int], None] | None,
-) -> Tally:
+    corpus: Corpus, job: Job, cluster: Cluster | None, on_progress: OnProgress | None
+) -> tuple[Tally, list[Block]]:
+    """The sum of all shards, and the sentences that details need."""
     stored = sum(map(stored_size, corpus.files))
-    stream_here = cluster is None or len(corpus.files) < cluster.slots
-    shards = corpus.cutter(job.shard_bytes).shards(corpus.files, stream_here=stream_here)
-    total = Total()
-    for tally in parallel_map(partial(count_shard, job), shards, cluster):
+    total, blocks = Total(), []
+    for tally, block in _tallies(corpus, job, cluster):
         total.add(tally)
+        blocks += [block] if block else []
         if on_progress:
             on_progress(min(total.facts[READ] / max(stored, 1), 1.0), total.facts[TOKENS])
     result = total.result()
-    if not result.facts[TOKENS] and not result.seen("order"):
+    is_part = bool(job.options.where) or job.options.share < 1
+    if not (result.facts[TOKENS] or result.seen("order") or is_part):
         others = ", nor do the other files" if len(corpus.files) > 1 else ""
         raise InputError.at(
             corpus.files[0], None, f"holds no words{others}. Check that it is the right file."
         )
-    return result
+    return result, blocks
 
 
-def _folded(words: Sequence[str] | None, keep_case: bool) -> tuple[str, ...] | None:
-    return None if words is None else tuple(fold(pl.Series(words, dtype=pl.String), keep_case))
+def _tallies(
+    corpus: Corpus, job: Job, cluster: Cluster | None
+) -> Iterator[tuple[Tally, Block | None]]:
+    options = job.options
+    if options.where or options.share < 1 or options.details:
+        # Documents run on from shard to shard, so they are followed between reading and counting.
+        forms, documents = options.details or options.unit == "form", Documents(options.where)
+        blocks = read_blocks(corpus, options, documents, job.shard_bytes, forms, cluster)
+        return parallel_map(partial(_count_block, job), blocks, cluster)
+    stream_here = cluster is None or len(corpus.files) < cluster.slots
+    shards = corpus.cutter(job.shard_bytes).shards(corpus.files, stream_here=stream_here)
+    return ((tally, None) for tally in parallel_map(partial(count_shard, job), shards, cluster))
 
 
-def _never_gives(corpus: Corpus, context: str) -> str | None:
-    """Why a corpus of this kind cannot give the context."""
-    if corpus.format == "ngrams" and context == SENTENCE:
-        return "An n-gram database has no sentences."
-    if corpus.format == "ngrams" and relation_of(context):
-        return "An n-gram database does not name its relations."
-    if corpus.format == "vertical" and context == SENTENCE and not corpus.sentence_marks:
-        return "The corpus marks no sentences, with <s> tags or with blank lines."
-    return None
-
-
-def _lacks(corpus: Corpus, total: Tally, context: str) -> str | None:
-    """Why the corpus, now that it has been read, does not give the context."""
-    if span := span_of(context):
-        missing = [n for n in range(1, max(span) + 2) if not total.facts["order", str(n)]]
-        if corpus.format == "ngrams" and missing:
-            return f"{context} needs the {missing[0]}-grams, which the corpus does not have."
-    elif context == SENTENCE:
-        if total.facts[OVERLONG]:
-            return (
-                f"A single sentence has over {MOST_PAIRS_IN_A_SENTENCE:,} pairs of words, so the "
-                "corpus does not seem to be split into sentences."
-            )
-    elif not total.facts["N", context]:
-        if context != SYNTACTIC and (relations := total.seen("relation")):
-            return f"The corpus has no such relation. It has: {', '.join(relations[:60])}."
-        return "The corpus has no dependency parse."
-    return None
-
-
-def _prose_notes(corpus: Corpus, total: Tally) -> tuple[str, ...]:
-    if corpus.format != "text" or corpus.text_layout.is_prose:
-        return ()
-    stuck = total.words.str.contains(r"\p{L}[.,;:!?]$").to_numpy()
-    share = total.marginal(TOKENS)[stuck].sum() / total.facts[TOKENS]
-    if share < _PROSE_SHARE:
-        return ()
-    return (
-        f"{share:.0%} of the tokens end in punctuation, as in 'tea,'. If this is running prose, "
-        "use --tokenize or `tokenize = true`.",
-    )
+def _count_block(job: Job, block: Block) -> tuple[Tally, Block | None]:
+    words = job.words_of(block.tokens)
+    tally = count_tokens(job, block.tokens, words)
+    tally.facts[READ] = block.share
+    if not job.options.details:
+        return tally, None
+    nodes = np.flatnonzero(job.filters.by_spelling(words.words)[0].take(words.codes))
+    return tally, block.with_sentences(np.diff(np.searchsorted(nodes, block.tokens.bounds)) > 0)

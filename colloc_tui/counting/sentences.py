@@ -4,28 +4,31 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from colloc_tui.counting.contexts import SENTENCE
 from colloc_tui.counting.pairs import Packing, Pairs, batches, by_word, is_first
 from colloc_tui.counting.tally import Tally
 from colloc_tui.formats.corpora.coding import Indices, Mask, ranges
 
 MOST_PAIRS_IN_A_SENTENCE = 10_000_000
-OVERLONG = ("overlong", SENTENCE)
+OVERLONG = "overlong"
 
 
 def count_sentences(
-    tally: Tally, codes: Indices, bounds: Indices, is_node: Mask
+    tally: Tally, context: str, as_nodes: Indices, codes: Indices, bounds: Indices, is_node: Mask
 ) -> Iterator[Pairs]:
+    """`as_nodes` and `codes` are each token's word as a node and as a collocate."""
     packing = Packing.of(len(tally.words), 1)
-    words, sizes = _distinct_words(codes, bounds, packing.word_bits)
-    frequencies = np.bincount(words, minlength=len(tally.words))
-    tally.marginals["f1", SENTENCE] = tally.marginals["f2", SENTENCE] = frequencies
-    tally.facts["N", SENTENCE] = len(sizes)
+    node_words, node_sizes = words, sizes = _distinct_words(codes, bounds, packing.word_bits)
+    tally.marginals["f1", context] = np.bincount(words, minlength=len(tally.words))
+    tally.marginals["f2", context] = tally.marginals["f1", context]
+    tally.facts["N", context] = len(sizes)
+    if as_nodes is not codes:
+        node_words, node_sizes = _distinct_words(as_nodes, bounds, packing.word_bits)
+        tally.marginals["f1", context] = np.bincount(node_words, minlength=len(tally.words))
 
     ends = np.cumsum(sizes)
-    nodes, _, sentences = by_word(words, is_node, ends)
+    nodes, _, sentences = by_word(node_words, is_node, np.cumsum(node_sizes))
     if (np.bincount(sentences, minlength=len(sizes)) * sizes > MOST_PAIRS_IN_A_SENTENCE).any():
-        tally.facts[OVERLONG] = 1
+        tally.facts[OVERLONG, context] = 1
         return
     lengths = sizes.take(sentences)
     starts = ends.take(sentences) - lengths

@@ -1,10 +1,11 @@
 """Surface spans, counted as the UCS toolkit does."""
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from colloc_tui.counting.contexts import Span, span_of
+from colloc_tui.counting.contexts import Span, context_of
 from colloc_tui.counting.pairs import Packing, Pairs, batches, by_word, totals
 from colloc_tui.counting.tally import Nest, Tally
 from colloc_tui.formats.corpora.coding import Indices, Mask, ranges
@@ -12,21 +13,46 @@ from colloc_tui.formats.corpora.coding import Indices, Mask, ranges
 _FAR = 1 << 40
 
 
-def count_spans(
-    tally: Tally, nest: Nest, codes: Indices, bounds: Indices, is_node: Mask
-) -> Iterator[Pairs]:
-    """Counts the widest span, and notes for each token the first span that holds it."""
-    spans = spans_of(nest)
-    nodes, places, sentences = by_word(codes, is_node, bounds[1:])
-    room_left, room_right = places - bounds[sentences], bounds[sentences + 1] - 1 - places
-    repeats = (np.diff(nodes) == 0) & (np.diff(sentences) == 0)
-    gaps = np.where(repeats, np.diff(places), _FAR)
-    to_previous, to_next = np.append(_FAR, gaps)[: len(nodes)], np.append(gaps, _FAR)[: len(nodes)]
+class Room(NamedTuple):
+    """For each token of a node: the tokens to either end of its sentence, and its distance to the
+    previous and the next token of the same node there.
+    """
 
-    # A token in overlapping spans goes to the earlier node, whose reach ends with the next one.
+    left: Indices
+    right: Indices
+    to_previous: Indices
+    to_next: Indices
+
+    @classmethod
+    def around(cls, nodes: Indices, places: Indices, sentences: Indices, bounds: Indices) -> "Room":
+        """The tokens are in the order that `by_word` gives."""
+        repeats = (np.diff(nodes) == 0) & (np.diff(sentences) == 0)
+        gaps = np.where(repeats, np.diff(places), _FAR)
+        return cls(
+            places - bounds[sentences],
+            bounds[sentences + 1] - 1 - places,
+            np.append(_FAR, gaps)[: len(nodes)],
+            np.append(gaps, _FAR)[: len(nodes)],
+        )
+
+    def reach(self, span: Span) -> tuple[Indices, Indices]:
+        """A token in overlapping spans goes to the earlier node, whose reach ends with the next."""
+        left = np.minimum(self.left, self.to_previous - span.right - 1).clip(0, span.left)
+        return left, np.minimum(np.minimum(self.right, self.to_next), span.right)
+
+
+def count_spans(
+    tally: Tally, nest: Nest, as_nodes: Indices, codes: Indices, bounds: Indices, is_node: Mask
+) -> Iterator[Pairs]:
+    """Counts the widest span, and notes for each token the first span that holds it.
+
+    `as_nodes` and `codes` are each token's word as a node and as a collocate.
+    """
+    spans = spans_of(nest)
+    nodes, places, sentences = by_word(as_nodes, is_node, bounds[1:])
+    room = Room.around(nodes, places, sentences, bounds)
     for context, span in zip(nest, spans, strict=True):
-        right = np.minimum(np.minimum(room_right, to_next), span.right)
-        left = np.minimum(room_left, to_previous - span.right - 1).clip(0, span.left)
+        left, right = room.reach(span)
         tally.marginals["f1", context] = totals(nodes, left + right, len(tally.words))
 
     packing = Packing.of(len(tally.words), len(spans))
@@ -38,7 +64,7 @@ def count_spans(
         # On the right, a narrower span of the next node may hold the token already.
         layers = np.minimum(
             right_layers.take(ahead),
-            left_layers.take(np.repeat(to_next[some], after) - ahead, mode="clip"),
+            left_layers.take(np.repeat(room.to_next[some], after) - ahead, mode="clip"),
         )
         keys = [
             packing.keys(
@@ -55,7 +81,7 @@ def count_spans(
 
 
 def spans_of(nest: Nest) -> list[Span]:
-    return list(filter(None, map(span_of, nest)))
+    return [span for name in nest if (span := context_of(name).span)]
 
 
 def layers_by_distance(spans: Sequence[Span]) -> tuple[Indices, Indices]:

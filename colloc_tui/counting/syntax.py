@@ -1,37 +1,46 @@
 """Dependency arcs as contexts."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from colloc_tui.counting.contexts import relation_of
+from colloc_tui.counting.contexts import REVERSED, Context
 from colloc_tui.counting.pairs import Numbers, Packing, Pairs, totals
 from colloc_tui.counting.tally import Tally
 from colloc_tui.formats.corpora.coding import Indices, Mask
 from colloc_tui.formats.corpora.tokens import Arcs
 
 
-def arcs_in(context: str, arcs: Arcs) -> tuple[Indices, Indices]:
-    """The positions of heads and dependents."""
-    if relation := relation_of(context):
-        chosen = (arcs.relations.words == relation).to_numpy().take(arcs.relations.codes)
-        return arcs.heads[chosen], arcs.dependents[chosen]
-    return arcs.heads, arcs.dependents
+def matching(pattern: str, relations: Iterable[str]) -> list[str]:
+    """A relation is matched whole, and `*` stands for any letters."""
+    whole = re.compile(".*".join(map(re.escape, pattern.split("*"))))
+    return [name for name in relations if whole.fullmatch(name)]
 
 
-def ordered(context: str, heads: Indices, dependents: Indices) -> tuple[Indices, Indices]:
-    """Nodes and collocates: one relation goes from head to dependent, and all go both ways."""
-    if relation_of(context):
-        return heads, dependents
+def arcs_in(context: Context, arcs: Arcs, own_relations: frozenset[str]) -> tuple[Indices, Indices]:
+    """The positions of nodes and collocates. With no relation named, each arc goes both ways."""
+    if not context.relations:
+        return both_ways(arcs.heads, arcs.dependents)
+    names = arcs.relations.words
+    wanted: dict[bool, list[str]] = {False: [], True: []}
+    for pattern in context.relations:
+        is_reversed = pattern.endswith(REVERSED) and pattern not in own_relations
+        bare = pattern.removesuffix(REVERSED) if is_reversed else pattern
+        wanted[is_reversed] += matching(bare, names)
+    down, up = (names.is_in(wanted[way]).to_numpy().take(arcs.relations.codes) for way in wanted)
+    nodes = np.concatenate([arcs.heads[down], arcs.dependents[up]])
+    return nodes, np.concatenate([arcs.dependents[down], arcs.heads[up]])
+
+
+def both_ways(heads: Indices, dependents: Indices) -> tuple[Indices, Indices]:
     return np.concatenate([heads, dependents]), np.concatenate([dependents, heads])
 
 
 def count_arcs(
-    tally: Tally, context: str, heads: Indices, dependents: Indices, counts: Numbers, is_node: Mask
+    tally: Tally, context: str, nodes: Indices, collocates: Indices, counts: Numbers, is_node: Mask
 ) -> Iterator[Pairs]:
-    """`heads` and `dependents` are words, and `counts` says how often each arc occurs."""
-    nodes, collocates = ordered(context, heads, dependents)
-    counts = np.resize(counts, len(nodes))
+    """`nodes` and `collocates` are words, and `counts` says how often each arc occurs."""
     tally.marginals["f1", context] = totals(nodes, counts, len(tally.words))
     tally.marginals["f2", context] = totals(collocates, counts, len(tally.words))
     tally.facts["N", context] = int(counts.sum())

@@ -19,6 +19,11 @@ TOKENS, TAGGED, LEXICAL = ("tokens", ""), ("tokens", "tagged"), ("tokens", "lexi
 _MERGED_FROM = 1 << 23  # pairs
 
 
+def tokens_of(classes: tuple[str, ...]) -> Name:
+    """The marginal with each word's tokens in these word classes, or in any."""
+    return ("tokens", "|".join(classes))
+
+
 @dataclass
 class Tally:
     """`marginals` have a number for each of `words`. `pairs` may hold a pair several times."""

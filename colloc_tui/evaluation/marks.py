@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from colloc_tui.evaluation.classes import fits
 from colloc_tui.evaluation.randomness import unfit_thresholds
 from colloc_tui.evaluation.ranking import Ints, Mask
 from colloc_tui.formats.candidates import COUNTS, KEPT, LABEL, PAIR, SCORE, Candidates
@@ -69,7 +70,7 @@ def label_marks(table: Candidates, name: str, design: Design) -> Marks:
 
 def label_pairs(table: Candidates, name: str, keep_case: bool, undirected: bool) -> pl.DataFrame:
     """The folded words and `tp` of the labelled rows. If undirected, both orders are one pair."""
-    folded = fold(table.words, keep_case)
+    folded = fold(table.words, keep_case, table.language)
     rows = table.rows.select(*PAIR, tp=table.rows[LABEL + name])
     rows = rows.drop_nulls("tp")
     pairs = rows.with_columns(folded.gather(rows[side]).alias(side) for side in PAIR)
@@ -89,7 +90,7 @@ class Matcher:
 
     def __init__(self, table: Candidates, keep_case: bool, is_folded: bool = False) -> None:
         self.table = table
-        folded = table.words if is_folded else fold(table.words, keep_case)
+        folded = table.words if is_folded else fold(table.words, keep_case, table.language)
         self.forms = table.words
         self._form_of_word: NDArray[np.uint32] | None = None
         if not is_folded and not folded.equals(table.words):
@@ -121,7 +122,9 @@ class Matcher:
     def rows_with(self, side: str, words: pl.Series) -> Ints:
         return np.flatnonzero(self.has(side, words))
 
-    def find(self, pairs: pl.DataFrame, undirected: bool = False) -> pl.DataFrame:
+    def find(
+        self, pairs: pl.DataFrame, undirected: bool = False, classes: pl.DataFrame | None = None
+    ) -> pl.DataFrame:
         """`row`, the `pair` that it matches, and whether it is that pair's `main` row."""
         node, collocate = (self.codes(pairs[side]) for side in PAIR)
         known = np.flatnonzero((node >= 0) & (collocate >= 0))
@@ -133,6 +136,10 @@ class Matcher:
         rows, keys = self._rows_that_may_match(wanted)
         index, present = find_sorted(wanted[order], keys)
         rows, matched = rows[present], known[order[index[present]]]
+        if classes is not None and self.table.by_class:
+            words = pl.DataFrame({s: self.forms.gather(self.forms_of(s)[rows]) for s in PAIR})
+            chosen = fits(words, self.table.rows[rows], classes, undirected)
+            rows, matched = rows[chosen], matched[chosen]
         # Never the row order: equally frequent variants are told apart by their other columns.
         columns = self.table.rows.columns
         rivals = [c for c in columns if c in COUNTS or c.startswith(SCORE)]
@@ -161,7 +168,7 @@ class Matcher:
 
     def marks(self, gold: Gold, thresholds: Sequence[int]) -> tuple[Marks, list[str]]:
         """The marks, and what the user should know about the matching."""
-        found = self.find(gold.pairs, bool(gold.options.undirected))
+        found = self.find(gold.pairs, bool(gold.options.undirected), gold.classes)
         listed_true = gold.pairs["tp"].to_numpy()[found["pair"].to_numpy()]
         true = listed_true & found["main"].to_numpy()
         notes = []

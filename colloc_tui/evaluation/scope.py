@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
+from colloc_tui.evaluation.classes import broad
 from colloc_tui.evaluation.marks import Matcher
 from colloc_tui.evaluation.ranking import Mask
-from colloc_tui.formats.candidates import PAIR, UNLISTED_COLLOCATE, UNLISTED_NODE, Candidates
+from colloc_tui.formats.candidates import KEPT, PAIR, UNLISTED_COLLOCATE, UNLISTED_NODE, Candidates
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,7 @@ class Scope:
     all_words: bool = False
     undirected: bool = False
     within: str | None = None
+    classes: pl.DataFrame | None = None  # as a `Gold` has them
 
 
 def listed_rows(table: Candidates) -> Mask | None:
@@ -38,6 +40,8 @@ def rows_in_scope(matcher: Matcher, scope: Scope) -> Mask:
     chosen = np.ones(len(rows), bool)
     if scope.only_own_nodes:
         chosen &= own_rows(matcher, scope.nodes, scope.undirected)
+        if scope.classes is not None and matcher.table.by_class and not scope.undirected:
+            chosen &= _has_class_of_node(matcher, scope.classes)
     if scope.within:
         chosen &= rows[scope.within].to_numpy()
     if not scope.all_words and UNLISTED_NODE in rows.columns:
@@ -51,6 +55,16 @@ def rows_in_scope(matcher: Matcher, scope: Scope) -> Mask:
     if scope.undirected:
         positions = np.flatnonzero(chosen)
         chosen[positions[_has_better_reverse(matcher, positions, scope.nodes)]] = False
+    return chosen
+
+
+def _has_class_of_node(matcher: Matcher, listed: pl.DataFrame) -> Mask:
+    """An entry for the noun *light* says nothing about the verb."""
+    classes, own = broad(matcher.table.rows[KEPT + "pos1"]), broad(listed["pos1"])
+    chosen = ~matcher.has("node", listed["node"])
+    for name in own.unique():
+        rows = matcher.has("node", listed["node"].filter(own.eq_missing(name)))
+        chosen |= rows & classes.eq_missing(name).to_numpy() if name else rows
     return chosen
 
 

@@ -10,9 +10,11 @@ from numpy.typing import NDArray
 from colloc_tui.formats.facts import Fact
 
 PAIR = ("node", "collocate")
+CLASSES = ("pos1", "pos2")
 COUNTS = ("f", "f1", "f2", "N")
 # Users' own columns carry a prefix, so that their names never clash with ours.
 LABEL, SCORE, KEPT = "label:", "score:", "kept:"
+NODE_F = "node_f"  # the node's own frequency, where f1 is the size of its spans
 WITHIN = "within:"  # marks the rows that a label column is limited to
 # In a counted table: the node or the collocate is one that only `all_words` would list.
 UNLISTED_NODE, UNLISTED_COLLOCATE = "unlisted:node", "unlisted:collocate"
@@ -34,13 +36,16 @@ class Candidates:
 
     `rows` holds `node` and `collocate` as UInt32 positions in `words`; then all of `COUNTS`,
     only `f`, or no counts, as Int64; then any label (Boolean, null if unjudged), score (Float64)
-    and kept (String) columns. `notes` say what bears on its figures.
+    and kept (String or Int64) columns. `notes` say what bears on its figures.
     """
 
     words: pl.Series
     rows: pl.DataFrame
     notes: tuple[str, ...] = ()
     origin: Origin | None = None  # None if we counted it
+    by_class: bool = False  # `pos1` and `pos2` are part of what its words are
+    is_symmetric: bool = False  # counted without nodes, it has each pair both ways round
+    language: str | None = None  # for folding its words
 
     @classmethod
     def from_words(cls, frame: pl.DataFrame) -> "Candidates":

@@ -27,6 +27,8 @@ class Gold:
     facts: tuple[Fact, ...] = ()
     # Further gold standards from the same file: categories, or the random part of judgements.
     parts: dict[str, "Gold"] = field(default_factory=dict)
+    # `node collocate pos1 pos2`, if the file gives word classes. A null class stands for any.
+    classes: pl.DataFrame | None = None
     # Judged in the explorer, on lists of all nodes. Narrowing them to its own would change them.
     logged: bool = False
 

@@ -15,17 +15,12 @@ from colloc_tui.several import names
 
 # A header, or a number from 1.
 Column = str
-_LISTS = ("true", "ascending", "descending")
-_MAPPINGS = ("columns", "where")
+_LISTS = ("true", "ascending", "descending", "sizes")
+_MAPPINGS = ("columns", "where", "classes")
 
 
-class FileOptions(Struct, frozen=True, kw_only=True):
-    """`header` is the number of the header's line, or 0 if there is none."""
-
-    encoding: str | None = None
-    sheet: str | None = None
-    header: int | None = None
-    columns: dict[str, tuple[Column, ...]] = {}
+class Options(Struct, frozen=True, kw_only=True):
+    """The keys of one section of a study file."""
 
     def updated(self, keys: Mapping[str, Any]) -> Self:
         """With these keys too. Named columns add to those that are named already."""
@@ -46,6 +41,15 @@ class FileOptions(Struct, frozen=True, kw_only=True):
         defaults = msgspec.structs.asdict(type(self)())
         values = msgspec.structs.asdict(self)
         return {key: value for key, value in values.items() if value != defaults[key]}
+
+
+class FileOptions(Options, frozen=True):
+    """`header` is the number of the header's line, or 0 if there is none."""
+
+    encoding: str | None = None
+    sheet: str | None = None
+    header: int | None = None
+    columns: dict[str, tuple[Column, ...]] = {}
 
 
 class GoldOptions(FileOptions, frozen=True):
@@ -103,7 +107,7 @@ def _regular(key: str, value: Any) -> Any:
     pairs = value.items() if isinstance(value, Mapping) else map(_assignment, _texts(value))
     mapping: dict[str, tuple[str, ...]] = {}
     for name, each in pairs:
-        texts = names(each) if key == "where" and isinstance(each, str) else _texts(each)
+        texts = names(each) if key != "columns" and isinstance(each, str) else _texts(each)
         mapping[str(name)] = (*mapping.get(str(name), ()), *texts)
     return mapping
 

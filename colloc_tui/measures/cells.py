@@ -6,6 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from colloc_tui.formats.candidates import NODE_F
+
 Floats = NDArray[np.float64]
 Columns = Mapping[str, NDArray[Any]]
 
@@ -37,6 +39,10 @@ class Cells:
 
     def column(self, name: str) -> Floats:
         return np.asarray(self._columns[name], dtype=np.float64)
+
+    def node_frequency(self) -> Floats:
+        """In a span, R1 counts the tokens around the node, and not the node itself."""
+        return self.column(NODE_F) if NODE_F in self._columns else self.R1
 
     # Not `cached_property`: before Python 3.12, that holds one lock across all threads.
     def __getattr__(self, name: str) -> Floats:

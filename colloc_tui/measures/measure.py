@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from colloc_tui.errors import InputError
-from colloc_tui.formats.candidates import COUNTS, SCORE
+from colloc_tui.formats.candidates import COUNTS, NODE_F, SCORE
 from colloc_tui.measures.cells import Cells, Columns, Floats
 from colloc_tui.work import parallel_map
 
@@ -44,7 +44,7 @@ class Measure:
 
 
 def numeric_columns(rows: pl.DataFrame) -> Columns:
-    wanted = (name for name in rows.columns if name in COUNTS or name.startswith(SCORE))
+    wanted = (name for name in rows.columns if name in (*COUNTS, NODE_F) or name.startswith(SCORE))
     return {name: rows[name].to_numpy() for name in wanted}
 
 

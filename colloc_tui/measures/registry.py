@@ -191,8 +191,8 @@ ALL = (
         reference="Evert 2008",
     ),
     Measure(
-        "logDice", _dice, lambda dice: 14 + np.log2(dice),
-        description="14 + log2(Dice), as in Sketch Engine",
+        "logDice", lambda c: 2 * c.O11 / (c.node_frequency() + c.C1), lambda d: 14 + np.log2(d),
+        description="14 + log2(Dice), with the node's own frequency as f1, as in Sketch Engine",
         reference="Rychlý 2008",
     ),
     Measure(

@@ -93,7 +93,7 @@ def _plot(figure: Figure, axes: Axes, chart: Chart) -> None:
     top = min(1.15 * chart.y.high, 105) if chart.kind == "bars" else chart.y.high
     axes.set(xscale="log" if chart.x.log else "linear", xlim=(chart.x.low, chart.x.high))
     axes.set(xlabel=chart.x.label, ylabel=chart.y.label, ylim=(chart.y.low, top))
-    if chart.x.label == "n":
+    if chart.x.label in ("n", "tokens"):
         axes.xaxis.set_major_formatter("{x:,.0f}")
         axes.xaxis.set_minor_formatter("")
     axes.grid(axis="y", color="0.92")
@@ -108,7 +108,7 @@ def _plot(figure: Figure, axes: Axes, chart: Chart) -> None:
 
 def _captions(chart: Chart, series: Series) -> list[str]:
     """Where there are too many to read, only the sign for low coverage is left."""
-    if len(chart.series) * len(chart.x.categories) > MOST_CAPTIONS:
+    if len(chart.series) * max(len(chart.x.categories), len(series.x)) > MOST_CAPTIONS:
         return ["*" * caption.startswith("*") for caption in series.captions]
     return [
         "" if np.isnan(y) else printable(f"{y:.1f}" * (chart.kind == "bars") + caption)

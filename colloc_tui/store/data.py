@@ -77,8 +77,7 @@ class DataFiles:
             rows = pl.DataFrame(
                 [contiguous(scan.select(pl.nth(n)).collect()[:, 0]) for n in columns]
             )
-        words = self.read(table.key, "words").to_series()
-        return Candidates(words, rows, tuple(table.notes), table.origin)
+        return table.holding(self.read(table.key, "words").to_series(), rows)
 
     def write_receipt(self, key: str, receipt: object) -> None:
         """Written after a step's other files: it tells a later build that the step is done."""

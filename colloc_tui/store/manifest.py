@@ -7,10 +7,11 @@ import hashlib
 from typing import Annotated, Any
 
 import msgspec
+import polars as pl
 from msgspec import Meta, Struct
 
 from colloc_tui.errors import InputError
-from colloc_tui.formats.candidates import Origin
+from colloc_tui.formats.candidates import Candidates, Origin
 from colloc_tui.formats.facts import Fact
 from colloc_tui.formats.gold import Design
 from colloc_tui.measures.choice import Definition
@@ -62,6 +63,13 @@ class StoredTable(Struct, frozen=True):
     recipe: Key | None = None
     nodes: list[str] = []
     origin: Origin | None = None  # of a ready-made table
+    by_class: bool = False
+    is_symmetric: bool = False
+    language: str | None = None
+
+    def holding(self, words: pl.Series, rows: pl.DataFrame) -> Candidates:
+        traits = self.origin, self.by_class, self.is_symmetric, self.language
+        return Candidates(words, rows, tuple(self.notes), *traits)
 
 
 class GoldInTable(Struct, frozen=True):
@@ -105,6 +113,15 @@ class StoredGold(Struct, frozen=True):
     logged: bool = False
 
 
+class Subcorpus(Struct, frozen=True):
+    """A part of the corpus `whole`. The sizes of one part share a `family`."""
+
+    whole: str
+    family: str
+    where: dict[str, tuple[str, ...]]
+    share: float
+
+
 class Manifest(Struct, frozen=True):
     format: int
     made_by: str
@@ -118,6 +135,8 @@ class Manifest(Struct, frozen=True):
     summary: Key
     files: Seals
     inputs: dict[str, list[Fact]] = {}  # how the word lists and the corpora were read
+    subcorpora: dict[str, Subcorpus] = {}
+    language: str | None = None
 
 
 def file_name(key: str, kind: str) -> str:

@@ -10,7 +10,7 @@ import polars as pl
 from colloc_tui.errors import InputError
 from colloc_tui.evaluation.marks import Marks
 from colloc_tui.evaluation.ranking import Ints, Mask, Ranking
-from colloc_tui.formats.candidates import Candidates
+from colloc_tui.formats.candidates import PAIR, Candidates
 from colloc_tui.formats.gold import Gold
 from colloc_tui.store.data import DamagedResults, DataFiles, damaged
 from colloc_tui.store.layout import SUMMARY, unpack_marks, unpack_ranking
@@ -24,6 +24,7 @@ from colloc_tui.store.manifest import (
     StoredTable,
     file_name,
 )
+from colloc_tui.words import fold
 
 
 class _Versioned(msgspec.Struct):
@@ -99,22 +100,25 @@ class Store:
 
     def gold(self, name: str) -> Gold:
         stored = self.manifest.golds[name]
-        return Gold(self._read(stored.key, "pairs"), stored.design)
+        pairs = self._read(stored.key, "pairs")
+        # Format 1 told apart some spellings that are now one word.
+        folded = (fold(pairs[side], self.manifest.keep_case) for side in PAIR)
+        return Gold(pairs.with_columns(folded), stored.design)
 
     def candidates(self, table: StoredTable, evaluation: Evaluation) -> Candidates:
-        return self._candidates(table.key, evaluation.key)
+        return table.holding(*self._candidates(table.key, evaluation.key))
 
-    def _read_candidates(self, table: str, evaluation: str) -> Candidates:
+    def _read_candidates(self, table: str, evaluation: str) -> tuple[pl.Series, pl.DataFrame]:
         rows = self._read(table, "candidates")
         if file_name(evaluation, "scores") in self.manifest.files:
             rows = rows.with_columns(self._read(evaluation, "scores"))
-        return Candidates(self._read(table, "words").to_series(), rows)
+        return self._read(table, "words").to_series(), rows
 
     def head(self, table: StoredTable, evaluation: Evaluation) -> tuple[Candidates, Ints]:
         """The rows that hold the top of every list, and their positions in the table."""
         rows = self._read(evaluation.key, "head")
         words = self._read(table.key, "words").to_series()
-        return Candidates(words, rows.drop("row")), rows["row"].to_numpy()
+        return table.holding(words, rows.drop("row")), rows["row"].to_numpy()
 
     def marks(self, evaluation: Evaluation, gold: str) -> Marks:
         return unpack_marks(self._read(evaluation.key, "marks"), gold, evaluation.golds[gold])

@@ -3,7 +3,7 @@
 import secrets
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
@@ -28,6 +28,7 @@ from colloc_tui.study.labelling import Standards
 from colloc_tui.study.ready_made import Unread
 from colloc_tui.study.rules import settle, shared_labels
 from colloc_tui.study.study import Study, describe
+from colloc_tui.study.subcorpora import Subcorpora
 from colloc_tui.study.survey import Survey
 from colloc_tui.study.table_task import (
     Evaluated,
@@ -89,6 +90,7 @@ class _Build:
     ) -> None:
         self.study, self.golds, self.writer = study, golds, writer
         self.progress, self.cluster = progress, cluster
+        self.as_named = study  # `study` gets the subcorpora too
         self.background = ThreadPoolExecutor(1)
         self.counted = CountedTables(study, golds.by_name, writer, cluster, self.background)
         self.tables: dict[Place, StoredTable] = {}
@@ -112,6 +114,8 @@ class _Build:
             self._survey({p: self.writer.stored_table(t.key) or t for p, t in unread.items()})
             check_names(study, list(self.tables.values()))
             self.golds.ask(self._surveys_by_source())
+            self.parts = Subcorpora(study, self.writer, self._report)
+            self.study = replace(study, corpora=self.parts.corpora)
             if study.texts():
                 self._survey(dict(self._count()))
                 self.golds.ask(self._surveys_by_source())
@@ -154,7 +158,8 @@ class _Build:
         corpus = self.study.corpora[name]
         if context in corpus.tables or not corpus.text:
             return describe(corpus.tables[context].source)
-        first, *others = corpus.text.files
+        whole = self.parts.made[name].whole if name in self.parts.made else name
+        first, *others = self.as_named.texts()[whole].files
         return describe(first) + (f" and {len(others):,} more" if others else "")
 
     def _surveys_by_source(self) -> dict[str, Survey]:
@@ -168,7 +173,8 @@ class _Build:
         for name, text in self.study.texts().items():
             contexts = [c for c in self.study.contexts if c not in self.study.corpora[name].tables]
             report = partial(self._report, f"Counting {name}")
-            for context, table in self.counted.of(text, contexts, report).items():
+            options = self.study.corpora[name].counting
+            for context, table in self.counted.of(text, options, contexts, report).items():
                 yield (name, context), table
 
     def _report(self, label: str, fraction: float, tokens: int = 0) -> None:
@@ -276,7 +282,7 @@ class _Build:
                 report(count / len(sizes))
 
     def _commit(self, entries: list[Entry], golds: dict[str, Gold], summary: pl.DataFrame) -> None:
-        study = self.study
+        study, named = self.study, self.as_named
         key = key_of([(e.corpus, e.context, e.evaluation and e.evaluation.key) for e in entries])
         files = self.writer.write_once(key, "summary", summary)
         stored_golds = {}
@@ -292,7 +298,7 @@ class _Build:
             )
             files |= self.writer.write_once(stored.key, "pairs", gold.pairs)
         tokens = {name: corpus.tokens for name, corpus in study.corpora.items()}
-        receipts = []
+        receipts = [*self.parts.receipts]
         for entry in entries:
             files |= entry.table.files | (entry.evaluation.files if entry.evaluation else {})
             tokens[entry.corpus] = tokens[entry.corpus] or entry.table.tokens
@@ -303,8 +309,11 @@ class _Build:
             "formulas": study.formulas,
             "nodes": study.nodes and len(study.nodes),
             "collocates": study.collocates and len(study.collocates),
+            "stop_words": study.stop_words and len(study.stop_words),
             "all_words": study.all_words,
-            "corpora": {name: _record(text) for name, text in study.texts().items()},
+            "corpora": {
+                n: _record(c.text) | c.counting.given() for n, c in named.corpora.items() if c.text
+            },
         }
         manifest = Manifest(
             format=FORMAT,
@@ -318,7 +327,9 @@ class _Build:
             entries=entries,
             summary=key,
             files=files,
-            inputs={name: storable(facts) for name, facts in other_inputs(study).items()},
+            inputs={name: storable(facts) for name, facts in other_inputs(named).items()},
+            subcorpora=self.parts.made,
+            language=study.language,
         )
         self.writer.commit(manifest, receipts)
 
@@ -326,7 +337,8 @@ class _Build:
 def _identity(gold: Gold) -> tuple[object, ...]:
     """All that a gold standard's figures depend on."""
     words = fingerprint(gold.pairs), fingerprint(gold.nodes.to_frame("node"))
-    return *words, gold.design, gold.logged, bool(gold.options.undirected)
+    classes = None if gold.classes is None else fingerprint(gold.classes)
+    return *words, classes, gold.design, gold.logged, bool(gold.options.undirected)
 
 
 def _column_gold(pairs: pl.DataFrame) -> Gold:

@@ -6,6 +6,7 @@ from functools import partial
 
 import polars as pl
 
+from colloc_tui.counting.options import CountingOptions
 from colloc_tui.evaluation.marks import Matcher
 from colloc_tui.formats.candidates import Candidates
 from colloc_tui.formats.corpora.corpus import Corpus
@@ -47,14 +48,21 @@ class CountedTables:
         self._storing: dict[str, Future[StoredTable]] = {}
 
     def of(
-        self, text: Corpus, contexts: Sequence[str], on_progress: Callable[[float, int], None]
+        self,
+        text: Corpus,
+        options: CountingOptions,
+        contexts: Sequence[str],
+        on_progress: Callable[[float, int], None],
     ) -> dict[str, StoredTable]:
         study = self.study
         inputs = VERSION, fingerprint(text), study.nodes, study.collocates, self.mark_unlisted
-        recipes = {c: key_of(*inputs, study.keep_case, study.all_words, c) for c in contexts}
+        recipes = {
+            c: key_of(*inputs, study.stop_words, options, study.keep_case, study.all_words, c)
+            for c in contexts
+        }
         tables = {context: self._without_counting(recipe) for context, recipe in recipes.items()}
         if missing := {c: recipe for c, recipe in recipes.items() if not tables[c]}:
-            tables |= zip(missing, self._count(text, missing, on_progress), strict=True)
+            tables |= zip(missing, self._count(text, options, missing, on_progress), strict=True)
         return {context: table for context, table in tables.items() if table}
 
     def finished(self, table: StoredTable) -> StoredTable:
@@ -81,10 +89,14 @@ class CountedTables:
         table = self.writer.data.read_table(wider)
         rows = Matcher(table, True, is_folded=True).rows_with("node", pl.Series(self.nodes))
         narrowed = Candidates.from_words(table.take(rows).with_words())
-        return Candidates(narrowed.words, narrowed.rows, tuple(wider.notes))
+        return wider.holding(narrowed.words, narrowed.rows)
 
     def _count(
-        self, text: Corpus, recipes: dict[str, str], on_progress: Callable[[float, int], None]
+        self,
+        text: Corpus,
+        options: CountingOptions,
+        recipes: dict[str, str],
+        on_progress: Callable[[float, int], None],
     ) -> list[StoredTable]:
         # Imported here: a study of tables starts faster without it.
         from colloc_tui.counting.count import count_corpus
@@ -92,6 +104,8 @@ class CountedTables:
         counts = count_corpus(
             text,
             list(recipes),
+            options=options,
+            stop_words=self.study.stop_words,
             nodes=self.nodes or self.study.nodes,
             collocates=self.study.collocates,
             keep_case=self.study.keep_case,

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
+from colloc_tui.counting.options import CountingOptions
 from colloc_tui.errors import InputError
 from colloc_tui.formats.candidates import COUNTS, SCORE, Origin, named
 from colloc_tui.formats.corpora.corpus import Corpus
@@ -12,7 +13,7 @@ from colloc_tui.formats.gold import Gold
 from colloc_tui.formats.golds.reader import read_gold
 from colloc_tui.formats.tables import names
 from colloc_tui.measures.choice import available, check_wanted
-from colloc_tui.questions import Question, Subject, about
+from colloc_tui.questions import Question, Subject, about, as_flags
 from colloc_tui.store.manifest import StoredTable, key_of
 from colloc_tui.study.fingerprints import fingerprint
 from colloc_tui.study.ready_made import Unread
@@ -34,10 +35,12 @@ class Golds:
         by_name, owners = {}, {}
         for name, entry in study.golds.items():
             with about(Subject("gold", name)):
-                gold = read_gold(entry.source, entry.options, keep_case=study.keep_case)
+                gold = read_gold(
+                    entry.source, entry.options, keep_case=study.keep_case, language=study.language
+                )
             for variant, part in gold.named(name).items():
                 part = replace(part, parts={})
-                by_name[variant] = cut_to_nodes(part, study.nodes, study.keep_case)
+                by_name[variant] = cut_to_nodes(part, study.nodes, study.keep_case, study.language)
                 owners[variant] = name
         return cls(by_name, owners)
 
@@ -58,15 +61,17 @@ def asking_for(study: Study) -> Iterator[None]:
 
 
 def unread_tables(study: Study) -> dict[tuple[str, str], Unread]:
-    lists = study.nodes, study.collocates
+    lists = study.nodes, study.collocates, study.stop_words
     tables = {}
     for place, table in study.tables().items():
         # How missing scores rank changes no row.
         options = table.options.updated({"missing": None})
         filters = *lists, study.keep_case and any(each is not None for each in lists)
-        key = key_of(VERSION, fingerprint(table.source), options, study.labels, filters)
+        key = key_of(
+            VERSION, fingerprint(table.source), options, study.labels, filters, study.language
+        )
         tables[place] = Unread(
-            key, table_subject(*place), table, study.labels, *lists, study.keep_case
+            key, table_subject(*place), table, study.labels, *lists, study.keep_case, study.language
         )
     return tables
 
@@ -101,9 +106,18 @@ def other_inputs(study: Study) -> dict[str, list[Fact]]:
         for key, each in study.lists.items()
         if each.source
     }
-    return lists | {f"corpus {name}": _corpus_facts(text) for name, text in study.texts().items()}
+    return lists | {
+        f"corpus {name}": _corpus_facts(text, study.corpora[name].counting)
+        for name, text in study.texts().items()
+    }
 
 
-def _corpus_facts(corpus: Corpus) -> list[Fact]:
+def _corpus_facts(corpus: Corpus, options: CountingOptions) -> list[Fact]:
+    from colloc_tui.counting.count import likely_annotation
+
     files = ", ".join(map(describe, corpus.files[:3])) + (", …" if len(corpus.files) > 3 else "")
-    return [Fact("file", f"{counted(len(corpus.files), 'file')}: {files}"), *corpus.facts()]
+    facts = [Fact("file", f"{counted(len(corpus.files), 'file')}: {files}"), *corpus.facts()]
+    if tagset := corpus.format != "ngrams" and likely_annotation(corpus, options).tagset:
+        facts.append(Fact("tagset", tagset.name))
+    given = options.given().items()
+    return facts + [Fact("counting", " ".join(as_flags({k: v}, "--"))) for k, v in given]

@@ -54,8 +54,9 @@ def label_table(
     scopes = {}
     for name, each in standards.files.items():
         own = each.own_nodes_if_counted if is_counted else each.own_nodes_if_ready_made
+        undirected = bool(each.gold.options.undirected)
         scopes[name] = Scope(
-            each.gold.nodes, own, each.all_words, bool(each.gold.options.undirected)
+            each.gold.nodes, own, each.all_words, undirected, classes=each.gold.classes
         )
     columns = {}
     for label, parent in table.origin.parents.items() if table.origin else ():

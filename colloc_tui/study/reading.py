@@ -8,14 +8,26 @@ from typing import Any
 
 import polars as pl
 
+from colloc_tui.counting.options import CountingOptions
 from colloc_tui.errors import InputError
 from colloc_tui.formats.corpora.corpus import Corpus, open_corpus
+from colloc_tui.formats.corpora.languages import language_code
 from colloc_tui.formats.options import FileOptions, TableOptions
-from colloc_tui.formats.tables.word_list import WordList
-from colloc_tui.questions import Answers, Keys, Subject
-from colloc_tui.reading_options import CORPUS, GOLD, LIST, OPTIONS, TABLE, flag_of, is_given
+from colloc_tui.formats.tables.word_list import WordList, read_words
+from colloc_tui.formats.text import stem
+from colloc_tui.questions import Answers, Keys, Subject, about
+from colloc_tui.reading_options import (
+    CORPUS,
+    COUNTING,
+    GOLD,
+    LIST,
+    OPTIONS,
+    TABLE,
+    flag_of,
+    is_given,
+)
 from colloc_tui.several import names
-from colloc_tui.study.study_file import read_named_list
+from colloc_tui.study.study import LISTS, CorpusSource
 
 File = str | PathLike[str]
 
@@ -53,11 +65,36 @@ class Reading:
     def table_options(self) -> TableOptions:
         return TableOptions(encoding=self.get("encoding")).updated(self.keys(TABLE))
 
-    def corpus(self, files: Sequence[File]) -> Corpus:
-        self.refuse(TABLE, "it is for a table, and this is a corpus")
-        keys = dict(self.keys(CORPUS))
+    def counting(self, keys: Keys) -> CountingOptions:
+        """`keys` are those of a study file, which flags override."""
+        flags = self.keys(COUNTING | {"language": "language"})
+        options = CountingOptions().updated({**keys, **flags})
+        return options.updated({"language": options.language and language_code(options.language)})
+
+    def corpus(
+        self, name: str, files: Sequence[File], base: Path, keys: Keys, counting: CountingOptions
+    ) -> Corpus:
+        subject = Subject("corpus", name)
+        keys = {"encoding": self.get("encoding"), **keys, **self.answers.get(subject, {})}
         keys |= {key: names(keys[key]) for key in keys.keys() & {"columns", "lexical_tags"}}
-        return open_corpus(list(map(str, files)), Path(), encoding=self.get("encoding"), **keys)
+        with about(subject):
+            text = open_corpus(list(map(str, files)), base, language=counting.language, **keys)
+        if counting.parser:
+            if text.format != "text":
+                raise InputError(f"`parser` is for raw text, and {name} is {text.format}.")
+            from colloc_tui.formats.corpora.parser import check_parser
+
+            check_parser(counting.parser)
+        return text
+
+    def lone_corpus(self, paths: Sequence[Path]) -> dict[str, CorpusSource]:
+        """By its name."""
+        self.refuse(TABLE, "it is for a table, and this is a corpus")
+        is_one = len(paths) == 1 and paths[0].exists()
+        name = (stem(paths[0].resolve()) if is_one else paths[0].resolve().parent.name) or "corpus"
+        counting = self.counting({})
+        text = self.corpus(name, paths, Path(), self.keys(CORPUS), counting)
+        return {name: CorpusSource(text, counting=counting)}
 
     def read_list(self, key: str, path: Path, options: FileOptions) -> WordList:
         keys = dict(self.keys(LIST))
@@ -66,11 +103,12 @@ class Reading:
         if isinstance(keys.get("columns"), list | tuple):
             keys["columns"] = [c if "=" in str(c) else f"word={c}" for c in keys["columns"]]
         options = options.updated(keys).updated(self.answers.get(Subject("list", key), {}))
-        return read_named_list(key, path, options)
+        with about(Subject("list", key)):
+            return read_words(path, options)
 
     def lists(self) -> dict[str, WordList]:
         lists = {}
-        for key in ("nodes", "collocates"):
+        for key in LISTS:
             words = self.get(key)
             if isinstance(words, str | PathLike):
                 options = FileOptions(encoding=self.get("encoding"))

@@ -38,20 +38,26 @@ class Unread:
     labels: LabelColumns
     nodes: Sequence[str] | None
     collocates: Sequence[str] | None
+    stop_words: Sequence[str] | None
     keep_case: bool
+    language: str | None
 
     def read(self) -> Candidates:
         with about(self.subject):
             table = read_table(self.source.source, self.source.options, self.labels)
             _ask_about_order(table, self.source)
+        table = replace(table, language=self.language)
         origin, f = table.origin or Origin(), table.frequencies()
         facts = [*origin.facts, *_first_rows(table), Fact("read", counted(len(table), "candidate"))]
-        for side, words in zip(PAIR, (self.nodes, self.collocates), strict=True):
+        lists = (self.nodes, ["node"]), (self.collocates, ["collocate"]), (self.stop_words, PAIR)
+        for words, sides in lists:
             if words is not None:
-                listed = fold(pl.Series(words, dtype=pl.String), self.keep_case)
-                kept = table.take(Matcher(table, self.keep_case).rows_with(side, listed))
-                left_out = counted(len(table) - len(kept), "row")
-                facts.append(Fact("set aside", f"{left_out}: not in the list of {side}s"))
+                listed = fold(pl.Series(words, dtype=pl.String), self.keep_case, self.language)
+                matcher = Matcher(table, self.keep_case)
+                has = np.logical_or.reduce([matcher.has(side, listed) for side in sides])
+                kept = table.take(np.flatnonzero(~has if sides is PAIR else has))
+                why = "with a stop word" if sides is PAIR else f"not in the list of {sides[0]}s"
+                facts.append(Fact("set aside", f"{counted(len(table) - len(kept), 'row')}: {why}"))
                 table = kept
         return replace(table, origin=structs.replace(origin, facts=facts, least_f=int(f.min())))
 

@@ -41,11 +41,13 @@ def nodes_to_count(golds: Mapping[str, Gold]) -> list[str]:
     return sorted({node for g in golds.values() if _has_own_nodes(g) for node in g.nodes})
 
 
-def cut_to_nodes(gold: Gold, nodes: Sequence[str] | None, keep_case: bool) -> Gold:
+def cut_to_nodes(
+    gold: Gold, nodes: Sequence[str] | None, keep_case: bool, language: str | None
+) -> Gold:
     """A study's list of nodes also cuts G: no measure could find the other pairs."""
     if nodes is None:
         return gold
-    listed = fold(pl.Series(nodes, dtype=pl.String), keep_case).implode()
+    listed = fold(pl.Series(nodes, dtype=pl.String), keep_case, language).implode()
     kept = gold.pairs["node"].is_in(listed)
     if gold.options.undirected:
         kept |= gold.pairs["collocate"].is_in(listed)

@@ -15,7 +15,7 @@ from colloc_tui.formats.options import GoldOptions, LabelColumns
 from colloc_tui.formats.tables.table import looks_like_table
 from colloc_tui.formats.text import extension, stem
 from colloc_tui.measures.measure import Formula
-from colloc_tui.reading_options import CORPUS, GOLD, LIST, SCORES, TABLE
+from colloc_tui.reading_options import CORPUS, COUNTING, GOLD, LIST, SCORES, TABLE
 from colloc_tui.study.fingerprints import fingerprint
 from colloc_tui.study.reading import File, Reading
 from colloc_tui.study.study import CorpusSource, GoldSource, Study, TableSource
@@ -72,9 +72,9 @@ def study_of(
         all_words=bool(reading.get("all_words")) or study.all_words,
     )
     if not any(each.source for each in study.lists.values()):
-        reading.refuse(LIST, "there is no file of nodes or collocates")
+        reading.refuse(LIST, "there is no file with a word list")
     if not study.texts():
-        reading.refuse(["all_words"], "it is for a corpus, and a table is used as it is")
+        reading.refuse(["all_words", *COUNTING], "it is for a corpus, and a table is used as it is")
     places = [
         fingerprint(each) if isinstance(each, pl.DataFrame) else each.resolve()
         for each in (*sources, *(entry.source for entry in added.values()))
@@ -96,7 +96,7 @@ def _base_study(
         reading.refuse(CORPUS, "it is for a corpus, and this is a table")
         context = table_context(contexts[0]) if contexts else "table"
         tables = {context: TableSource(table, reading.table_options())}
-        return Study({name: CorpusSource(tables=tables)})
+        return Study({name: CorpusSource(tables=tables, counting=reading.counting({}))})
 
     if len(sources) == 1 and isinstance(sources[0], pl.DataFrame):
         return of_table("data", sources[0])
@@ -115,15 +115,13 @@ def _base_study(
         )
     if tables:
         return of_table(stem(paths[0]), paths[0])
-    lone = len(paths) == 1 and paths[0].exists()
-    name = stem(paths[0].resolve()) if lone else paths[0].resolve().parent.name
-    return Study({name or "corpus": CorpusSource(reading.corpus(paths))})
+    return Study(reading.lone_corpus(paths))
 
 
 def _from_study_file(path: Path, reading: Reading, contexts: Sequence[str]) -> Study:
     per_file = [*CORPUS, *(option for option in TABLE if option not in SCORES)]
     reading.refuse(per_file, "it is for a lone table or corpus. Set it in the study's own section")
-    study = read_study(path, reading.get("encoding"), reading.read_list)
+    study = read_study(path, reading)
     if not study.tables():
         reading.refuse(SCORES, "the study has no ready-made table")
     if contexts and not study.texts():
@@ -135,7 +133,12 @@ def _from_study_file(path: Path, reading: Reading, contexts: Sequence[str]) -> S
 
 
 def _is_table(path: Path, reading: Reading) -> bool:
-    if reading.get("corpus_format") or reading.get("tokenize") or not path.is_file():
+    if (
+        reading.get("corpus_format")
+        or reading.get("tokenize")
+        or reading.get("tagged")
+        or not path.is_file()
+    ):
         return False
     if reading.get("headers") or reading.get("header") is not None or not is_corpus(path):
         return True

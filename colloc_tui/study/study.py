@@ -5,8 +5,10 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import polars as pl
+from msgspec import structs
 
 from colloc_tui.counting.contexts import DEFAULT_CONTEXTS, canonical_context
+from colloc_tui.counting.options import CountingOptions
 from colloc_tui.errors import InputError
 from colloc_tui.formats.corpora.corpus import Corpus
 from colloc_tui.formats.options import GoldOptions, LabelColumns, TableOptions
@@ -15,8 +17,10 @@ from colloc_tui.measures.formulas import parse_formula
 from colloc_tui.measures.measure import Formula
 from colloc_tui.measures.registry import SETS, find_built_in
 from colloc_tui.questions import Answers, Keys, Subject
+from colloc_tui.store.manifest import Subcorpus
 
 DEFAULT_THRESHOLDS = (1, 5, 50, 1000)
+LISTS = ("nodes", "collocates", "stop_words")
 LARGEST_THRESHOLD = 2**53
 
 
@@ -39,6 +43,11 @@ class CorpusSource:
     text: Corpus | None = None
     tables: Mapping[str, TableSource] = field(default_factory=dict)
     tokens: int | None = None
+    counting: CountingOptions = field(default_factory=CountingOptions)
+
+    def narrowed(self, part: Subcorpus) -> "CorpusSource":
+        keys = {"where": part.where, "split": None, "sizes": (part.share,) * (part.share < 1)}
+        return replace(self, counting=structs.replace(self.counting, **keys))
 
 
 @dataclass(frozen=True)
@@ -51,7 +60,7 @@ class Study:
     measures: Sequence[str] = ("paper",)
     formulas: Mapping[str, str] = field(default_factory=dict)
     functions: Mapping[str, Formula] = field(default_factory=dict)
-    lists: Mapping[str, WordList] = field(default_factory=dict)  # `nodes` and `collocates`
+    lists: Mapping[str, WordList] = field(default_factory=dict)  # by their keys in `LISTS`
     keep_case: bool = False
     all_words: bool = False
     is_from_file: bool = False
@@ -71,6 +80,15 @@ class Study:
     @property
     def collocates(self) -> list[str] | None:
         return self.lists["collocates"].words if "collocates" in self.lists else None
+
+    @property
+    def stop_words(self) -> list[str] | None:
+        return self.lists["stop_words"].words if "stop_words" in self.lists else None
+
+    @property
+    def language(self) -> str | None:
+        """That of the gold standards and word lists."""
+        return next(filter(None, (each.counting.language for each in self.corpora.values())), None)
 
     def tables(self) -> dict[tuple[str, str], TableSource]:
         """The ready-made ones, by corpus and context."""
@@ -126,11 +144,7 @@ class Study:
             source = table.source
             return replace(table, source=source.absolute()) if isinstance(source, Path) else table
 
-        corpora = dict(self.with_tables(moved).corpora)
-        for name, text in self.texts().items():
-            files = tuple(file.absolute() for file in text.files)
-            corpora[name] = replace(corpora[name], text=replace(text, files=files))
-        return replace(self, corpora=corpora)
+        return self.with_tables(moved)
 
     def including(
         self, contexts: Sequence[str], thresholds: Sequence[int], measures: Sequence[str]

@@ -2,38 +2,54 @@
 
 import re
 import tomllib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_type_hints
 
 import msgspec
 from msgspec import Struct
 
 from colloc_tui.counting.contexts import DEFAULT_CONTEXTS, canonical_context
+from colloc_tui.counting.options import CountingOptions
 from colloc_tui.errors import InputError
-from colloc_tui.formats.corpora.corpus import open_corpus
 from colloc_tui.formats.options import FileOptions, GoldOptions, LabelColumns, TableOptions
-from colloc_tui.formats.tables.word_list import WordList, read_words
+from colloc_tui.formats.tables.word_list import WordList
 from colloc_tui.formats.text import open_text
 from colloc_tui.measures.formulas import parse_formula
-from colloc_tui.questions import Subject, about
+from colloc_tui.questions import Question
+from colloc_tui.reading_options import CORPUS
 from colloc_tui.several import names
-from colloc_tui.study.study import DEFAULT_THRESHOLDS, CorpusSource, GoldSource, Study, TableSource
+from colloc_tui.study.reading import Reading
+from colloc_tui.study.study import (
+    DEFAULT_THRESHOLDS,
+    LISTS,
+    CorpusSource,
+    GoldSource,
+    Study,
+    TableSource,
+)
 
 LARGEST_FILE = 2**22
 Section = TypeVar("Section", bound=Struct)
 Options = TypeVar("Options", bound=FileOptions)
-# Reads the word list for a key such as `nodes`.
-ListReader = Callable[[str, Path, FileOptions], WordList]
+_NO_FLAGS = Reading()
 
 
-def read_named_list(key: str, path: Path, options: FileOptions) -> WordList:
-    with about(Subject("list", key)):
-        return read_words(path, options)
+class _Counting(Struct, kw_only=True):
+    """These stand at the top for all corpora, or in the section of one."""
+
+    unit: Any = None
+    language: Any = None
+    parser: Any = None
+    classes: Any = None
+    where: Any = None
+    split: Any = None
+    sizes: Any = None
+    details: Any = None
 
 
-class _Top(Struct):
+class _Top(_Counting):
     corpus: dict[str, Any] = {}
     gold: dict[str, Any] = {}
     formulas: dict[str, Any] = {}
@@ -42,6 +58,7 @@ class _Top(Struct):
     measures: list[str] | str = "paper"
     nodes: list[str] | dict[str, Any] | str | None = None
     collocates: list[str] | dict[str, Any] | str | None = None
+    stop_words: list[str] | dict[str, Any] | str | None = None
     keep_case: bool = False
     all_words: bool = False
     encoding: str | None = None
@@ -50,30 +67,29 @@ class _Top(Struct):
     missing: str | None = None
 
 
-class _Corpus(Struct):
+class _Corpus(_Counting):
     files: list[str] | str = []
     format: str | None = None
     columns: list[str] | str | None = None
-    tokenize: bool = False
+    tokenize: bool | None = None
+    tagged: bool | None = None
     lexical_tags: list[str] | str | None = None
     encoding: str | None = None
     tables: dict[str, Any] = {}
     tokens: int | None = None
 
 
-def read_study(
-    path: Path, encoding: str | None = None, read_list: ListReader = read_named_list
-) -> Study:
-    with open_text(path, encoding) as file:
+def read_study(path: Path, reading: Reading = _NO_FLAGS) -> Study:
+    with open_text(path, reading.get("encoding")) as file:
         text = file.read(LARGEST_FILE + 1)
     if len(text) > LARGEST_FILE:
         raise InputError.at(path, None, "a study file is at most 4 MB. Put word lists in files.")
-    return _StudyFile(path, text).study(read_list)
+    return _StudyFile(path, text, reading).study()
 
 
 class _StudyFile:
-    def __init__(self, path: Path, text: str) -> None:
-        self.path, self.lines = path, text.split("\n")
+    def __init__(self, path: Path, text: str, reading: Reading) -> None:
+        self.path, self.lines, self.reading = path, text.split("\n"), reading
         try:
             # Examples that are copied from a web page come with no-break spaces.
             document = tomllib.loads(re.sub(r'("[^"\n]*")|\xa0', lambda m: m[1] or " ", text))
@@ -81,7 +97,7 @@ class _StudyFile:
             raise self._syntax_fault(str(error)) from None
         self.top = self._section(document, _Top)
 
-    def study(self, read_list: ListReader) -> Study:
+    def study(self) -> Study:
         top = self.top
         if not top.corpus:
             remedy = 'Add [corpus.NAME] with files = "...", or [corpus.NAME.tables].'
@@ -104,12 +120,13 @@ class _StudyFile:
                 golds[name] = GoldSource(*self._file_with(options, value, "gold", name))
         corpora = {name: self._corpus(name, value) for name, value in top.corpus.items()}
         lists = {}
-        for key, words in (("nodes", top.nodes), ("collocates", top.collocates)):
+        for key in LISTS:
+            words = getattr(top, key)
             if isinstance(words, list):
                 lists[key] = WordList(words)
             elif words is not None:
                 file = self._file_with(FileOptions(encoding=top.encoding), words, key)
-                lists[key] = read_list(key, *file)
+                lists[key] = self.reading.read_list(key, *file)
         with self._at():
             return Study(
                 corpora,
@@ -144,18 +161,27 @@ class _StudyFile:
         with self._at("corpus", name):
             if not corpus.files and not tables:
                 raise InputError(f'corpus {name} needs files = "...", or [corpus.{name}.tables].')
-            text = None
-            if corpus.files:
-                text = open_corpus(
-                    [corpus.files] if isinstance(corpus.files, str) else corpus.files,
-                    self.path.parent,
-                    format=corpus.format,
-                    columns=names(corpus.columns) if corpus.columns else None,
-                    tokenize=corpus.tokenize,
-                    encoding=encoding,
-                    lexical_tags=names(corpus.lexical_tags) if corpus.lexical_tags else None,
-                )
-        return CorpusSource(text, tables, corpus.tokens)
+        counting = self._counting(name, corpus)
+        if not corpus.files:
+            return CorpusSource(None, tables, corpus.tokens, counting)
+        files = [corpus.files] if isinstance(corpus.files, str) else corpus.files
+        keys = {key: getattr(corpus, key) for key in CORPUS.values()} | {"encoding": encoding}
+        keys = {key: value for key, value in keys.items() if value is not None}
+        with self._at("corpus", name):
+            text = self.reading.corpus(name, files, self.path.parent, keys, counting)
+        return CorpusSource(text, tables, corpus.tokens, counting)
+
+    def _counting(self, name: str, corpus: _Corpus) -> CountingOptions:
+        keys = {}
+        for key in _Counting.__struct_fields__:
+            own = getattr(corpus, key)
+            if (value := getattr(self.top, key) if own is None else own) is not None:
+                keys[key] = value
+                with self._at(*(() if own is None else ("corpus", name)), key):
+                    CountingOptions().updated({key: value})
+                    if own is not None and key != "language" and not corpus.files:
+                        raise InputError(f"`{key}` can do nothing: {name} has no files to count.")
+        return self.reading.counting(keys)
 
     def _file_with(self, options: Options, value: Any, *keys: str) -> tuple[Path, Options]:
         """A file and how to read it, from `"a.tsv"` or `{ file = "a.tsv", header = 2 }`."""
@@ -189,14 +215,14 @@ class _StudyFile:
                     self._refuse_misplaced(key, ".".join(keys))
                     raise InputError.unknown("key", key, known)
                 try:
-                    msgspec.convert(field, kind.__annotations__[key], strict=False)
+                    msgspec.convert(field, get_type_hints(kind)[key], strict=False)
                 except msgspec.ValidationError as error:
                     raise InputError(f"`{key}` has the wrong kind of value. {error}.") from None
         with self._at(*keys):
             return msgspec.convert(fields, kind, strict=False)
 
     def _refuse_misplaced(self, key: str, section: str) -> None:
-        if key in _Top.__struct_fields__ and key not in ("gold", "corpus"):
+        if key in _Top.__struct_fields__ and key not in ("gold", "corpus", "where", "split"):
             raise InputError(f"`{key}` stands inside [{section}]. Move it above the first [...].")
 
     @contextmanager
@@ -204,6 +230,9 @@ class _StudyFile:
         """Gives a fault the line where these nested keys are written."""
         try:
             yield
+        except Question as question:
+            question.has_flags = False
+            raise
         except (ValueError, OSError, RuntimeError, msgspec.ValidationError) as error:
             found = None
             for key in keys:

@@ -59,7 +59,7 @@ def _matches(matcher: Matcher, gold: Gold) -> Matches:
         return np.packbits(has).tobytes()
 
     table, is_undirected = matcher.table, bool(gold.options.undirected)
-    found = matcher.find(gold.pairs, is_undirected)
+    found = matcher.find(gold.pairs, is_undirected, gold.classes)
     listed = found
     if UNLISTED_NODE in table.rows.columns:
         # In a row that is found the other way round, the collocate stands in the node's place.

@@ -90,6 +90,9 @@ def described(receipt: StoredTable, table: Candidates) -> StoredTable:
         rows=len(table),
         columns=table.rows.columns,
         notes=list(table.notes),
+        by_class=table.by_class,
+        is_symmetric=table.is_symmetric,
+        language=table.language,
         origin=origin and msgspec.structs.replace(origin, facts=storable(origin.facts)),
     )
 
@@ -147,6 +150,7 @@ def _evaluate(task: TableTask, table: Candidates) -> Evaluated:
     measures = [definition.measure() for definition in definitions]
 
     head_size = HEAD_SIZE if len(table) >= LEAST_ROWS_FOR_HEAD else 0
+    head_size *= 2 if table.is_symmetric else 1  # Its lists show only one of each two rows.
     rankings: list[Ranking] = []
     settings: list[dict[str, Any]] = []
     scopes: dict[str, Mask] = {}

@@ -5,8 +5,9 @@ from itertools import islice
 from rich.cells import cell_len
 
 from colloc_tui.counting.concordance import Line, find_lines
-from colloc_tui.formats.corpora.corpus import Corpus
 from colloc_tui.render.look import BOLD, DIM, PLAIN
+from colloc_tui.study.study import CorpusSource
+from colloc_tui.study.subcorpora import parsed
 from colloc_tui.tui.panels import Section
 from colloc_tui.tui.sheet import Page
 
@@ -14,9 +15,12 @@ LINES = 5
 
 
 def concordance(
-    corpus: Corpus, node: str, collocate: str, context: str, keep_case: bool
+    corpus: CorpusSource, node: str, collocate: str, context: str, keep_case: bool
 ) -> Section:
-    lines = list(islice(find_lines(corpus, node, collocate, context, keep_case=keep_case), LINES))
+    text = parsed(corpus, None).text
+    assert text
+    found = find_lines(text, node, collocate, context, options=corpus.counting, keep_case=keep_case)
+    lines = list(islice(found, LINES))
 
     def write(page: Page) -> None:
         for line in lines:

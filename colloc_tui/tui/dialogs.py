@@ -192,10 +192,15 @@ class Dialogs:
 
     def _examples(self) -> Callable[[str, str], Section] | None:
         selection = self.state.selection
-        if not (corpus := self.screen.origin.corpora.get(selection.corpus or "")):
+        manifest = self.state.source.store.manifest
+        part = manifest.subcorpora.get(selection.corpus or "")
+        corpus = self.screen.origin.corpora.get(part.whole if part else selection.corpus or "")
+        if not (corpus and corpus.text) or selection.context in corpus.tables:
             return None
-        keep_case = self.state.source.store.manifest.keep_case
-        return partial(concordance, corpus, context=selection.context or "", keep_case=keep_case)
+        corpus = corpus.narrowed(part) if part else corpus
+        return partial(
+            concordance, corpus, context=selection.context or "", keep_case=manifest.keep_case
+        )
 
     def _pick_measure(
         self, heading: str, choose: Callable[[str], None], first: str | None, toggle: bool = False

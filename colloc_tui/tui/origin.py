@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from colloc_tui.formats.corpora.corpus import Corpus
+    from colloc_tui.study.study import CorpusSource
 
 JUDGEMENTS = Path("judgements.tsv")
 
@@ -15,4 +15,4 @@ JUDGEMENTS = Path("judgements.tsv")
 class Origin:
     title: str
     arguments: Sequence[str]  # with which a command opens the same results
-    corpora: Mapping[str, "Corpus"]  # whose files can give examples
+    corpora: Mapping[str, "CorpusSource"]  # whose files can give examples

@@ -49,9 +49,11 @@ class TablePane:
     def move_sideways(self, columns: int) -> None:
         last = len(self.table.columns) - 1 if self.table else 1
         if self.has_cell_cursor:
-            self.column = max(1, min(self.column + columns, last))
+            self.column += columns
         else:
-            self.left = max(1, min(self.left + columns, last))
+            self.left += columns
+        # The table may have fewer columns than when either was last moved.
+        self.column, self.left = (max(1, min(place, last)) for place in (self.column, self.left))
 
     @property
     def has_cell_cursor(self) -> bool:

@@ -18,7 +18,7 @@ from colloc_tui.views import (
 from colloc_tui.views.defaults import complete, resolve
 from colloc_tui.views.filters import filter_frame
 from colloc_tui.views.notes import notes_for, threshold_label, with_table_starts
-from colloc_tui.views.selection import AXES, Selection
+from colloc_tui.views.selection import AXES, LISTED, Selection
 from colloc_tui.views.shown import Shown, Table
 from colloc_tui.views.source import Source
 
@@ -104,7 +104,11 @@ def _show(source: Source, selection: Selection) -> tuple[Selection, Shown]:
     view = VIEWS[selection.view]
     needs_measures = {"lead", "measures"} & set(view.options)
     axes = [*fixed_axes(selection), *["measure"] * bool(needs_measures)]
-    selection = complete(source, resolve(source, selection), axes)
+    selection = resolve(source, selection)
+    for axis in LISTED.keys() & axes:
+        if len(selection.named(axis)) > 1:
+            raise InputError(f"The view {selection.view} shows one {axis} at a time.")
+    selection = complete(source, selection, axes)
     shown = view.make(source, selection)
     shown = replace(
         shown,

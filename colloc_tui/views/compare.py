@@ -8,6 +8,7 @@ import polars as pl
 
 from colloc_tui.errors import InputError
 from colloc_tui.measures.registry import label_of
+from colloc_tui.views.learning import against_tokens, has_samples, with_tokens
 from colloc_tui.views.selection import AXES, Selection
 from colloc_tui.views.settings import (
     IS_LOW,
@@ -114,6 +115,7 @@ def compare(source: Source, selection: Selection) -> Shown:
             )
             for value in _present(source, cases, axis)
         ]
+    is_curve = along == "corpus" and selection.chart == "lines" and has_samples(source, values)
     series = tuple(
         Series(
             label,
@@ -134,6 +136,11 @@ def compare(source: Source, selection: Selection) -> Shown:
     )
     columns = standard(*axes, *["measure"] * ("measure" not in axes), "coverage")
     columns[-1:] = [column] if column.name == "coverage" else [column, columns[-1]]
+    if "corpus" in axes and has_samples(source, cases["corpus"]):
+        cases = with_tokens(source, cases)
+        columns.insert(len(axes), Column("tokens", "Tokens", "count"))
+    if is_curve:
+        chart = against_tokens(source, chart, values)
     return Shown(
         Table(cases, tuple(columns)),
         chart,

@@ -9,7 +9,7 @@ import polars as pl
 from colloc_tui.errors import InputError
 from colloc_tui.measures.choice import match_measure
 from colloc_tui.measures.registry import SETS, find_built_in
-from colloc_tui.views.selection import FIRST_MEASURES, Pin, Selection
+from colloc_tui.views.selection import FIRST_MEASURES, LISTED, Pin, Selection
 from colloc_tui.views.source import Source
 
 
@@ -23,6 +23,16 @@ def resolve(source: Source, selection: Selection) -> Selection:
             raise InputError.unknown("gold standard" if axis == "gold" else axis, name, values)
         return name if name in alike else alike[0]
 
+    def listed(axis: str, text: str) -> list[str]:
+        """Commas part the names, but a name may have commas of its own: `web (news, 10%)`."""
+        known, pieces, found = {v.casefold() for v in source.values(axis)}, text.split(","), []
+        while pieces:
+            runs = (",".join(pieces[:n]).strip() for n in range(len(pieces), 0, -1))
+            name = next((run for run in runs if run.casefold() in known), pieces[0].strip())
+            found.append(named(axis, name))
+            pieces = pieces[name.count(",") + 1 :]
+        return list(dict.fromkeys(found))
+
     def threshold(value: int) -> int:
         if value not in source.thresholds:
             raise InputError.unknown("threshold", value, source.thresholds)
@@ -32,11 +42,14 @@ def resolve(source: Source, selection: Selection) -> Selection:
         gold, corpus, context = map(named, Pin._fields, old[:3])
         return Pin(gold, corpus, context, threshold(old.threshold), _measure(source, old.measure))
 
+    chosen: dict[str, Any] = {}
+    for axis, several in LISTED.items():
+        if text := getattr(selection, axis):
+            first, *others = listed(axis, text)
+            chosen |= {axis: None, several: (first, *others)} if others else {axis: first}
     return replace(
         selection,
-        gold=selection.gold and named("gold", selection.gold),
-        corpus=selection.corpus and named("corpus", selection.corpus),
-        context=selection.context and named("context", selection.context),
+        **chosen,
         thresholds=tuple(map(threshold, selection.thresholds)),
         measures=_measures(source, selection.measures),
         lead=selection.lead and _measure(source, selection.lead),
@@ -48,7 +61,7 @@ def resolve(source: Source, selection: Selection) -> Selection:
 def complete(source: Source, selection: Selection, axes: Collection[str]) -> Selection:
     """Fills in these axes: the first gold, the lowest threshold, and the best of the rest."""
     if "gold" in axes and not selection.gold and source.golds:
-        selection = replace(selection, gold=source.golds[0])
+        selection = replace(selection, gold=(selection.golds or source.golds)[0])
     if "threshold" in axes:
         if len(selection.thresholds) > 1:
             raise InputError(f"The view {selection.view} shows one threshold at a time.")
@@ -58,7 +71,8 @@ def complete(source: Source, selection: Selection, axes: Collection[str]) -> Sel
         settings = source.stored_settings(replace(stored, measures=()))
         best = settings.sort(pl.col("ap50"), descending=True, nulls_last=True, maintain_order=True)
         values: dict[str, Any] = {
-            axis: best[axis].first() or source.values(axis)[0] for axis in unset
+            axis: best[axis].first() or (selection.named(axis) or source.values(axis))[0]
+            for axis in unset
         }
         selection = replace(selection, **values)
     if "measure" in axes:

@@ -36,7 +36,10 @@ def true_pairs(source: Source, selection: Selection, pool: Pool) -> pl.DataFrame
     rows = marks.rows[marks.true]
     words = pool.unfiltered.take(rows).with_words()
     found = pl.DataFrame(
-        {**{side: fold(words[side], pool.keep_case) for side in PAIR}, "row": rows}
+        {
+            **{side: fold(words[side], pool.keep_case, pool.table.language) for side in PAIR},
+            "row": rows,
+        }
     )
     gold = source.gold_pairs(selection.gold or "")
     if not gold:

@@ -44,6 +44,8 @@ def _mask(pool: Pool, measure: str, term: Term) -> Mask:
     if term.column in COUNTS:
         return np.asarray(term.compare(rows[term.column].to_numpy()))
     values = rows[KEPT + term.column]
+    if values.dtype.is_numeric():
+        return term.matches(values).to_numpy()
     distinct = values.unique()
     return (
         values.is_in(distinct.filter(term.matches(distinct)).implode()).fill_null(False).to_numpy()

@@ -43,7 +43,7 @@ def pair_frame(pool: Pool, rows: Ints) -> pl.DataFrame:
 def _list_frame(pool: Pool, measure: str, rows: Ints) -> pl.DataFrame:
     scored = pool.scored(measure)
     scores = pool.measure(measure).scores(scored.keys[rows])
-    frame = pair_frame(pool, rows).with_columns(rank=scored.ranks(rows), score=scores)
+    frame = pair_frame(pool, rows).with_columns(rank=pool.ranks(measure, rows), score=scores)
     ordered = [*PAIR_COLUMNS, *(name for name in frame.columns if name not in PAIR_COLUMNS)]
     return frame[ordered].with_columns(pl.col("score").fill_nan(None))
 
@@ -51,7 +51,11 @@ def _list_frame(pool: Pool, measure: str, rows: Ints) -> pl.DataFrame:
 def _stretch(pool: Pool, selection: Selection, measure: str) -> tuple[Ints, int]:
     """The rows that are asked for, and how many the filtered list has."""
     among = matching_rows(pool, measure, selection.filter)
-    total = pool.size if among is None else len(among)
+    if pool.shows_pairs_once:
+        among = pool.once(measure, among)
+    # A stored head does not tell how many rows have no reverse. At f ≥ 1, none.
+    is_head = len(pool.table) < pool.size
+    total = pool.size if among is None else -(-pool.size // 2) if is_head else len(among)
     stop = total if selection.rows is None else selection.start + selection.rows
     return pool.stretch(pool.scored(measure), selection.start, stop, among), total
 
@@ -62,6 +66,9 @@ def _pool_for_top(source: Source, selection: Selection) -> Pool:
 
 
 def _status(pool: Pool, selection: Selection, total: int) -> str:
+    if pool.shows_pairs_once:
+        matches = f"{total:,} pairs match, of " * bool(selection.filter.strip())
+        return f"{matches}{pool.size:,} candidates; a pair is listed once, either way round"
     if selection.filter.strip():
         return f"{total:,} of {pool.size:,} candidates match"
     return f"{total:,} candidates"
@@ -76,8 +83,13 @@ def nbest(source: Source, selection: Selection) -> Shown:
     pool, measure = _pool_for_top(source, selection), selection.lead or ""
     rows, total = _stretch(pool, selection, measure)
     frame = _list_frame(pool, measure, rows)
+    kept = [
+        Column(name, name, "count" if frame[name].dtype.is_integer() else "text")
+        for name in frame.columns[len(PAIR_COLUMNS) : -1]
+    ]
     columns = (
         *_pair_columns(pool),
+        *(column for column in kept if column.name == "phrase"),
         Column(
             "score",
             "Score" if measure in COUNTS else label_of(measure),
@@ -85,7 +97,7 @@ def nbest(source: Source, selection: Selection) -> Shown:
             marks=((ANTI, "↓"),),
         ),
         *standard(*(name for name in COUNTS if name in pool.table.rows.columns)),
-        *(Column(name, name) for name in frame.columns[len(PAIR_COLUMNS) : -1]),
+        *(column for column in kept if column.name != "phrase"),
     )
     notes = [ANTI_NOTE] if frame[ANTI].any() else []
     table = Table(frame, columns, selection.start, total)
@@ -107,7 +119,7 @@ def ranks(source: Source, selection: Selection) -> Shown:
     columns = [replace(first, title=label_of(lead)), *pair, *standard("f")]
     others = [name for name in selection.measures if name != lead and name in pool.measures]
     for measure in share_of_work(others):
-        frame = frame.with_columns(pl.Series(f"rank_{measure}", pool.scored(measure).ranks(rows)))
+        frame = frame.with_columns(pl.Series(f"rank_{measure}", pool.ranks(measure, rows)))
         columns.append(Column(f"rank_{measure}", label_of(measure), "count"))
     table = Table(frame, tuple(columns), selection.start, total)
     return Shown(table, status=f"{_status(pool, selection, total)}, with their ranks")
@@ -124,6 +136,7 @@ def side_by_side(source: Source, selection: Selection) -> Shown:
         exported = ("rank", *PAIR, "tp")
         series += [frame[name].alias(f"{name}_{measure}") for name in exported]
         phrase = (frame["node"] + " " + frame["collocate"]).str.strip_chars()
+        phrase = frame["phrase"].fill_null(phrase) if "phrase" in frame.columns else phrase
         series.append(phrase.alias(PRIVATE + measure))
         columns.append(Column(f"rank_{measure}", "Rank", "count", needs_next=True))
         columns += [Column(f"tp_{measure}", "", "label", needs_next=True)] * bool(pool.marks)

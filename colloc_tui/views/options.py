@@ -9,11 +9,11 @@ from colloc_tui.errors import InputError
 from colloc_tui.several import Several, names, numbers
 from colloc_tui.views.catalog import VIEWS, relevant
 from colloc_tui.views.names import view_name
-from colloc_tui.views.selection import AXES, DEFAULT_DEPTH, Pin, Selection
+from colloc_tui.views.selection import AXES, DEFAULT_DEPTH, LISTED, Pin, Selection
 
 DEFAULT_ROWS = 100
 _DERIVED = {"view", "thresholds", "measures", "all_measures", "lead", "rival", "n", "depth"}
-_DERIVED |= {"start", "rows", "pins"}
+_DERIVED |= {"start", "rows", "pins", *LISTED.values()}
 _DIRECT = [field.name for field in fields(Selection) if field.name not in _DERIVED]
 
 
@@ -32,6 +32,9 @@ def selection_of(
     view = view_name(view)
     for option in set(options) - set(_DIRECT):
         raise InputError.unknown("option", option, ["threshold", "measure", "n", "pin", *_DIRECT])
+    for axis in LISTED:
+        if isinstance(options.get(axis), list | tuple):
+            options[axis] = ",".join(options[axis]) or None
     whole = VIEWS[view].paged and n == "all"
     depths = () if whole else numbers(n, "n")
     reads = VIEWS[view].options

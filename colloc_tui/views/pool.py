@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from colloc_tui.evaluation.ranking import Ints, Mask, place
 from colloc_tui.formats.candidates import Candidates
 from colloc_tui.measures.cells import Floats
 from colloc_tui.measures.measure import Measure, sort_keys
+from colloc_tui.views.pairs_once import twins, without_worse_twins
 from colloc_tui.views.shown import Absent
 
 KEPT_SCORINGS = 6
@@ -62,6 +64,8 @@ class Pool:
         self.undirected = undirected
         self.size = len(self.table) if size is None else size
         self.keep_case, self.table_size, self._measures = keep_case, table_size, measures
+        # Without nodes or labels, nothing tells a pair from its reverse.
+        self.shows_pairs_once = table.is_symmetric and not marks
         self._scored: dict[str | None, Scored] = {}
 
     @property
@@ -72,6 +76,23 @@ class Pool:
         if name not in self._measures:
             raise Absent(f"This table cannot give the measure {name}.")
         return self._measures[name or ""]
+
+    @cached_property
+    def _twins(self) -> tuple[Ints, Ints]:
+        return twins(self.table)
+
+    def once(self, measure: str | None, among: Ints | None) -> Ints:
+        """All rows, or those `among`, less each that ranks below its reverse."""
+        chosen = np.full(len(self.table), among is None)
+        chosen[[] if among is None else among] = True
+        return np.flatnonzero(without_worse_twins(chosen, self.scored(measure).keys, *self._twins))
+
+    def ranks(self, measure: str | None, rows: Ints) -> Ints:
+        """In the list as it is shown."""
+        scored = self.scored(measure)
+        if self.shows_pairs_once:
+            scored = Scored(scored.keys, np.sort(scored.keys[self.once(measure, None)]))
+        return scored.ranks(rows)
 
     def has_gaps(self, measure: str | None) -> bool:
         """Whether too many candidates lack this score for it to give figures."""

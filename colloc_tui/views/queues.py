@@ -29,12 +29,18 @@ def queue(source: Source, selection: Selection, kind: str) -> pl.DataFrame:
     pool = source.pool(replace(selection, gold=None))
     if kind == "list":
         frame = nbest(source, replace(selection, rows=LONGEST_QUEUE)).table.frame[["rank", *PAIR]]
+        if pool.table.is_symmetric and not selection.gold:
+            # The list shows one of two candidates, and precision needs a label for each.
+            turned = frame.select("rank", node="collocate", collocate="node")
+            frame = pl.concat([frame, turned]).sort(
+                pl.int_range(pl.len()) % max(len(frame), 1), maintain_order=True
+            )
     elif kind == "sample":
         rows = sample_rows(pool.table.pair_keys(), LONGEST_QUEUE, selection.seed)
         frame = pool.table.take(rows).with_words()[list(PAIR)]
     else:
         frame = _pooled(pool, selection)
-    folded = pl.DataFrame([fold(frame[side], pool.keep_case) for side in PAIR])
+    folded = pl.DataFrame([fold(frame[side], pool.keep_case, pool.table.language) for side in PAIR])
     return frame.filter(folded.to_struct().is_first_distinct())
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from colloc_tui.errors import InputError
 
 AXES = ("gold", "corpus", "context", "threshold", "measure")
+LISTED = {"gold": "golds", "corpus": "corpora", "context": "contexts"}
 GRAPHS = ("pr", "precision", "recall", "local")
 FIGURES = ("ap50", "coverage", "precision")
 CHARTS = ("bars", "lines")
@@ -39,6 +40,10 @@ class Selection:
     all_measures: bool = False  # in the table, whichever are chosen for the chart
     lead: str | None = None  # the measure of a view that shows one
     rival: str | None = None  # and the one that it is held against
+    # Where several are named. These limit an axis that is left open.
+    golds: tuple[str, ...] = ()
+    corpora: tuple[str, ...] = ()
+    contexts: tuple[str, ...] = ()
 
     n: tuple[int, ...] = ()  # a precision column for each
     depth: int = DEFAULT_DEPTH  # the n of a view that looks at one n-best list
@@ -83,6 +88,14 @@ class Selection:
             raise InputError(f"Choose 20 to {MOST_REPLICATES:,} replicates, and a seed from 0 up.")
         if not all(v is None or 0 < v <= LARGEST_N for v in (self.x_max, self.y_max, self.at)):
             raise InputError("The ends of the axes and the cursor must be above 0.")
+
+    def named(self, axis: str) -> tuple[str, ...]:
+        """The chosen values of an axis in `LISTED`. None are all."""
+        one = getattr(self, axis)
+        return (one,) if one else getattr(self, LISTED[axis])
+
+    def allows(self, axis: str, value: str) -> bool:
+        return value in (self.named(axis) or [value])
 
     @property
     def threshold(self) -> int:

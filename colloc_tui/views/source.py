@@ -20,7 +20,7 @@ from colloc_tui.store.layout import figures, summary_frame
 from colloc_tui.store.manifest import Entry, Evaluation
 from colloc_tui.store.reader import Store
 from colloc_tui.views.pool import Pool, narrowed
-from colloc_tui.views.selection import AXES, FIRST_MEASURES, Selection
+from colloc_tui.views.selection import AXES, FIRST_MEASURES, LISTED, Selection
 from colloc_tui.views.shown import Absent
 from colloc_tui.work import Outcome, checkpoint, parallel_map
 
@@ -81,13 +81,13 @@ class Source:
 
     def settings(self, selection: Selection) -> pl.DataFrame:
         """The summary rows that the selection leaves."""
-        live = [name for name in self.live if selection.gold in (None, name)]
+        live = [name for name in self.live if selection.allows("gold", name)]
         places = [
             (corpus, context)
             for (corpus, context), entry in self.entries.items()
             if entry.evaluation
-            and selection.corpus in (None, corpus)
-            and selection.context in (None, context)
+            and selection.allows("corpus", corpus)
+            and selection.allows("context", context)
         ]
         frame = self.store.summary
         if live:
@@ -151,7 +151,8 @@ class Source:
 
     def pool(self, selection: Selection, top: int | None = None) -> Pool:
         """The candidates of a setting. If only its `top` rows matter, a stored head may do."""
-        _, evaluation = self.table(selection.corpus, selection.context)
+        entry, evaluation = self.table(selection.corpus, selection.context)
+        top = top and top * (2 if entry.table.is_symmetric else 1)
         head = top is not None and top <= evaluation.head_size and selection.gold not in self.live
         setting = selection.gold, selection.corpus, selection.context, selection.threshold
         # Heads are stored for the rows that the gold standards speak for, which may not be all.
@@ -216,7 +217,8 @@ class Source:
         # Imported here: the readers are of no use to most explorers, and slow their start.
         from colloc_tui.formats.golds.reader import read_gold
 
-        gold = read_gold(self.judgements, keep_case=self.store.manifest.keep_case)
+        manifest = self.store.manifest
+        gold = read_gold(self.judgements, keep_case=manifest.keep_case, language=manifest.language)
         name = stem(self.judgements)
         return gold.named(f"{name} (live)" if name in taken else name)
 
@@ -234,9 +236,7 @@ class Source:
 
 def _narrowed(frame: pl.DataFrame, selection: Selection) -> pl.DataFrame:
     chosen: dict[str, Any] = {
-        "gold": selection.gold and [selection.gold],
-        "corpus": selection.corpus and [selection.corpus],
-        "context": selection.context and [selection.context],
+        **{axis: selection.named(axis) for axis in LISTED},
         "threshold": selection.thresholds,
         "measure": () if selection.all_measures else selection.measures,
     }

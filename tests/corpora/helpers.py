@@ -1,7 +1,8 @@
 from colloc_tui.counting.count import count_corpus
+from colloc_tui.formats.candidates import COUNTS, PAIR
 from colloc_tui.formats.corpora.corpus import open_corpus
 
-READING = ("format", "columns", "tokenize", "encoding", "lexical_tags")
+READING = ("format", "columns", "tokenize", "tagged", "encoding", "lexical_tags")
 
 
 def corpus_of(folder, files, **options):
@@ -20,7 +21,7 @@ def count(folder, files, contexts, **options):
 
 
 def signatures(counts, context):
-    rows = counts.tables[context].with_words().iter_rows()
+    rows = counts.tables[context].with_words().select(*PAIR, *COUNTS).iter_rows()
     return {(node, collocate): tuple(signature) for node, collocate, *signature in rows}
 
 

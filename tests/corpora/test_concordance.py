@@ -29,14 +29,17 @@ def test_spans_equal_a_naive_search(tmp_path, collocate):
     sentences = [tuple(rng.choices("abcd", k=rng.randrange(1, 9))) for _ in range(200)]
     corpus = corpus_of(tmp_path, {"a.txt": "\n".join(map(" ".join, sentences))})
     lines = list(find_lines(corpus, "a", collocate, "L1/R3"))
-    assert [(line.tokens, line.node) for line in lines] == [
+    # A line for each token of the collocate that f counts.
+    assert [(line.tokens, line.collocate) for line in lines] == [
         (each, at)
         for each in sentences
         for at, word in enumerate(each)
-        if word == "a" and collocate in each[max(at - 1, 0) : at] + each[at + 1 : at + 4]
+        if word == collocate
+        if "a" in each[max(at - 3, 0) : at] or (word != "a" and "a" in each[at + 1 : at + 2])
     ]
+    assert all(line.tokens[line.node] == "a" for line in lines)
     assert all(line.tokens[line.collocate] == collocate for line in lines)
-    assert {line.collocate - line.node for line in lines} == {-1, 1, 2, 3}
+    assert {line.collocate - line.node for line in lines} - {-1} == {1, 2, 3}
 
 
 def test_a_long_sentence_is_cut_around_both_words(tmp_path):

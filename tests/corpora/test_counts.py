@@ -289,8 +289,3 @@ def test_other_tagsets(tmp_path):
     assert tagged(tmp_path, tags, lexical_tags=["N*", "Ap"]).words.to_list() == ["dog", "far"]
     with pytest.raises(InputError, match="most frequent tags are: Ap, Ncs"):
         tagged(tmp_path, tags, lexical_tags=["NOUN"])
-
-
-def test_untokenised_prose_gets_a_note(tmp_path):
-    counts = count(tmp_path, {"a.txt": "Strong tea, please. Thank you."}, ["L1/R1"])
-    assert "tokenize = true" in counts.tables["L1/R1"].notes[0]

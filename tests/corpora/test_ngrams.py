@@ -91,7 +91,7 @@ def test_a_web1t_folder_with_capped_counts(tmp_path):
     (tmp_path / "2gms/2gm.idx").write_text("2gm-0000.gz\t<S> ha\n")
     counts = count_corpus(open_corpus(["."], tmp_path), ["L1/R1"], nodes=["ha"])
     assert signatures(counts, "L1/R1") == {("ha", "ho"): (5, 20, 5, 100)}
-    assert counts.tables["L1/R1"].notes == (
+    assert counts.tables["L1/R1"].notes[-2:] == (
         "Pairs left out, as the unigrams lack one of their words: 1.",
         "Pairs whose f was capped at min(f1, f2), as n-grams overlap: 1.",
     )

@@ -1,5 +1,6 @@
 """Which columns of a gold standard's file hold its words and its labels."""
 
+import re
 from dataclasses import dataclass, replace
 from itertools import permutations
 
@@ -22,6 +23,7 @@ _ROLES = (*_WORD_ROLES, "label", "pos1", "pos2")
 _MOST_LABELS = 10
 _WORD = r"[\p{L}\p{M}'’-]+"
 # A word class after a word, as dictionaries print it: `strong (adj)`.
+_CLASS_HEADER = r"(?:u?pos|(?:word)?class|partofspeech|wortart)([12])?"
 _WORD_CLASS = r"(?i)\s+\((n|v|vpp|adj|adv|prep|noun|verb|adjective|adverb)\.?\)"
 
 
@@ -67,10 +69,29 @@ def assign_columns(grid: Grid, options: GoldOptions) -> GoldColumns:
                 Choice("It is a pair", {"header": 0}),
             ],
         )
+    tags = _class_columns(grid, roles)
     if "label" not in roles:
         free = [name for name in grid.columns if name not in used]
         roles["label"] = _label_column(grid, free, columns, options, may_ask=not is_named)
+    roles |= tags
     return columns
+
+
+def _class_columns(grid: Grid, roles: dict[str, list[str]]) -> dict[str, list[str]]:
+    """Those that are headed `pos1` and `pos2`, or `POS` and the like beside a column of words."""
+    beside = {
+        grid.numbers[roles[word][0]] + 1: role
+        for word, role in (("node", "pos1"), ("collocate", "pos2"))
+        if word in roles
+    }
+    found: dict[str, list[str]] = {}
+    for name, header in grid.headers.items():
+        if match := re.fullmatch(_CLASS_HEADER, names.key(header)):
+            role = f"pos{match[1]}" if match[1] else beside.get(grid.numbers[name])
+            found |= {role: [name]} if role and role not in roles else {}
+    # One `POS` after both words may be that of either, or of the phrase.
+    is_lone = found.keys() == {"pos2"} and not found["pos2"][0].endswith("2")
+    return {} if is_lone else found
 
 
 def _named_by_user(grid: Grid, options: GoldOptions) -> dict[str, list[str]]:

@@ -82,12 +82,14 @@ def holds_judgements(grid: Grid) -> bool:
     return all(names.matching(grid.headers, [name]) for name in COLUMNS)
 
 
-def gold_of_log(grid: Grid, options: GoldOptions, keep_case: bool) -> Gold:
+def gold_of_log(
+    grid: Grid, options: GoldOptions, keep_case: bool, language: str | None = None
+) -> Gold:
     for key in sorted(
         options.given().keys() - {"encoding", "sheet", "header", "complete", "scope"}
     ):
         raise grid.fault(None, f"`{key}` does not apply to a judgement file. Leave it out.")
-    gold = gold_from_judgements(_judgements_of(grid), keep_case)
+    gold = gold_from_judgements(_judgements_of(grid), keep_case, language)
     nodes = gold.pairs["node"].unique(maintain_order=True)
     summary = f"{counted(len(grid), 'judgement')}: {gold.size:,} true of {len(gold.pairs):,} pairs"
     facts = (Fact("layout", "a judgement file"), *grid.facts, Fact("read", summary))
@@ -111,9 +113,11 @@ def _judgements_of(grid: Grid) -> pl.DataFrame:
     return pl.DataFrame({"node": node, "collocate": collocate, "tp": meanings, "queue": queues})
 
 
-def gold_from_judgements(log: pl.DataFrame, keep_case: bool) -> Gold:
+def gold_from_judgements(log: pl.DataFrame, keep_case: bool, language: str | None = None) -> Gold:
     """The last line for a pair stands, and an undo cancels all lines before it."""
-    folded = log.with_columns(fold(log[side], keep_case) for side in PAIR).with_row_index("line")
+    folded = log.with_columns(fold(log[side], keep_case, language) for side in PAIR).with_row_index(
+        "line"
+    )
     line, tp = pl.col("line"), pl.col("tp")
     last_undo = line.filter(tp.is_null()).max().cast(pl.Int64).fill_null(-1)
     standing = (

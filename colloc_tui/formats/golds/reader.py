@@ -5,7 +5,7 @@ from pathlib import Path
 
 import polars as pl
 
-from colloc_tui.formats.candidates import PAIR
+from colloc_tui.formats.candidates import CLASSES, PAIR
 from colloc_tui.formats.facts import Fact, counted
 from colloc_tui.formats.gold import Design, Gold
 from colloc_tui.formats.golds import judgements
@@ -18,6 +18,7 @@ from colloc_tui.formats.tables.labels import parts_of, read_labels, rows_where
 from colloc_tui.formats.tables.layouts import layout_of
 from colloc_tui.formats.tables.numbers import holds_numbers
 from colloc_tui.formats.tables.sources import read_grid
+from colloc_tui.formats.tagsets import class_in_dictionary
 from colloc_tui.questions import Choice
 from colloc_tui.words import fold
 
@@ -25,12 +26,16 @@ _NO_OPTIONS = GoldOptions()
 
 
 def read_gold(
-    source: Path | pl.DataFrame, options: GoldOptions = _NO_OPTIONS, *, keep_case: bool = False
+    source: Path | pl.DataFrame,
+    options: GoldOptions = _NO_OPTIONS,
+    *,
+    keep_case: bool = False,
+    language: str | None = None,
 ) -> Gold:
     log = judgements.open_log(source) if isinstance(source, Path) else None
     grid = read_grid(source, options, needs_header=False) if log is None else log
     if judgements.holds_judgements(grid):
-        return judgements.gold_of_log(grid, options, keep_case)
+        return judgements.gold_of_log(grid, options, keep_case, language)
     if not len(grid):
         raise grid.fault(None, "the gold standard has no pairs. Check that it was saved whole.")
     grid = with_gaps_closed(grid)
@@ -52,7 +57,8 @@ def read_gold(
     labels = _labels(grid, columns, options)
     entries = entries.with_columns(tp=labels.gather(entries["row"]))
     entries = _one_label_for_repeats(grid, entries, columns, options)
-    entries = entries.with_columns(fold(entries[side], keep_case) for side in PAIR)
+    entries = entries.with_columns(fold(entries[side], keep_case, language) for side in PAIR)
+    entries = entries.with_columns(_classes(grid, columns, options, entries["row"]))
     design = _design(grid, columns, labels, options)
     is_unordered = bool(options.undirected) and "node" not in columns.by_role
 
@@ -64,7 +70,12 @@ def read_gold(
         judged = judged if columns.by_role["label"] else own
         # In a phrase whose order says nothing, either word may be the node.
         nodes = pl.concat([own["node"], own["collocate"]]) if is_unordered else own["node"]
-        return Gold(_distinct(judged, options), design, nodes.unique().sort(), options)
+        classes = None
+        if entries.select(pl.any_horizontal(pl.col(CLASSES).is_not_null()).any()).item():
+            decisive = judged.filter(pl.col("tp") == pl.col("tp").any().over(PAIR))
+            classes = decisive.select(*PAIR, *CLASSES).unique().sort(pl.all())
+        pairs = _distinct(judged, options)
+        return Gold(pairs, design, nodes.unique().sort(), options, classes=classes)
 
     gold = gold_of(pl.repeat(True, len(grid), eager=True))
     parts = {value: gold_of(rows) for value, rows in parts_of(grid, options).items()}
@@ -85,6 +96,21 @@ def _only(entries: pl.DataFrame, rows: pl.Series) -> pl.DataFrame:
     return entries.with_columns(row=numbers.gather(entries["row"])).filter(
         rows.gather(entries["row"])
     )
+
+
+def _classes(
+    grid: Grid, columns: GoldColumns, options: GoldOptions, rows: pl.Series
+) -> list[pl.Series]:
+    """`pos1` and `pos2` of each entry, as UPOS names."""
+    classes = []
+    for name, role in zip(CLASSES, CLASSES[:: -1 if options.reversed else 1], strict=True):
+        column = columns.one(role)
+        written = grid.text(column) if column else pl.repeat("", len(grid), eager=True)
+        known = {each: class_in_dictionary(each) for each in written.unique()}
+        classes.append(
+            written.replace_strict(known, return_dtype=pl.String).gather(rows).alias(name)
+        )
+    return classes
 
 
 def _labels(grid: Grid, columns: GoldColumns, options: GoldOptions) -> pl.Series:

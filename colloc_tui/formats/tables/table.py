@@ -9,8 +9,11 @@ import polars as pl
 
 from colloc_tui.errors import InputError
 from colloc_tui.formats.candidates import (
+    CLASSES,
+    COUNTS,
     KEPT,
     LABEL,
+    NODE_F,
     PAIR,
     SCORE,
     WITHIN,
@@ -32,6 +35,7 @@ from colloc_tui.formats.tables.phrases import split_phrases
 from colloc_tui.formats.tables.roles import Roles, assign_roles
 from colloc_tui.formats.tables.signatures import read_signatures
 from colloc_tui.formats.tables.sources import read_grid
+from colloc_tui.formats.tagsets import UPOS
 from colloc_tui.formats.text import open_text
 from colloc_tui.questions import Blank, Choice, Subject, about
 
@@ -72,15 +76,35 @@ def read_table(
             parts = _label_columns(grid, name, columns, (labels or _NO_LABELS).options(name))
         for part, series in parts.items():
             values, parents[part] = [*values, *series], name
+    details = _details(grid, roles, options)
     for name in roles.scores:
         values.append(read_numbers(grid, name, options.decimal, is_count=False).alias(SCORE + name))
     values += [grid.text(name).replace("", None).alias(KEPT + name) for name in roles.kept]
-    rows = pl.DataFrame([cells.rechunk() for cells in (*coded.rows, *values)])
+    rows = pl.DataFrame([cells.rechunk() for cells in (*coded.rows, *values, *details)])
     table = _told_apart(grid, Candidates(coded.words, rows, tuple(roles.notes)))
     roles.kept, ascending = named(table.rows.columns, KEPT), _ascending(roles, options)
     facts = [Fact("layout", layout.name)] if layout.name else []
     facts += [*grid.facts, *_column_facts(grid, roles, declared, ascending)]
-    return replace(table, origin=Origin(facts, ascending, parents))
+    return replace(table, origin=Origin(facts, ascending, parents), by_class=_is_by_class(rows))
+
+
+def _details(grid: Grid, roles: Roles, options: TableOptions) -> list[pl.Series]:
+    """Takes the numbers that `count --details` writes out of the scores."""
+    if NODE_F not in roles.scores or len(roles.counts) < len(COUNTS):
+        return []
+    columns = {}
+    for name in [name for name in roles.scores if name in ("docs", NODE_F)]:
+        roles.scores.remove(name)
+        columns[name] = read_numbers(grid, name, options.decimal, is_count=True)
+    return [columns[NODE_F].alias(NODE_F), *(each.alias(KEPT + n) for n, each in columns.items())]
+
+
+def _is_by_class(rows: pl.DataFrame) -> bool:
+    """Beside a wording, the classes are only a pair's commonest."""
+    columns = [KEPT + name for name in CLASSES]
+    if not set(columns) <= set(rows.columns) or KEPT + "phrase" in rows.columns:
+        return False
+    return all(rows[name].drop_nulls().is_in(UPOS).all() for name in columns)
 
 
 def looks_like_table(path: Path, encoding: str | None = None) -> bool:
@@ -210,6 +234,7 @@ def _column_facts(
     said |= dict.fromkeys(roles.scores, "score, highest first")
     said |= dict.fromkeys(ascending, "score, lowest first")
     said |= dict.fromkeys(roles.kept, "kept text")
+    said |= {NODE_F: "the node's frequency"} if NODE_F in roles.kept else {}
     return grid.column_facts(said)
 
 

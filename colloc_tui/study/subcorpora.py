@@ -1,0 +1,89 @@
+"""From the corpora that a study names to those that are counted: parsed, split and sampled."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+
+from colloc_tui.errors import InputError
+from colloc_tui.formats.corpora.corpus import Corpus
+from colloc_tui.store.manifest import Subcorpus, key_of
+from colloc_tui.store.writer import Writer
+from colloc_tui.study.fingerprints import fingerprint
+from colloc_tui.study.study import CorpusSource, Study
+
+MOST_PARTS = 50
+Report = Callable[[str, float], None]
+
+
+def parsed(source: CorpusSource, on_progress: Callable[[float], None] | None) -> CorpusSource:
+    """With its text as the parser has annotated it, if it names one."""
+    text, model = source.text, source.counting.parser
+    if not (text and model):
+        return source
+    from colloc_tui.formats.corpora.parser import parsed_files
+
+    files = parsed_files(text.files, model, text.encoding, text.text_layout, on_progress)
+    annotated = Corpus(tuple(files), "conllu", lexical_tags=text.lexical_tags, notes=text.notes)
+    return replace(source, text=annotated)
+
+
+class Subcorpora:
+    """`corpora` are those to count, and `made` says what each new one is a part of.
+
+    With a `writer`, what a reading of the corpus has shown is kept, under the keys in `receipts`.
+    """
+
+    def __init__(self, study: Study, writer: Writer | None, report: Report) -> None:
+        self._writer, self._report = writer, report
+        self.corpora: dict[str, CorpusSource] = {}
+        self.made: dict[str, Subcorpus] = {}
+        self.receipts: list[str] = []
+        for name, declared in study.corpora.items():
+            source = parsed(declared, partial(report, f"Parsing {name}"))
+            parts = dict(self._parts(name, source))
+            if source.tables or not parts:
+                self.corpora[name] = replace(source, text=None) if parts else source
+            for part_name, part in parts.items():
+                if part_name != name and part_name in (*study.corpora, *self.corpora):
+                    raise InputError(
+                        f"A part of {name} is called {part_name}, like another corpus."
+                    )
+                own = (
+                    source
+                    if part_name == name
+                    else CorpusSource(source.text, {}, None, source.counting)
+                )
+                self.corpora[part_name], self.made[part_name] = own.narrowed(part), part
+
+    def _parts(self, name: str, source: CorpusSource) -> Iterator[tuple[str, Subcorpus]]:
+        options = source.counting
+        if not (source.text and (options.split or options.sizes)):
+            return
+        values = self._values(name, source.text, source) if options.split else []
+        for value in (None, *values):
+            where = options.where | ({options.split or "": (value,)} if value else {})
+            family = f"{name} ({value})" if value else name
+            for share in sorted(set(options.sizes)) or [1]:
+                labels = ", ".join(filter(None, [value, f"{100 * share:g}%" * (share < 1)]))
+                yield (
+                    f"{name} ({labels})" if labels else name,
+                    Subcorpus(name, family, where, share),
+                )
+
+    def _values(self, name: str, text: Corpus, source: CorpusSource) -> list[str]:
+        from colloc_tui.counting.count import attribute_values
+
+        options = source.counting
+        key = key_of("values", fingerprint(text), options.where, options.split)
+        values = self._writer and self._writer.receipt(key, list[str])
+        if not values:
+            values = attribute_values(text, options, partial(self._report, f"Reading {name}"))
+        if len(values) > MOST_PARTS:
+            raise InputError(
+                f"`split` makes at most {MOST_PARTS} corpora, and {options.split} has more values. "
+                "Choose some with `where`."
+            )
+        if self._writer:
+            self._writer.data.write_receipt(key, values)
+            self.receipts.append(key)
+        return values

@@ -1,0 +1,58 @@
+"""Learning curves: a comparison of a corpus's sizes, drawn against their tokens."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+
+from colloc_tui.views.shown import Axis, Chart, Series
+from colloc_tui.views.source import Source
+
+_MARGIN = 1.25  # a factor, on a log axis
+
+
+def has_samples(source: Source, corpora: Iterable[str]) -> bool:
+    parts = source.store.manifest.subcorpora
+    return any(name in parts and parts[name].share < 1 for name in corpora)
+
+
+def with_tokens(source: Source, cases: pl.DataFrame) -> pl.DataFrame:
+    tokens = source.store.manifest.tokens
+    return cases.with_columns(
+        tokens=pl.Series([tokens[c] for c in cases["corpus"]], dtype=pl.Int64)
+    )
+
+
+def against_tokens(source: Source, chart: Chart, corpora: Sequence[str]) -> Chart:
+    """`chart` has these corpora as its categories. Only the sizes of one corpus are joined."""
+    manifest = source.store.manifest
+    tokens = np.array([manifest.tokens[name] or 0 for name in corpora], np.float64)
+    parts = manifest.subcorpora
+    family_of = np.array([parts[name].family if name in parts else name for name in corpora])
+    families = list(dict.fromkeys(family_of[tokens > 0].tolist()))
+    lines: list[Series] = []
+    for series in chart.series:
+        places = series.x.astype(int)
+        for family in families:
+            own = np.flatnonzero((family_of[places] == family) & (tokens[places] > 0))
+            if not len(own):
+                continue
+            is_named = len(families) > 1 or not series.label
+            line = replace(
+                series,
+                label=", ".join(filter(None, (family * is_named, series.label))),
+                style=len(lines) if is_named else series.style,
+                x=tokens[places[own]],
+                y=series.y[own],
+                captions=tuple(series.captions[point] for point in own) if series.captions else (),
+            )
+            lines.append(line)
+    known = tokens[tokens > 0]
+    x = Axis("tokens", known.min() / _MARGIN, known.max() * _MARGIN, log=True)
+    return replace(
+        chart,
+        title=chart.title.replace("corpus", "corpus size in tokens", 1),
+        x=x,
+        series=tuple(lines),
+    )
