@@ -17,6 +17,7 @@ USUAL = {
     "counting": "counting:against_loop",
     "nltk": "counting:against_nltk",
     "readers": "counting:readers",
+    "details": "counting:details",
     "growth": "counting:growth",
     "sweep": "sweep:figures",
     "explorer": "explorer:figures",

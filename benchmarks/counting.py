@@ -185,7 +185,7 @@ def _tables(path: Path, contexts: list[str], nodes: list[str] | None) -> dict[st
 
 def _opened(path: Path) -> Corpus:
     columns = VERTICAL_COLUMNS if path.suffix == ".vrt" else None
-    return open_corpus([path.name], path.parent, columns=columns)
+    return open_corpus([path.name], path.parent, columns=columns, tokenize=path.stem == "prose")
 
 
 def _read(corpus: Corpus) -> None:

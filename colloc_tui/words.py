@@ -10,21 +10,26 @@ _ALIKE = {"’": "'", "ʼ": "'", "‐": "-", "‑": "-", "\xad": "", "\u2060": "
 _ALIKE |= {chr(ord(sign) + 0xFEE0): sign for sign in string.ascii_letters + string.digits}
 # These have an i with a dot and one without, also as capitals.
 _DOTLESS_LANGUAGES = ("tr", "az", "crh", "gag")
+# Any sign but those of ASCII, Latin and Cyrillic that no rule touches.
+_UNUSUAL = r'[^!"$-~\xc0-\u012f\u0131-\u024f\u0400-\u045f]'
 
 
 def fold(words: pl.Series, keep_case: bool, language: str | None = None) -> pl.Series:
     """The form in which words are counted and compared: trimmed, NFC, and lower-case."""
-    trimmed = words.str.strip_chars()
-    if trimmed.str.contains("#", literal=True).any():
-        # Lemmatisers mark the parts of a compound so: yli#opisto.
-        trimmed = trimmed.str.replace_all(r"(\p{L})#+\b", "${1}")
-    if language in _DOTLESS_LANGUAGES and not keep_case:
-        trimmed = trimmed.str.normalize("NFC").str.replace_all("I", "ı", literal=True)
-    cased = trimmed if keep_case else trimmed.str.to_lowercase()
-    # The rest is slow, and ASCII needs none of it.
-    others = (cased.str.len_bytes() != cased.str.len_chars()).arg_true()
-    if others.is_empty():
-        return cased
+    # The rules are slow, and most words need only lower case, or nothing.
+    unusual = words.str.contains(_UNUSUAL + "|I" * (language in _DOTLESS_LANGUAGES)).arg_true()
+    folded = words.clone() if keep_case else words.str.to_lowercase()
+    if unusual.is_empty():
+        return folded
+    return folded.scatter(unusual, _by_all_rules(words.gather(unusual), keep_case, language))
+
+
+def _by_all_rules(words: pl.Series, keep_case: bool, language: str | None) -> pl.Series:
+    # Lemmatisers mark the parts of a compound so: yli#opisto.
+    words = words.str.strip_chars().str.replace_all(r"(\p{L})#+\b", "${1}")
+    if keep_case:
+        return words.str.replace_many(_ALIKE).str.normalize("NFC")
+    if language in _DOTLESS_LANGUAGES:
+        words = words.str.normalize("NFC").str.replace_all("I", "ı", literal=True)
     # İ in lower case is an i and a second dot.
-    alike = _ALIKE if keep_case else _ALIKE | {"i\u0307": "i"}
-    return cased.scatter(others, cased.gather(others).str.replace_many(alike).str.normalize("NFC"))
+    return words.str.to_lowercase().str.replace_many(_ALIKE | {"i\u0307": "i"}).str.normalize("NFC")

@@ -26,7 +26,9 @@ def make_explorer(
         from colloc_tui.store.judgement_log import JudgementLog
 
         JudgementLog(judgements)
-    opened = open_target((sample_study(),) if sample and target[0].exists() else target, options)
+    opened = open_target(
+        (sample_study(),) if sample and target[0].exists() else target, options, for_explorer=True
+    )
     corpora = opened.corpora
     if concordance:
         from colloc_tui.study.study_file import read_study

@@ -1,7 +1,7 @@
 """From what a command is pointed at to an open results folder, building it first if need be."""
 
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from importlib.resources import files
 from pathlib import Path
@@ -52,7 +52,9 @@ def _is_file(name: str) -> bool:
     return Path(name).exists() and not Path(name).is_dir()
 
 
-def open_target(target: tuple[Path, ...], options: dict[str, Any]) -> Opened:
+def open_target(
+    target: tuple[Path, ...], options: dict[str, Any], for_explorer: bool = False
+) -> Opened:
     """Takes the flags for reading out of `options`, and leaves those that select."""
     reading = {name: options.pop(name) for name in OPTIONS if name in options}
     reading = {name: value for name, value in reading.items() if is_given(name, value)}
@@ -69,7 +71,7 @@ def open_target(target: tuple[Path, ...], options: dict[str, Any]) -> Opened:
     else:
         selected = [gold for gold in (*golds, *parted(golds)) if Path(gold) not in files]
         opened = with_answers(
-            partial(_built, target, files, selected, reading, options, judgements)
+            partial(_built, target, files, selected, reading, options, judgements, for_explorer)
         )
     for file in files:
         stored = opened.source.store.manifest.golds.get(stem(file))
@@ -92,6 +94,7 @@ def _built(
     reading: dict[str, Any],
     options: dict[str, Any],
     judgements: Path | None,
+    for_explorer: bool,
     answers: Answers,
 ) -> Opened:
     """Whatever the flags select is added to what would be built without them."""
@@ -104,7 +107,11 @@ def _built(
     usual = study_of(
         with_sample(target), Reading.of(reading, answers), gold=golds, selected=selected
     )
-    study = usual.including(
+    study = usual
+    if options["context"] and not (for_explorer or usual.is_from_file or usual.golds):
+        # Without a gold standard, no context bears on the figures of another.
+        study = replace(usual, contexts=[], origin=[usual.origin, "selected contexts"])
+    study = study.including(
         names(options["context"]),
         numbers(options["threshold"], "--threshold"),
         names(options["measure"]),

@@ -48,7 +48,9 @@ def find_lines(
     for block in read_blocks(corpus, options, Documents(options.where), _SHARD_BYTES, forms=True):
         words = Words.of(block.tokens, options, annotation.tagset, keep_case)
         is_node, is_collocate = ((without_class(words.words) == word).to_numpy() for word in pair)
-        found = Occurrences(block.tokens, words, counted, annotation).of(is_node, is_collocate)
+        found = Occurrences(block.tokens, words, counted, annotation, is_node).of(
+            range(len(is_node)), is_collocate
+        )
         for places in sorted(zip(*(side.tolist() for side in found), strict=True)):
             yield _line(block.tokens, *places)
 

@@ -12,16 +12,15 @@ from colloc_tui.counting.contexts import Context
 from colloc_tui.counting.job import Job
 from colloc_tui.counting.occurrences import Links, Occurrences
 from colloc_tui.counting.pairs import is_first
-from colloc_tui.formats.corpora.coding import Indices
+from colloc_tui.formats.corpora.coding import Indices, Mask
 from colloc_tui.work import parallel_map
 
 SCHEMA = pl.Schema(
     dict.fromkeys(("pos1", "pos2", "relation", "phrase"), pl.String) | {"docs": pl.Int64}
 )
-# A wording has up to this many words between the two: `make a quick decision`. More are `…`.
-MOST_BETWEEN = 2
+# A wording has up to two words between the pair's: `make a quick decision`. More are a gap.
 _GAP = "…"
-_BATCH = 1 << 19  # co-occurrences
+_BATCH = 1 << 17  # co-occurrences
 
 
 class Details:
@@ -42,29 +41,30 @@ class Details:
 
     def of(self, context: Context, nodes: Indices, collocates: Indices, f: Indices) -> pl.DataFrame:
         """A row for each of these pairs, which are sorted."""
-        occurrences = Occurrences(self._tokens, self._words, context, self._annotation)
+        is_node, is_collocate = np.zeros((2, len(self._words.words)), bool)
+        is_node[nodes] = is_collocate[collocates] = True
+        occurrences = Occurrences(self._tokens, self._words, context, self._annotation, is_node)
         # A batch has whole nodes, as the spans of a node depend on each other.
         firsts = np.flatnonzero(is_first(nodes))
         starts = firsts[is_first((np.cumsum(f) - f).take(firsts) // _BATCH)].tolist()
         batches = map(slice, starts, [*starts[1:], len(nodes)])
-        describe = partial(self._describe, occurrences)
+        describe = partial(self._describe, occurrences, is_collocate)
         parts = parallel_map(lambda some: describe(nodes[some], collocates[some]), batches)
         return pl.concat([pl.DataFrame(schema=SCHEMA), *parts], rechunk=True)
 
     def _describe(
-        self, occurrences: Occurrences, nodes: Indices, collocates: Indices
+        self, occurrences: Occurrences, is_collocate: Mask, nodes: Indices, collocates: Indices
     ) -> pl.DataFrame:
-        is_node, is_collocate = np.zeros((2, len(self._words.words)), bool)
-        is_node[nodes] = is_collocate[collocates] = True
-        first, second = occurrences.of(is_node, is_collocate)
+        first, second = occurrences.of(range(nodes[0], nodes[-1] + 1), is_collocate)
         # By pair, and then in the order of the corpus.
         wanted = nodes << 32 | collocates
         keys = occurrences.nodes.take(first) << 32 | occurrences.collocates.take(second)
-        order = pl.DataFrame({"key": keys, "first": first, "second": second}).sort(pl.all())
-        keys, first, second = (column.to_numpy() for column in order)
+        order = pl.DataFrame({"key": keys, "places": first << 32 | second}).sort(pl.all())
+        keys, places = (column.to_numpy() for column in order)
         rows = np.searchsorted(wanted, keys).clip(max=len(wanted) - 1)
         listed = np.flatnonzero(wanted.take(rows) == keys)
-        rows, first, second = rows.take(listed), first.take(listed), second.take(listed)
+        rows, places = rows.take(listed), places.take(listed)
+        first, second = places >> 32, places & 0xFFFFFFFF
 
         columns = {
             name: pl.repeat(None, len(nodes), dtype=pl.String, eager=True) for name in SCHEMA
@@ -90,12 +90,15 @@ class Details:
         """The commonest wording of each row, from the positions of its earlier and later word."""
         forms, between = self._forms.codes, ends - starts - 1
         gap, nothing = len(self._forms.words), len(self._forms.words) + 1
-        slots = [forms.take(starts)]
-        for offset in range(1, MOST_BETWEEN + 1):
-            word = np.where(between >= offset, forms.take(starts + offset, mode="clip"), nothing)
-            slots.append(np.where(between > MOST_BETWEEN, gap if offset == 1 else nothing, word))
-        slots.append(forms.take(ends))
-        usual = _commonest(rows, slots)
+        second, third = (forms.take(starts + offset, mode="clip") for offset in (1, 2))
+        second = np.select([between < 1, between > 2], [nothing, gap], second)
+        slots = [
+            forms.take(starts),
+            second,
+            np.where(between == 2, third, nothing),
+            forms.take(ends),
+        ]
+        usual = _commonest(rows, [slots[0] << 32 | slots[-1], slots[1] << 32 | slots[2]])
         spellings = self._forms.words.extend_constant(_GAP, 1).extend_constant(None, 1)
         words = (pl.lit(spellings.gather(slot.take(usual))) for slot in slots)
         return pl.select(pl.concat_str(words, separator=" ", ignore_nulls=True)).to_series()

@@ -70,8 +70,7 @@ def count_tokens(job: Job, tokens: Tokens, words: Words) -> Tally:
     tally.marginals[TOKENS] = np.bincount(words.codes, minlength=len(order))
     tally.facts[TOKENS] = len(words.codes)
     if tokens.tags:
-        ones = np.ones_like(words.codes)
-        job.filters.count_tags(tally, words.codes, tokens.tags, ones, job.annotation.tagset)
+        job.filters.count_tags(tally, words.codes, tokens.tags, None, job.annotation.tagset)
     if tokens.arcs:
         relations = tokens.arcs.relations
         sizes = np.bincount(relations.codes, minlength=len(relations.words))

@@ -18,26 +18,32 @@ from colloc_tui.formats.corpora.tokens import Arcs, Tokens
 
 
 class Occurrences:
-    """Those of one context. Each is one that `f` counts, if its pair is listed."""
+    """Those of some nodes in one context. Each is one that `f` counts, if its pair is listed."""
 
     def __init__(
-        self, tokens: Tokens, words: Words, context: Context, annotation: Annotation
+        self, tokens: Tokens, words: Words, context: Context, annotation: Annotation, is_node: Mask
     ) -> None:
         self._context, self._bounds = context, tokens.bounds
         self.nodes = words.codes_in(context.node_classes)
         self.collocates = words.codes_in(context.collocate_classes)
-        self._arcs = np.zeros(0, np.intp), np.zeros(0, np.intp)
-        if context.is_syntactic and tokens.arcs:
-            self._arcs = arcs_in(context, tokens.arcs, annotation.own_relations)
-
-    def of(self, is_node: Mask, is_collocate: Mask) -> tuple[Indices, Indices]:
-        """For some of the words: the positions of the nodes, and of their collocates."""
-        if self._context.is_syntactic:
-            nodes, collocates = self._arcs
-            some = np.flatnonzero(is_node.take(self.nodes.take(nodes)))
-            nodes, collocates = nodes.take(some), collocates.take(some)
+        if context.is_syntactic:
+            first = second = np.zeros(0, np.intp)
+            if tokens.arcs:
+                first, second = arcs_in(context, tokens.arcs, annotation.own_relations)
+            self._words, order, _ = by_word(self.nodes.take(first), is_node, first[:0])
+            self._places, self._partners = first.take(order), second.take(order)
         else:
-            words, places, sentences = by_word(self.nodes, is_node, self._bounds[1:])
+            self._words, self._places, self._sentences = by_word(
+                self.nodes, is_node, tokens.bounds[1:]
+            )
+
+    def of(self, among: range, is_collocate: Mask) -> tuple[Indices, Indices]:
+        """For the nodes `among` these words: their positions, and those of their collocates."""
+        own = slice(*np.searchsorted(self._words, [among.start, among.stop]))
+        if self._context.is_syntactic:
+            nodes, collocates = self._places[own], self._partners[own]
+        else:
+            words, places, sentences = self._words[own], self._places[own], self._sentences[own]
             room = Room.around(words, places, sentences, self._bounds)
             left, right = room.reach(self._context.span) if self._context.span else room[:2]
             nodes = np.repeat(places, left + right)

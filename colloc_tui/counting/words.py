@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import polars as pl
@@ -40,24 +41,21 @@ class Annotation:
 
 @dataclass(frozen=True)
 class Words:
-    """Token `i` is the word `words[codes[i]]`. The word "" is no token's, and is never listed.
-
-    `classes` has UPOS names, or else the tags as they are. It is None if there are no tags.
-    """
+    """Token `i` is the word `words[codes[i]]`. The word "" is no token's, and is never listed."""
 
     words: pl.Series
     codes: Indices
-    classes: Coded | None
+    tags: Coded | None
+    tagset: Tagset | None
 
     @classmethod
     def of(
         cls, tokens: Tokens, options: CountingOptions, tagset: Tagset | None, keep_case: bool
     ) -> "Words":
         units = (tokens.forms if options.unit == "form" else None) or tokens.units
-        classes = tokens.tags and Coded(classes_of(tokens.tags.words, tagset), tokens.tags.codes)
         spellings, codes = fold(units.words, keep_case, options.language), units.codes
         if options.unit == "lemma+pos" and len(codes):
-            if not classes:
+            if not (classes := classes_of(tokens.tags, tagset)):
                 raise InputError(
                     "The unit lemma+pos needs a tagged corpus. Give one, or a `parser`."
                 )
@@ -68,7 +66,11 @@ class Words:
                 spellings.gather(both >> 32) + JOINT + classes.words.gather(both & 0xFFFFFFFF)
             )
         distinct = Coded.of(spellings.extend_constant("", 1))
-        return cls(distinct.words, distinct.codes.take(codes), classes)
+        return cls(distinct.words, distinct.codes.take(codes), tokens.tags, tagset)
+
+    @cached_property
+    def classes(self) -> Coded | None:
+        return classes_of(self.tags, self.tagset)
 
     def in_classes(self, names: tuple[str, ...]) -> Mask:
         """For each token. No names allow any class."""
@@ -84,10 +86,14 @@ class Words:
         return np.where(self.in_classes(names), self.codes, (self.words == "").arg_true()[0])
 
 
-def classes_of(tags: pl.Series, tagset: Tagset | None) -> pl.Series:
-    distinct = tags.str.strip_chars().unique()
+def classes_of(tags: Coded | None, tagset: Tagset | None) -> Coded | None:
+    """UPOS names, or else the tags as they are."""
+    if not tags:
+        return None
+    written = tags.words.str.strip_chars()
+    distinct = written.unique()
     names = ["" if tag in NO_TAGS else (tagset and tagset.class_of(tag)) or tag for tag in distinct]
-    return tags.str.strip_chars().replace_strict(distinct, names, return_dtype=pl.String)
+    return Coded(written.replace_strict(distinct, names, return_dtype=pl.String), tags.codes)
 
 
 def tag_counts(tags: Coded, counts: Indices | None = None) -> Counter[str]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fnmatch import translate
+from functools import cached_property
 
 UPOS = "NOUN PROPN VERB AUX ADJ ADV ADP DET PRON NUM CCONJ SCONJ PART INTJ SYM PUNCT X".split()
 LEXICAL = ("NOUN", "PROPN", "VERB", "ADJ", "ADV")
@@ -22,16 +23,21 @@ class Tagset:
     @classmethod
     def declared(cls, classes: Mapping[str, Sequence[str]]) -> "Tagset":
         """From the user's tags for each class, with `*` as a wildcard. All others are X."""
-        patterns = [(name, "|".join(map(translate, tags))) for name, tags in classes.items()]
-        return cls(
-            "as declared", (*((name, f"(?-i:{each})") for name, each in patterns), ("X", ".*"))
-        )
+        patterns = {
+            name: f"(?-i:{'|'.join(map(translate, tags))})" for name, tags in classes.items()
+        }
+        patterns.pop("X", None)
+        return cls("as declared", (*patterns.items(), ("X", ".*")))
 
     def class_of(self, tag: str) -> str | None:
-        for name, pattern in self.patterns:
-            if re.fullmatch(f"(?:{pattern}){self.suffix}", tag, re.IGNORECASE):
-                return name
+        if found := self._any.fullmatch(tag):
+            return found.lastgroup
         return "PUNCT" if re.fullmatch(r"[^\w\s]+", tag) else None
+
+    @cached_property
+    def _any(self) -> re.Pattern[str]:
+        groups = (f"(?P<{name}>(?:{tags}){self.suffix})" for name, tags in self.patterns)
+        return re.compile("|".join(groups), re.IGNORECASE)
 
 
 def _tagset(name: str, suffix: str = "", **classes: str) -> Tagset:
@@ -101,6 +107,8 @@ def find_tagset(counts: Mapping[str, int]) -> Tagset | None:
     def known(tagset: Tagset) -> int:
         return sum(count for tag, count in counts.items() if tagset.class_of(tag))
 
+    if counts and known(TAGSETS[0]) == sum(counts.values()):
+        return TAGSETS[0]  # The usual case, which spares compiling the others.
     best = max(TAGSETS, key=known)
     return best if counts and known(best) >= LEAST_KNOWN_SHARE * sum(counts.values()) else None
 

@@ -48,6 +48,11 @@ def against_tokens(source: Source, chart: Chart, corpora: Sequence[str]) -> Char
                 captions=tuple(series.captions[point] for point in own) if series.captions else (),
             )
             lines.append(line)
+    if len(lines) > 1:
+        # The names of the best measures would overlap. The table has them.
+        lines = [
+            replace(s, captions=tuple("*" * c.startswith("*") for c in s.captions)) for s in lines
+        ]
     known = tokens[tokens > 0]
     x = Axis("tokens", known.min() / _MARGIN, known.max() * _MARGIN, log=True)
     return replace(

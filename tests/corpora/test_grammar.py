@@ -74,7 +74,7 @@ def written(documents, is_conllu):
 def test_every_context_unit_subcorpus_and_detail_equals_a_naive_loop(tmp_path, monkeypatch, seed):
     rng = random.Random(seed)
     monkeypatch.setattr(pairs, "_BATCH", rng.choice([30, 1000]))
-    monkeypatch.setattr(details, "_BATCH", rng.choice([100, 10**6]))
+    monkeypatch.setattr(details, "_BATCH", rng.choice([60, 10**6]))
     is_conllu, unit = seed % 2, ["lemma", "form", "lemma+pos"][seed % 3]
     genres = ["news", "web", "fiction", "news", "web"]
     documents = [(g, [random_tree(rng) for _ in range(rng.randint(3, 9))]) for g in genres]

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from colloc_tui.formats.corpora import compounds
 from colloc_tui.formats.corpora.coding import NEWLINE, TAB, Coded, Indices, Mask, Text
@@ -34,17 +35,22 @@ class Lines:
     """Lines of `text`. Field `k` of line `i` lies between `marks[firsts[i] + k]` and the next."""
 
     text: Text
-    marks: Indices
+    marks: NDArray[np.int32]
     firsts: Indices
     widths: Indices
 
     @classmethod
     def of(cls, data: bytes) -> "Lines":
         text = Text(data)
-        marks = np.flatnonzero(text.bytes - np.uint8(TAB) <= NEWLINE - TAB)
-        ends = np.flatnonzero(text.bytes.take(marks) == NEWLINE) + 1
+        marks = np.flatnonzero(text.bytes <= NEWLINE)
+        signs = text.bytes.take(marks)
+        if signs.min(initial=TAB) < TAB:  # Control characters are rare, and part of their word.
+            marks, signs = marks[signs >= TAB], signs[signs >= TAB]
+        ends = np.flatnonzero(signs == NEWLINE) + 1
         widths = np.diff(ends, prepend=0)
-        return cls(text, np.concatenate([[-1], marks]), ends - widths, widths)
+        # Half as wide, they are looked up twice as fast. No block comes near 2 GB.
+        narrow = np.concatenate([[-1], marks], dtype=np.int32, casting="unsafe")
+        return cls(text, narrow, ends - widths, widths)
 
     def __len__(self) -> int:
         return len(self.firsts)
@@ -53,7 +59,7 @@ class Lines:
         return Lines(self.text, self.marks, self.firsts[chosen], self.widths[chosen])
 
     def starts(self, column: int = 0) -> Indices:
-        return self.marks[column:].take(self.firsts) + 1
+        return np.add(self.marks[column:].take(self.firsts), 1, dtype=np.intp)
 
     def field(self, column: int) -> Coded:
         starts = self.starts(column)
@@ -66,7 +72,7 @@ class Lines:
     def refuse(self, bad: Mask, message: Callable[[int], str]) -> None:
         if bad.any():
             row = int(bad.argmax())
-            raise BadLine(self.marks[self.firsts[row]] + 1, message(row))
+            raise BadLine(int(self.marks[self.firsts[row]]) + 1, message(row))
 
 
 def columns_of(role: str, names: Sequence[str]) -> list[int]:

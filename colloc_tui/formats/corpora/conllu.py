@@ -40,7 +40,7 @@ def read_conllu(
 ) -> Tokens:
     every = Lines.of(data)
     is_comment = _comments(every, names)
-    lines = every[~is_comment]
+    lines = every[~is_comment] if is_comment.any() else every
     first = lines.field(0)
     blank = _blank(lines, first) if names[0] == "id" else _blank_without_id(lines)
     refuse_other_columns(
