@@ -16,7 +16,7 @@ from colloc_tui.store.manifest import FORMAT
 from colloc_tui.views.names import DESCRIPTIONS
 from tests.made_up import VIEWS_WITHOUT_N
 
-FORMAT_1 = Path(__file__).with_name("format-1")
+FORMAT_1, FORMAT_2 = (Path(__file__).with_name(f"format-{number}") for number in (1, 2))
 
 
 @pytest.fixture
@@ -147,3 +147,29 @@ def test_a_study_file_of_format_1_builds_the_same_once_it_says_what_was_guessed(
         built = colloc_tui.build(study, gold_scope=scope).report(corpus=corpus)
         same = stored.filter(pl.col("measure") != "called", corpus=corpus)
         assert_frame_equal(built[:, :8], same[:, :8])
+
+
+def tables_of_format_2(results):
+    return {
+        "report": results.report(n=[5, 20], recall=True),
+        "head": results.nbest(
+            3, gold="words", corpus="text (web)", context="L2/R2", measure="logDice"
+        ),
+        "list": results.nbest("all", gold="partly", corpus="table", measure="cost"),
+        "learning": results.report("compare", gold="words", along="corpus", context="L2/R2"),
+        "missed": results.report("missed", gold="words", corpus="text", context="L2/R2", n=5),
+    }
+
+
+@pytest.mark.parametrize("is_rebuilt", [False, True])
+def test_format_2_opens_whole_and_its_study_builds_the_same(tmp_path, is_rebuilt):
+    """Like those of format 1, these files are never made again."""
+    folder = FORMAT_2 / "results"
+    if is_rebuilt:
+        folder = colloc_tui.build(FORMAT_2 / "study.toml", tmp_path / "results").path
+    results = colloc_tui.open_results(folder, FORMAT_2 / "judgements.tsv")
+    for name, table in tables_of_format_2(results).items():
+        expected = pl.read_csv(FORMAT_2 / f"{name}.tsv", separator="\t", schema=table.schema)
+        assert_frame_equal(table, expected)
+    for view in DESCRIPTIONS:
+        assert results.report(view, n=None if view in VIEWS_WITHOUT_N else 5).height, view

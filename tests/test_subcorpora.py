@@ -48,6 +48,7 @@ def test_a_part_gives_the_figures_of_its_own_file(folder):
     part, alone = (results.report(corpus=c, n=20).drop("corpus") for c in ("all (web)", "alone"))
     assert len(part) == 6
     assert part.equals(alone)
+    assert "%" not in results.view("curves").setting
 
 
 def test_a_sample_lies_within_each_larger_one(folder):

@@ -15,7 +15,7 @@ from colloc_tui.views.source import Source
 
 FILTERS = {
     "tea": "Words that hold these letters",
-    "node:tea": 'A whole word; also collocate:a|b, node:"ad hoc", pos1:J*',
+    "node:tea": 'A whole word; also collocate:a|b, node:"ad hoc", pos2:ADJ',
     "is:true": "Also is:false, is:unjudged, is:anti and is:attracted",
     "score>=10": "Also f>=5, and any other column of numbers",
     "p<.001": "Significant: by X² or Fisher in their own lists, and else by G²",

@@ -69,7 +69,12 @@ def complete(source: Source, selection: Selection, axes: Collection[str]) -> Sel
     if unset := [a for a in ("corpus", "context") if a in axes and not getattr(selection, a)]:
         stored = replace(selection, gold=None) if selection.gold in source.live else selection
         settings = source.stored_settings(replace(stored, measures=()))
-        best = settings.sort(pl.col("ap50"), descending=True, nulls_last=True, maintain_order=True)
+        # A sample of a corpus comes after the whole, even if it happens to do better.
+        parts = source.store.manifest.subcorpora
+        is_whole = ~pl.col("corpus").is_in([name for name in parts if parts[name].share < 1])
+        best = settings.sort(
+            is_whole, "ap50", descending=True, nulls_last=True, maintain_order=True
+        )
         values: dict[str, Any] = {
             axis: best[axis].first() or (selection.named(axis) or source.values(axis))[0]
             for axis in unset

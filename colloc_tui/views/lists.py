@@ -178,6 +178,7 @@ def pair(source: Source, selection: Selection) -> Shown:
     row = pair_frame(pool, rows).row(0, named=True)
     label = {True: " · true", False: " · false", None: ""}[row["tp"]]
     status = f"{row['node']} {row['collocate']}{label} · among {pool.size:,} candidates"
+    status += ", which have each pair both ways round" * pool.shows_pairs_once
     return Shown(Table(frame, columns), status=status.strip(), notes=_contingency(pool, rows))
 
 

@@ -6,6 +6,7 @@ from importlib.util import find_spec
 
 import pytest
 
+import colloc_tui
 from colloc_tui.cache import cache_root
 from colloc_tui.errors import InputError
 from colloc_tui.formats.corpora import parser, parser_models
@@ -53,7 +54,7 @@ def test_without_spacy(monkeypatch):
         raise PackageNotFoundError(name)
 
     monkeypatch.setattr(parser_models, "version", missing)
-    with pytest.raises(InputError, match=r"needs spaCy.*colloc-tui\[parse\]"):
+    with pytest.raises(InputError, match=r"needs spaCy.*pip install spacy"):
         check_parser(MODEL)
 
 
@@ -180,3 +181,17 @@ def test_a_folder_with_a_model_that_does_not_parse(tmp_path):
     (folder / "config.cfg").unlink()
     with pytest.raises(InputError, match="spaCy cannot load"):
         parse(tmp_path, "Snow fell. It lay.", model=str(folder))
+
+
+@needs_model
+def test_a_folder_of_raw_text_gives_relations_and_details(tmp_path, loads):
+    (tmp_path / "letters").mkdir()
+    (tmp_path / "letters/may.txt").write_text("She drank the strong teas. We made a decision.")
+    (tmp_path / "letters/june.txt").write_text("They drink tea, and he reads books.")
+    options = {"context": "syntactic:dobj_of", "parser": MODEL, "details": True}
+    listed = colloc_tui.build(tmp_path / "letters", **options).nbest(1, measure="f")
+    assert listed.select("node", "collocate", "f", "pos2", "docs").rows() == [
+        ("tea", "drink", 2, "VERB", 2)
+    ]
+    assert colloc_tui.count(tmp_path / "letters", **options)["f"].sum() == 4
+    assert loads == [MODEL]

@@ -203,3 +203,18 @@ def test_a_figure_says_what_it_rests_on():
     for view, text in (("curves", "40 judged"), ("compare", "(40)")):
         results.export("a.svg", view)
         assert text in Path("a.svg").read_text()
+
+
+async def test_examples_come_from_the_subcorpus_on_screen(tmp_path):
+    sentences = {"news": "strong tea costs more", "web": "strong tea lol"}
+    (tmp_path / "a.vrt").write_text(
+        "".join(
+            f'<text genre="{genre}">\n<s>\n' + text.replace(" ", "\n") + "\n</s>\n</text>\n"
+            for genre, text in sentences.items()
+        )
+    )
+    flags = ["--split", "genre", "--corpus", "a (web)", "--context", "L1/R1"]
+    async with exploring(str(tmp_path / "a.vrt"), *flags) as user:
+        await user.press(*SAMPLE)
+        assert sentences["web"] in user.screen
+        assert sentences["news"] not in user.screen

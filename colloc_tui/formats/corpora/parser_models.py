@@ -18,7 +18,7 @@ def model_identity(model: str) -> list[str]:
         spacy_version = version("spacy")
     except PackageNotFoundError:
         raise InputError(
-            "`parser` needs spaCy. Install it with: pip install 'colloc-tui[parse]'"
+            "`parser` needs spaCy. Install it beside colloc-tui: pip install spacy"
         ) from None
     package = _package_folder(model)
     folder = package or Path(model)

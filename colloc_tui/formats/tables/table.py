@@ -234,7 +234,7 @@ def _column_facts(
     said |= dict.fromkeys(roles.scores, "score, highest first")
     said |= dict.fromkeys(ascending, "score, lowest first")
     said |= dict.fromkeys(roles.kept, "kept text")
-    said |= {NODE_F: "the node's frequency"} if NODE_F in roles.kept else {}
+    said |= {name: "a detail" for name in ("docs", NODE_F) if {name, NODE_F} <= set(roles.kept)}
     return grid.column_facts(said)
 
 
