@@ -172,4 +172,5 @@ def test_format_2_opens_whole_and_its_study_builds_the_same(tmp_path, is_rebuilt
         expected = pl.read_csv(FORMAT_2 / f"{name}.tsv", separator="\t", schema=table.schema)
         assert_frame_equal(table, expected)
     for view in DESCRIPTIONS:
-        assert results.report(view, n=None if view in VIEWS_WITHOUT_N else 5).height, view
+        n = None if view in VIEWS_WITHOUT_N else 5
+        assert results.report(view, n=n, corpus=None if view == "inputs" else "table").height, view

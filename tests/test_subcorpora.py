@@ -90,6 +90,8 @@ def test_flags_that_name_an_axis_take_lists(folder, run):
         for context in ("L1/R1", "sentence")
     }
     assert "one corpus at a time" in run("nbest", "out", *chosen[:2], status=2).stderr
+    typo = run("report", "out", "--view", "compare", "--split", "contxt", status=2)
+    assert "Did you mean 'context'" in typo.stderr
     compared = colloc_tui.open_results(folder / "out").report("compare", context=["L1/R1", "L3/R3"])
     assert compared["context"].to_list() == ["L1/R1", "L3/R3"]
 
@@ -179,6 +181,13 @@ def test_stop_words_change_no_count_of_a_corpus_or_a_table(lights):
     left = whole.filter(pl.col("node") != "red", pl.col("collocate") != "red")
     assert colloc_tui.count(lights, "L1/R1", stop_words=["Red"]).equals(left)
     assert len(colloc_tui.build(whole, stop_words=["Red"]).nbest()) == len(left) < len(whole)
+
+
+@pytest.mark.parametrize("words", [{"stop_words": ["Red"]}, {"collocates": ["bright"]}])
+def test_a_pair_that_a_word_list_keeps_out_is_missed_as_filtered(lights, words):
+    gold = pl.DataFrame({"node": "light", "collocate": ["bright", "red"]})
+    missed = colloc_tui.build(lights, gold=gold, context="L1/R1", **words).report("missed")
+    assert missed.select("collocate", "reason").rows() == [("red", "filtered out")]
 
 
 @pytest.mark.parametrize("seed", range(6))

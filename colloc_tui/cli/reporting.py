@@ -16,6 +16,7 @@ from colloc_tui.render.look import Look
 from colloc_tui.render.replacing import check_replaceable
 from colloc_tui.render.terminal import print_chart
 from colloc_tui.several import names
+from colloc_tui.store.reader import is_results
 from colloc_tui.views.catalog import VIEWS, show
 from colloc_tui.views.glossary import measure_table
 from colloc_tui.views.options import selection_of
@@ -28,10 +29,11 @@ def _shown(target: tuple[Path, ...], view: str, options: dict[str, Any]) -> Show
     others = (*OPTIONS, "gold", "judgements")
     given = {k: v for k, v in options.items() if v is not None and k not in others}
     # --split names an axis of the view, or else an attribute of the corpus's documents.
-    axes = [name.lower() for name in names(options["split"]) if name.lower() in AXES]
-    options["split"] = ",".join(n for n in names(options["split"]) if n.lower() not in AXES) or None
+    splits = names(options["split"])
+    axes = [name for name in splits if name.lower() in AXES or is_results(target[0])]
+    options["split"] = ",".join(name for name in splits if name not in axes) or None
     if axes:
-        given["split"] = ",".join(axes)
+        given["split"] = ",".join(axes).lower()
     selection = selection_of(view, **given)
     source = open_target(target, options).source
     _, selection, shown = show(source, replace(selection, gold=options["gold"]))

@@ -111,6 +111,7 @@ class StoredGold(Struct, frozen=True):
     notes: list[str]
     facts: list[Fact] = []
     logged: bool = False
+    unlisted: dict[str, list[str]] = {}  # its nodes and collocates that word lists keep out
 
 
 class Subcorpus(Struct, frozen=True):

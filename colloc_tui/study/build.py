@@ -23,7 +23,14 @@ from colloc_tui.store.writer import Writer, writer_for
 from colloc_tui.study.cluster import connect
 from colloc_tui.study.counted import MOST_ROWS_HELD, CountedTables
 from colloc_tui.study.fingerprints import fingerprint
-from colloc_tui.study.inputs import Golds, asking_for, check_names, other_inputs, unread_tables
+from colloc_tui.study.inputs import (
+    Golds,
+    asking_for,
+    check_names,
+    other_inputs,
+    unlisted_words,
+    unread_tables,
+)
 from colloc_tui.study.labelling import Standards
 from colloc_tui.study.ready_made import Unread
 from colloc_tui.study.rules import settle, shared_labels
@@ -295,6 +302,7 @@ class _Build:
                 list(gold.notes),
                 storable(gold.facts),
                 gold.logged,
+                unlisted_words(study, gold),
             )
             files |= self.writer.write_once(stored.key, "pairs", gold.pairs)
         tokens = {name: corpus.tokens for name, corpus in study.corpora.items()}

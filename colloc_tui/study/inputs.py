@@ -4,9 +4,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
+import polars as pl
+
 from colloc_tui.counting.options import CountingOptions
 from colloc_tui.errors import InputError
-from colloc_tui.formats.candidates import COUNTS, SCORE, Origin, named
+from colloc_tui.formats.candidates import COUNTS, PAIR, SCORE, Origin, named
 from colloc_tui.formats.corpora.corpus import Corpus
 from colloc_tui.formats.facts import Fact, counted
 from colloc_tui.formats.gold import Gold
@@ -21,6 +23,7 @@ from colloc_tui.study.rules import ask_about_matches, cut_to_nodes
 from colloc_tui.study.study import Study, describe, table_subject
 from colloc_tui.study.survey import Survey
 from colloc_tui.version import VERSION
+from colloc_tui.words import fold
 
 
 @dataclass(frozen=True)
@@ -97,6 +100,21 @@ def check_names(study: Study, tables: Sequence[StoredTable]) -> None:
     if (keys := study.labels.others.given()) and not labelled:
         cause = "there is no gold standard and no label column. Name one with --gold FILE"
         raise InputError(f"--gold-{next(iter(keys))} can do nothing: {cause}.")
+
+
+def unlisted_words(study: Study, gold: Gold) -> dict[str, list[str]]:
+    """For each side of its pairs: the stop words, and those that a list of collocates lacks."""
+
+    def among(side: str, words: Sequence[str]) -> pl.Series:
+        listed = fold(pl.Series(words, dtype=pl.String), study.keep_case, study.language)
+        return gold.pairs[side].is_in(listed.implode())
+
+    kept_out = {side: among(side, study.stop_words or ()) for side in PAIR}
+    if study.collocates is not None:
+        kept_out["collocate"] |= ~among("collocate", study.collocates)
+    return {
+        s: sorted(set(gold.pairs[s].filter(rows))) for s, rows in kept_out.items() if rows.any()
+    }
 
 
 def other_inputs(study: Study) -> dict[str, list[Fact]]:

@@ -56,8 +56,11 @@ def _fates(source: Source, selection: Selection) -> pl.DataFrame:
     scored = pool.scored(selection.lead)
     above, tied = place(scored.ordered, scored.keys[index.clip(max=len(scored.keys) - 1)])
     matcher = Matcher(pool.unfiltered, pool.keep_case)
-    in_whole = np.zeros(len(pairs), bool)
-    in_whole[matcher.of_rows(pool.whole).find(pairs, pool.undirected)["pair"].to_numpy()] = True
+    is_filtered = np.zeros(len(pairs), bool)
+    is_filtered[matcher.of_rows(pool.whole).find(pairs, pool.undirected)["pair"].to_numpy()] = True
+    stored = source.store.manifest.golds.get(selection.gold or "")
+    for side, words in stored.unlisted.items() if stored else ():
+        is_filtered |= pairs[side].is_in(words).to_numpy()
     # A table that starts above f = 1 cannot tell a rare pair from one that never occurs.
     is_cut = source.start_above(selection.corpus, selection.context, 1) is not None
     node_seen, collocate_seen = (
@@ -72,7 +75,7 @@ def _fates(source: Source, selection: Selection) -> pl.DataFrame:
         listed & (above < selection.depth),
         listed,
         row >= 0,
-        in_whole,
+        is_filtered,
         np.full(len(pairs), is_cut),
         node_seen & collocate_seen,
         node_seen,

@@ -74,10 +74,9 @@ async def test_skip_undo_examples_and_what_a_queue_hides():
 
 async def test_a_pool_supports_precision_at_the_top_and_nothing_else():
     async with exploring(*TEXT, "--measure", "G2,t", "--n", "10,100") as user:
-        tops = [
-            colloc_tui.Results(user.state.source).nbest(10, context="L1/R1", measure=m)
-            for m in ("G2", "t")
-        ]
+        # The lists of a table have each pair both ways round, as precision counts them.
+        counted = colloc_tui.build(colloc_tui.count("text.txt", "L1/R1"))
+        tops = [counted.nbest(10, measure=measure) for measure in ("G2", "t")]
         pooled = set(pl.concat(tops)["node", "collocate"].rows())
         await user.press(*POOL, *("yn" * 10)[: len(pooled)], "1")
         assert set(judged()["node", "collocate"].rows()) == pooled
