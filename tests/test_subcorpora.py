@@ -52,7 +52,7 @@ def test_a_part_gives_the_figures_of_its_own_file(folder):
 
 
 def test_a_sample_lies_within_each_larger_one(folder):
-    counts = colloc_tui.count(folder / "all.vrt", "L1/R1", sizes=[0.2, 0.6, 1])
+    counts = colloc_tui.count(folder / "all.vrt", "L1/R1", sizes=["20%", 0.6, 1])
     sizes = counts.group_by("corpus", maintain_order=True).agg(pl.col("N").first())["N"]
     assert (sizes / sizes[-1]).to_list() == pytest.approx([0.2, 0.6, 1], abs=0.05)
     wide = counts.pivot("corpus", index=["node", "collocate"], values="f").fill_null(0)

@@ -4,6 +4,7 @@ The fields are the keys of a study file. Flags, keywords and the answers to ques
 same keys, and `updated` checks them all.
 """
 
+import re
 from collections.abc import Mapping
 from typing import Any, Literal, Self
 
@@ -15,7 +16,7 @@ from colloc_tui.several import names
 
 # A header, or a number from 1.
 Column = str
-_LISTS = ("true", "ascending", "descending", "sizes")
+_LISTS = ("true", "ascending", "descending")
 _MAPPINGS = ("columns", "where", "classes")
 
 
@@ -96,6 +97,8 @@ class LabelColumns(Struct, frozen=True):
 
 def _regular(key: str, value: Any) -> Any:
     """People write one value or a list, numbers or text, and `POS=N` or `{ POS = "N" }`."""
+    if key == "sizes":
+        return [re.sub(r"\s*%$", "e-2", size) for size in names(_texts(value))]
     if key in _LISTS:
         # A cut such as >=2,5 has a decimal comma.
         is_list = isinstance(value, str) and not value.startswith(("<", ">"))
