@@ -74,7 +74,7 @@ def write_study(folder: Path, sizes: dict[str, dict[str, int]], language: Langua
     lines = ["[gold]"]
     for name, size in GOLD_SIZES.items():
         language.gold(size).write_csv(folder / f"{name}.tsv", separator="\t")
-        lines.append(f'{name} = "{name}.tsv"')
+        lines.append(f'{name} = {{ file = "{name}.tsv", scope = "table" }}')
     number = 0
     for corpus, tables in sizes.items():
         lines.append(f"[corpus.{corpus}.tables]")

@@ -15,7 +15,7 @@ from colloc_tui.evaluation.head import Head
 from colloc_tui.evaluation.marks import Marks
 from colloc_tui.evaluation.ranking import Ints, Ranking, place
 from colloc_tui.evaluation.sieve import Sieve
-from colloc_tui.formats.candidates import NODE_F, Candidates
+from colloc_tui.formats.candidates import Candidates
 from colloc_tui.measures.cells import Cells, Floats
 from colloc_tui.measures.measure import BLOCK, Measure, numeric_columns, sort_keys
 from colloc_tui.work import cores, parallel_map
@@ -99,9 +99,7 @@ class _Ranker:
         self.table, self.measures, self.golds = table, measures, golds
         self.thresholds, self.table_size = thresholds, table_size
         self.heads = [Head(table, head_size, len(thresholds)) for _ in measures if head_size]
-        self.columns = dict(numeric_columns(table.rows))
-        if not any(measure.name == "logDice" for measure in measures):
-            self.columns.pop(NODE_F, None)  # Each column slows the grouping of rows.
+        self.columns = numeric_columns(table.rows)
         self.f = table.frequencies()
         self.gaps = score_gaps(table, measures, thresholds)
         self.marked = np.unique(

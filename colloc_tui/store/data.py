@@ -2,7 +2,7 @@
 
 import io
 import zlib
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -69,11 +69,11 @@ class DataFiles:
     def write_table(self, key: str, table: Candidates) -> Seals:
         return self.write(key, words=table.words.alias("word").to_frame(), candidates=table.rows)
 
-    def read_table(self, table: StoredTable) -> Candidates:
+    def read_table(self, table: StoredTable, without: Collection[str] = ()) -> Candidates:
         self.verify(table.files)
         # A column at a time, so that the table is never in memory twice.
         with self._scanning(table.key, "candidates") as scan:
-            columns = range(len(scan.collect_schema()))
+            columns = [n for n, name in enumerate(scan.collect_schema()) if name not in without]
             rows = pl.DataFrame(
                 [contiguous(scan.select(pl.nth(n)).collect()[:, 0]) for n in columns]
             )

@@ -9,7 +9,7 @@ import polars as pl
 from colloc_tui.evaluation.marks import Marks, Matcher, label_marks, label_pairs
 from colloc_tui.evaluation.ranking import Ints, Mask
 from colloc_tui.evaluation.scope import Scope, rows_in_scope
-from colloc_tui.formats.candidates import WITHIN, Candidates
+from colloc_tui.formats.candidates import UNLISTED_COLLOCATE, UNLISTED_NODE, WITHIN, Candidates
 from colloc_tui.formats.gold import Design, Gold
 from colloc_tui.formats.options import GoldOptions, LabelColumns
 from colloc_tui.study.rules import Standard
@@ -74,9 +74,7 @@ def label_table(
         else:
             groups.append((chosen, [name]))
     for chosen, names in groups:
-        part = (
-            Part(table, None) if chosen.all() else Part(table.take(np.flatnonzero(chosen)), chosen)
-        )
+        part = Part(table, None) if chosen.all() else Part(_copied(table, chosen), chosen)
         part.undirected = {name for name in names if scopes[name].undirected}
         within = matcher.of_rows(part.table)
         for name in names:
@@ -88,6 +86,14 @@ def label_table(
                 part.marks[name], remarks = within.marks(standards.files[name].gold, thresholds)
                 part.notes += [f"Gold standard {name}: {remark}" for remark in remarks]
         yield part
+
+
+def _copied(table: Candidates, chosen: Mask) -> Candidates:
+    """The chosen rows. A counted table has one N, which needs no copy."""
+    if table.origin:
+        return table.take(np.flatnonzero(chosen))
+    rows = table.rows.drop("N", UNLISTED_NODE, UNLISTED_COLLOCATE, strict=False).filter(chosen)
+    return replace(table, rows=rows.with_columns(table.rows["N"].head(len(rows))))
 
 
 def _scope_of_column(table: Candidates, label: str, options: GoldOptions, keep_case: bool) -> Scope:

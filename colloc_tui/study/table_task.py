@@ -11,7 +11,7 @@ import polars as pl
 
 from colloc_tui.evaluation.ranker import rank
 from colloc_tui.evaluation.ranking import Mask, Ranking
-from colloc_tui.formats.candidates import SCORE, Candidates
+from colloc_tui.formats.candidates import NODE_F, SCORE, Candidates
 from colloc_tui.formats.gold import Gold
 from colloc_tui.formats.options import LabelColumns
 from colloc_tui.measures.choice import Definition, choose
@@ -109,7 +109,7 @@ def run_survey_task(task: SurveyTask) -> tuple[StoredTable, Survey, Candidates |
         held = None
         if isinstance(task.table, StoredTable):
             stored = task.table
-            table = task.data.read_table(stored) if task.loaded is None else task.loaded
+            table = task.data.read_table(stored, [NODE_F]) if task.loaded is None else task.loaded
         else:
             # This loads SciPy, on a core that reading leaves idle.
             background.submit(small_poisson_bounds)
@@ -123,10 +123,15 @@ def run_survey_task(task: SurveyTask) -> tuple[StoredTable, Survey, Candidates |
 
 def run_table_task(task: TableTask) -> tuple[StoredTable, Evaluated]:
     with sharing_cores(task.sharers), ThreadPoolExecutor(1) as background:
-        table = task.data.read_table(task.table) if task.loaded is None else task.loaded
+        # Each column takes memory, and slows the grouping of rows.
+        chosen = choose(task.grid.measures, task.table.columns, task.grid.formulas)
+        unused = [] if any(each.name == "logDice" for each in chosen) else [NODE_F]
+        if task.loaded is None:
+            return task.table, _evaluate(task, task.data.read_table(task.table, unused))
+        table = replace(task.loaded, rows=task.loaded.rows.drop(unused, strict=False))
         if not task.must_store:
             return task.table, _evaluate(task, table)
-        storing = background.submit(store_table, task.data, task.table, table)
+        storing = background.submit(store_table, task.data, task.table, task.loaded)
         evaluated = _evaluate(task, table)
         return storing.result(), evaluated
 
