@@ -2,9 +2,18 @@
 
 import re
 
-_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+# Surrogates stand for the bytes of a file name or an argument that are not UTF-8.
+_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_UNSAFE_IN_LINES = re.compile(rf"(?![\t\n]){_UNSAFE.pattern}")
 
 
 def printable(text: str) -> str:
     """Control characters would reach the terminal as commands."""
     return _UNSAFE.sub("\ufffd", text)
+
+
+def printable_lines(text: str, is_json: bool) -> str:
+    """Keeps tabs and line breaks. JSON can spell out the rest, and so keeps its meaning."""
+    return _UNSAFE_IN_LINES.sub(
+        lambda match: f"\\u{ord(match[0]):04x}" if is_json else "\ufffd", text
+    )

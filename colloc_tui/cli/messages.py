@@ -2,69 +2,90 @@
 
 import sys
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
 
+from colloc_tui.cli.bars import Bars, rate
 from colloc_tui.printing import printable
 
 if TYPE_CHECKING:
-    from colloc_tui.study.build import Progress, Step
+    from colloc_tui.study.build import Progress
 
 LOG_EVERY_SECONDS = 30
+# Takes a label, the fraction that is done if that is known, and the tokens so far.
+_Report = Callable[[str, float | None, int], None]
+_open_bars: list[Bars] = []
 
 
 def tell(message: str) -> None:
-    print("\n".join(map(printable, message.replace("\t", "  ").split("\n"))), file=sys.stderr)
+    text = "\n".join(map(printable, message.replace("\t", "  ").split("\n")))
+    # The work is worth finishing even if nobody listens.
+    with suppress(OSError):
+        if not any(bars.say(text) for bars in _open_bars):
+            print(text, file=sys.stderr)
 
 
-def _rate(step: "Step", seconds: float) -> str:
-    if not step.tokens:
-        return ""
-    return f"{step.tokens / 1e6:,.1f}M tokens, {step.tokens / 1e6 / max(seconds, 0.1):,.1f}M/s"
+def clear_bars() -> None:
+    """Takes the bars off the terminal for the rest of their work, as something else needs it."""
+    for bars in _open_bars:
+        bars.close()
 
 
 @contextmanager
 def progress() -> Iterator["Progress"]:
     """Bars on a terminal, and a line now and then in a log."""
+    with _reporting() as report:
+        yield lambda step: report(step.label, step.fraction, step.tokens)
+
+
+@contextmanager
+def waiting(label: str) -> Iterator[None]:
+    """The same for work that calls `checkpoint`. Until it does, the bar only pulses."""
+    # Imported here: `--help` does not wait for Polars.
+    from colloc_tui.work import watcher
+
+    with _reporting() as report:
+
+        def watch(fraction: float | None) -> None:
+            if fraction:
+                report(label, fraction, 0)
+
+        report(label, None, 0)
+        token = watcher.set(watch)
+        try:
+            yield
+        finally:
+            watcher.reset(token)
+
+
+@contextmanager
+def _reporting() -> Iterator[_Report]:
     if not sys.stderr.isatty():
         yield _logger()
-        return
-    from rich import progress as bars
-    from rich.console import Console
-
-    columns = (
-        bars.TextColumn("{task.description}", markup=False),
-        bars.BarColumn(),
-        bars.TaskProgressColumn(),
-        bars.TextColumn("{task.fields[rate]}"),
-        bars.TimeRemainingColumn(),
-    )
-    with bars.Progress(*columns, console=Console(stderr=True), transient=True) as display:
-        tasks: dict[str, bars.TaskID] = {}
-
-        def show(step: "Step") -> None:
-            if step.label not in tasks:
-                tasks[step.label] = display.add_task(printable(step.label), total=1, rate="")
-            task = tasks[step.label]
-            rate = _rate(step, display.tasks[task].elapsed or 0)
-            display.update(task, completed=step.fraction, rate=rate)
-
-        yield show
+    elif _open_bars:
+        yield _open_bars[0].update
+    else:
+        _open_bars.append(Bars())
+        try:
+            yield _open_bars[0].update
+        finally:
+            clear_bars()
+            _open_bars.clear()
 
 
-def _logger() -> "Progress":
+def _logger() -> _Report:
     started: dict[str, float] = {}
     last = time.monotonic()
 
-    def log(step: "Step") -> None:
+    def log(label: str, fraction: float | None, tokens: int) -> None:
         nonlocal last
         now = time.monotonic()
-        seconds = now - started.setdefault(step.label, now)
-        if now - last >= LOG_EVERY_SECONDS and step.fraction:
+        seconds = now - started.setdefault(label, now)
+        if now - last >= LOG_EVERY_SECONDS and fraction:
             last = now
-            left = f"{seconds * (1 - step.fraction) / step.fraction:,.0f} s left"
-            parts = filter(None, (f"{step.fraction:.0%}", _rate(step, seconds), left))
-            tell(f"{step.label}: {', '.join(parts)}")
+            left = f"{seconds * (1 - fraction) / fraction:,.0f} s left"
+            parts = filter(None, (f"{fraction:.0%}", rate(tokens, seconds), left))
+            tell(f"{label}: {', '.join(parts)}")
 
     return log

@@ -64,7 +64,7 @@ def plot(
         check_replaceable(output, force)
         shown = _shown(target, view, options)
         save(shown, output, format, force)
-        tell_notes(shown)
+        tell_notes(shown.notes)
     else:
         console = Console(width=width)
         shown = _shown(target, view, options)

@@ -1,5 +1,6 @@
 """A view printed once, for the commands and the API."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from rich.console import Console
@@ -11,10 +12,15 @@ from colloc_tui.render.text_table import Line, TextTable
 from colloc_tui.views.shown import STYLE, Shown
 
 LONGEST_LEGEND = 60
+_LINES_AT_ONCE = 500
 
 
-def print_table(console: Console, shown: Shown, look: Look) -> None:
-    _print_lines(console, TextTable(shown.table, look).lines())
+def print_table(
+    console: Console, shown: Shown, look: Look, before_printing: Callable[[], None] = lambda: None
+) -> None:
+    lines = TextTable(shown.table, look).lines()
+    before_printing()
+    _print_lines(console, lines)
     for note in shown.notes:
         console.print(Text(look.text(note), DIM))
 
@@ -37,5 +43,8 @@ def print_chart(console: Console, shown: Shown, look: Look, width: int, height: 
 
 
 def _print_lines(console: Console, lines: list[Line]) -> None:
-    segments = (segment for line in lines for segment in (*line, Segment.line()))
-    console.print(Segments(segments), crop=False)
+    # In parts, so that a long table starts to appear at once.
+    for start in range(0, len(lines), _LINES_AT_ONCE):
+        part = lines[start : start + _LINES_AT_ONCE]
+        segments = (segment for line in part for segment in (*line, Segment.line()))
+        console.print(Segments(segments), crop=False)

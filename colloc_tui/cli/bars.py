@@ -1,0 +1,93 @@
+"""Progress bars on a terminal. They come only once there is a wait, so nothing flickers."""
+
+import threading
+import time
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from colloc_tui.printing import printable
+
+if TYPE_CHECKING:
+    from rich.progress import Progress, TaskID
+
+PATIENCE = 0.7
+
+
+@dataclass
+class _Bar:
+    started: float
+    fraction: float | None = None  # None while nobody knows
+    tokens: int = 0
+    task: "TaskID | None" = None
+
+
+def rate(tokens: int, seconds: float) -> str:
+    if not tokens:
+        return ""
+    return f"{tokens / 1e6:,.1f}M tokens, {tokens / 1e6 / max(seconds, 0.1):,.1f}M/s"
+
+
+class Bars:
+    """Any thread may update them. Once closed, they leave no trace and stay away."""
+
+    def __init__(self) -> None:
+        self._bars: dict[str, _Bar] = {}
+        self._display: Progress | None = None
+        self._lock = threading.RLock()
+        self._is_closed = False
+        self._timer = threading.Timer(PATIENCE, self._appear)
+        self._timer.daemon = True
+        self._timer.start()
+
+    def update(self, label: str, fraction: float | None, tokens: int = 0) -> None:
+        with self._lock:
+            bar = self._bars.setdefault(label, _Bar(time.monotonic()))
+            bar.fraction, bar.tokens = fraction, tokens
+            self._draw(label, bar)
+
+    def say(self, text: str) -> bool:
+        """Prints above the bars. False if there are none in the way."""
+        with self._lock:
+            if self._display:
+                self._display.console.out(text, highlight=False)
+            return self._display is not None
+
+    def close(self) -> None:
+        with self._lock:
+            self._is_closed = True
+            self._timer.cancel()
+            display, self._display = self._display, None
+            if display:
+                display.stop()
+
+    def _appear(self) -> None:
+        from rich import progress
+        from rich.console import Console
+
+        console = Console(stderr=True)
+        with self._lock:
+            if self._is_closed or not console.is_interactive:
+                return
+            self._display = progress.Progress(
+                progress.TextColumn("{task.description}", markup=False),
+                progress.BarColumn(),
+                progress.TaskProgressColumn(),
+                progress.TextColumn("{task.fields[rate]}"),
+                progress.TimeRemainingColumn(),
+                console=console,
+                transient=True,
+                # Rich would send the data to stderr too.
+                redirect_stdout=False,
+            )
+            for label, bar in self._bars.items():
+                self._draw(label, bar)
+            self._display.start()
+
+    def _draw(self, label: str, bar: _Bar) -> None:
+        if not self._display:
+            return
+        if bar.task is None:
+            bar.task = self._display.add_task(printable(label), total=None, rate="")
+        if bar.fraction is not None:
+            speed = rate(bar.tokens, time.monotonic() - bar.started)
+            self._display.update(bar.task, total=1, completed=bar.fraction, rate=speed)
