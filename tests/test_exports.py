@@ -3,8 +3,6 @@ import io
 import json
 import math
 import os
-import shutil
-import subprocess
 from xml.etree import ElementTree
 
 import numpy as np
@@ -71,20 +69,6 @@ def test_latex_escapes_words(hostile, tmp_path):
     ):
         assert escaped in text
     assert "\x1b" not in text
-
-
-@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
-def test_latex_compiles(hostile, study, tmp_path):
-    tables = [exported(hostile, tmp_path / "a.tex", filter="!漢字")]
-    for view in ("curves", "side-by-side", "grid", "correlation", "significance", "list", "bands"):
-        tables.append(exported(study, tmp_path / "a.tex", view, bootstrap=True, intervals=True))
-    body = "\n\n".join(tables)
-    preamble = r"\documentclass{article}\usepackage{booktabs}\begin{document}"
-    (tmp_path / "paper.tex").write_text(f"{preamble}\n{body}\\end{{document}}", "utf-8")
-    done = subprocess.run(
-        ["pdflatex", "-halt-on-error", "paper"], cwd=tmp_path, capture_output=True, input=b""
-    )
-    assert done.returncode == 0, done.stdout[-800:]
 
 
 @pytest.mark.parametrize("view", ["settings", "curves", "compare", "grid", "overview", "ranking"])

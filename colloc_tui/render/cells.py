@@ -7,7 +7,7 @@ from typing import Any
 import polars as pl
 
 from colloc_tui.measures.registry import label_of
-from colloc_tui.views.shown import Column, Kind
+from colloc_tui.views.shown import Column, Kind, Table
 
 
 def _score(value: float) -> str:
@@ -56,3 +56,9 @@ def cell_texts(frame: pl.DataFrame, column: Column) -> list[str]:
     if column.measure:
         append([f" {label_of(name)}" if name else "" for name in frame[column.measure]])
     return texts
+
+
+def text_rows(table: Table) -> list[tuple[str, ...]]:
+    """The titles and then the rows, without padding."""
+    columns = ([column.title, *cell_texts(table.frame, column)] for column in table.columns)
+    return list(zip(*(map(str.strip, cells) for cells in columns), strict=True))

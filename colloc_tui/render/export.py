@@ -13,8 +13,9 @@ from colloc_tui.render.encoders import (
     encode_rows,
     write_parquet,
 )
+from colloc_tui.render.latex import latex
 from colloc_tui.render.look import Look
-from colloc_tui.render.markup import latex, markdown
+from colloc_tui.render.markdown import markdown
 from colloc_tui.render.replacing import check_replaceable, exporting
 from colloc_tui.render.text_table import TextTable
 from colloc_tui.views.shown import Shown
