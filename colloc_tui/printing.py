@@ -1,6 +1,10 @@
-"""Text that stays text on a terminal."""
+"""Text that stays text on a terminal, and commands that can be pasted into its shell."""
 
 import re
+import shlex
+import sys
+from collections.abc import Iterable
+from os import PathLike
 
 # Surrogates stand for the bytes of a file name or an argument that are not UTF-8.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -17,3 +21,21 @@ def printable_lines(text: str, is_json: bool) -> str:
     return _UNSAFE_IN_LINES.sub(
         lambda match: f"\\u{ord(match[0]):04x}" if is_json else "\ufffd", text
     )
+
+
+def shell_line(words: Iterable[str]) -> str:
+    return " ".join(map(_for_windows if sys.platform == "win32" else shlex.quote, words))
+
+
+def path_argument(path: str | PathLike[str]) -> str:
+    """A path that cannot be taken for a flag."""
+    text = str(path)
+    return f"./{text}" if text.startswith("-") else text
+
+
+def _for_windows(word: str) -> str:
+    """What cmd and PowerShell agree on: double quotes, and two of them for one inside."""
+    if re.fullmatch(r"[\w\-./:=\\]+", word):
+        return word
+    escaped = re.sub(r'(\\+)(?="|\Z)', r"\1\1", word).replace('"', '""')
+    return f'"{escaped}"'

@@ -7,13 +7,13 @@ the command again with the `Answers`.
 
 import json
 import re
-import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, Literal
 
 from colloc_tui.errors import InputError
+from colloc_tui.printing import shell_line
 
 Keys = Mapping[str, Any]
 
@@ -67,7 +67,7 @@ class Question(InputError):
         subject = self.subject or Subject("table")
         if subject.kind == "column":
             keys = {"columns": {"label": subject.name}, **keys}
-        return shlex.join(as_flags(keys, _FLAG_PREFIX.get(subject.kind, "--")))
+        return shell_line(as_flags(keys, _FLAG_PREFIX.get(subject.kind, "--")))
 
     def study_keys(self, keys: Keys) -> str:
         """The keys, and where in a study file they go."""

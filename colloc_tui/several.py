@@ -3,8 +3,31 @@
 from collections.abc import Iterable
 
 from colloc_tui.errors import InputError
+from colloc_tui.printing import printable
 
 Several = str | int | Iterable[str | int] | None
+
+
+def not_text(text: str) -> InputError:
+    """For an argument with bytes that Python could not decode."""
+    return InputError(
+        f"'{printable(text[:80])}' has bytes that are not UTF-8. Set the terminal or the script "
+        "to UTF-8, and type it again."
+    )
+
+
+def refuse_foreign_frame(data: object) -> None:
+    """That of another library would pass for the list of its column names."""
+    kind = type(data)
+    library = kind.__module__.partition(".")[0]
+    remedies = {"pandas": "polars.from_pandas(frame)", "pyarrow": "polars.from_arrow(table)"}
+    if library in remedies and kind.__name__ in ("DataFrame", "Table"):
+        raise InputError(
+            f"This is a {library} {kind.__name__}, and colloc-tui takes Polars frames. "
+            f"Convert it with {remedies[library]}."
+        )
+    if library == "polars" and kind.__name__ == "LazyFrame":
+        raise InputError("Give a Polars DataFrame, not a LazyFrame. Call its collect() first.")
 
 
 def names(value: Several) -> tuple[str, ...]:

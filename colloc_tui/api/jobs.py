@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
+from colloc_tui.api.inputs import knowing_its_inputs
 from colloc_tui.counting.contexts import canonical_context
 from colloc_tui.errors import InputError
 from colloc_tui.formats.candidates import COUNTS, KEPT, PAIR, Candidates, named
@@ -109,6 +110,7 @@ def scored(
     return frame
 
 
+@knowing_its_inputs
 def build(
     source: Data | Sequence[File],
     output: File | None = None,

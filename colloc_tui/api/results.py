@@ -23,6 +23,7 @@ class Results:
 
     def __init__(self, source: Source) -> None:
         self.source = source
+        self.inputs: list[Path] = []  # the files that `build` has read for them
 
     def __repr__(self) -> str:
         return f"Results({str(self.path)!r})"
@@ -86,8 +87,11 @@ class Results:
     ) -> None:
         """Writes a view's table or chart, in the format that the extension names."""
         from colloc_tui.render.export import save
+        from colloc_tui.render.replacing import Destination
 
-        save(self.view(view, **options), Path(path), force=force)
+        destination = Destination.of(Path(path), force, self.inputs, self.source)
+        destination.check()
+        save(self.view(view, **options), destination)
 
 
 def open_results(

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 import click
 
-from colloc_tui.cli.messages import tell
+from colloc_tui.cli.messages import clear_bars, pulsing, tell
 from colloc_tui.questions import Answers, Blank, Keys, Question, Subject
 
 Outcome = TypeVar("Outcome")
@@ -18,7 +18,8 @@ def with_answers(work: Callable[[Answers], Outcome]) -> Outcome:
     answers: dict[Subject, dict[str, Any]] = {}
     while True:
         try:
-            return work(answers)
+            with pulsing("Reading"):
+                return work(answers)
         except Question as question:
             if not (question.subject and sys.stdin and sys.stdin.isatty() and sys.stderr.isatty()):
                 raise
@@ -30,6 +31,7 @@ def with_answers(work: Callable[[Answers], Outcome]) -> Outcome:
 
 
 def _ask(question: Question) -> Keys:
+    clear_bars()
     width = shutil.get_terminal_size().columns - 5
     tell("\n".join([question.problem, *(f"    {line[:width]}" for line in question.lines), ""]))
     for number, choice in enumerate(question.choices, 1):

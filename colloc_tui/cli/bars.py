@@ -17,7 +17,7 @@ PATIENCE = 0.7
 class _Bar:
     started: float
     fraction: float | None = None  # None while nobody knows
-    tokens: int = 0
+    rate: str = ""
     task: "TaskID | None" = None
 
 
@@ -42,8 +42,12 @@ class Bars:
     def update(self, label: str, fraction: float | None, tokens: int = 0) -> None:
         with self._lock:
             bar = self._bars.setdefault(label, _Bar(time.monotonic()))
-            bar.fraction, bar.tokens = fraction, tokens
-            self._draw(label, bar)
+            if self._display and bar.task is not None and (fraction or 0) < (bar.fraction or 0):
+                # Another step under the same label, to which the old pace does not apply.
+                self._display.remove_task(bar.task)
+                bar.task = None
+            bar.fraction, bar.rate = fraction, rate(tokens, time.monotonic() - bar.started)
+            self._draw()
 
     def say(self, text: str) -> bool:
         """Prints above the bars. False if there are none in the way."""
@@ -79,15 +83,23 @@ class Bars:
                 # Rich would send the data to stderr too.
                 redirect_stdout=False,
             )
-            for label, bar in self._bars.items():
-                self._draw(label, bar)
+            self._draw()
             self._display.start()
 
-    def _draw(self, label: str, bar: _Bar) -> None:
+    def _draw(self) -> None:
         if not self._display:
             return
-        if bar.task is None:
-            bar.task = self._display.add_task(printable(label), total=None, rate="")
-        if bar.fraction is not None:
-            speed = rate(bar.tokens, time.monotonic() - bar.started)
-            self._display.update(bar.task, total=1, completed=bar.fraction, rate=speed)
+        for label, bar in self._bars.items():
+            if bar.task is None:
+                bar.task = self._display.add_task(printable(label), total=None, rate="")
+            if bar.fraction is None:
+                self._display.update(bar.task, visible=self._pulses(bar))
+            else:
+                self._display.update(
+                    bar.task, total=1, completed=bar.fraction, visible=True, rate=bar.rate
+                )
+
+    def _pulses(self, bar: _Bar) -> bool:
+        """Only the latest wait does, and only while no other bar is on its way."""
+        bars = list(self._bars.values())
+        return bar is bars[-1] and all(each.fraction in (None, 1) for each in bars)

@@ -1,6 +1,5 @@
 """The commands that read the user's files: build, count and score."""
 
-import shlex
 from pathlib import Path
 from typing import Any
 
@@ -9,9 +8,10 @@ import polars as pl
 from colloc_tui.api import jobs
 from colloc_tui.api.results import Results
 from colloc_tui.cli.asking import with_answers
-from colloc_tui.cli.messages import progress, tell
+from colloc_tui.cli.messages import progress, tell, waiting
 from colloc_tui.cli.targets import parted, with_sample
 from colloc_tui.errors import InputError
+from colloc_tui.printing import path_argument, shell_line
 from colloc_tui.questions import Answers
 from colloc_tui.several import names, numbers
 from colloc_tui.study.reading import Reading
@@ -47,7 +47,7 @@ def build(
         tell(note)
     settings = results.source.store.summary.height
     tell(f"Built {settings:,} setting{'s' * (settings > 1)}.")
-    tell(f"Explore them with: colloc-tui {shlex.quote(str(output))}")
+    tell(f"Explore them with: colloc-tui {shell_line([path_argument(output)])}")
 
 
 def count(files: tuple[Path, ...], context: tuple[str, ...], **options: Any) -> None:
@@ -70,5 +70,6 @@ def score(table: Path, measure: tuple[str, ...], formula: tuple[str, ...], **opt
         raise InputError("Write a formula as NAME=FORMULA, such as my_t='(O11 - E11) / sqrt(O11)'.")
     formulas = {name.strip(): text for name, _, text in (each.partition("=") for each in formula)}
     candidates = with_answers(lambda known: jobs.table_to_score(table, Reading.of(options, known)))
-    frame = jobs.scored(candidates, names(measure or (() if formulas else "paper")), formulas)
+    with waiting("Scoring"):
+        frame = jobs.scored(candidates, names(measure or (() if formulas else "paper")), formulas)
     output.write(Shown(plain_table(frame), notes=list(candidates.notes)))

@@ -11,6 +11,7 @@ from colloc_tui.cli.asking import with_answers
 from colloc_tui.cli.output import Output
 from colloc_tui.cli.targets import open_target, parted, with_sample
 from colloc_tui.printing import printable
+from colloc_tui.questions import Answers
 from colloc_tui.store.reader import is_results
 from colloc_tui.study.check import check_study
 from colloc_tui.study.reading import Reading
@@ -25,16 +26,17 @@ def check(target: tuple[Path, ...], gold: tuple[Path, ...], **options: Any) -> N
     output = Output.taken_from(options)
     if len(target) == 1 and is_results(target[0]):
         opened = open_target(target, options | {"gold": tuple(map(str, gold)), "judgements": None})
+        output = output.of_results(opened.source)
         shown = show(opened.source, Selection("inputs"))[2]
     else:
         files = with_sample(target)
-        facts = with_answers(
-            lambda answers: check_study(
-                study_of(files, Reading.of(options, answers), gold=parted(gold))
-            )
-        )
-        shown = Shown(table_of_facts(facts))
-    if output.format == "table" and not output.path:
+
+        def work(answers: Answers) -> Shown:
+            study = study_of(files, Reading.of(options, answers), gold=parted(gold))
+            return Shown(table_of_facts(check_study(study)))
+
+        shown = with_answers(work)
+    if output.format == "table" and not output.file:
         _print(shown.table.public())
     else:
         output.write(shown)

@@ -1,5 +1,6 @@
 """The commands and their help. Their work is imported on use, so that `--help` answers at once."""
 
+import io
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -8,7 +9,9 @@ import click
 
 from colloc_tui.cli import flags, process
 from colloc_tui.cli.messages import tell
+from colloc_tui.cli.stopping import Stopped, leave
 from colloc_tui.errors import InputError
+from colloc_tui.several import not_text
 from colloc_tui.version import VERSION
 from colloc_tui.views.names import DESCRIPTIONS
 
@@ -188,18 +191,32 @@ def measures(**options: Any) -> None:
 
 
 def run() -> None:
-    process.prepare()
     try:
-        main(prog_name="colloc-tui", standalone_mode=False)
+        process.prepare()
+        leave(_status())
+    except Stopped as stop:
+        leave(stop.status)
+    except (click.Abort, KeyboardInterrupt):
+        leave(130)
+
+
+def _status() -> int:
+    try:
+        main(process.arguments(), prog_name="colloc-tui", standalone_mode=False)
         sys.stdout.flush()
     except click.ClickException as error:
-        error.show()
-        process.leave(error.exit_code)
-    except BrokenPipeError:
-        process.leave(1)
+        # The message may quote an argument, with whatever bytes that has.
+        text = io.StringIO()
+        error.show(text)
+        tell(text.getvalue().rstrip())
+        return error.exit_code
+    except (BrokenPipeError, SystemExit) as error:
+        # click and Rich exit by themselves: after a completion, or at a broken pipe.
+        return 0 if isinstance(error, SystemExit) and not error.code else 1
+    except UnicodeEncodeError as error:
+        tell(f"Error: {not_text(error.object)}")
+        return 2
     except (InputError, OSError, MemoryError) as error:
         tell(f"Error: {str(error) or 'out of memory. Use fewer --jobs, or fewer nodes.'}")
-        process.leave(2)
-    except (click.Abort, KeyboardInterrupt):
-        process.leave(130)
-    process.leave(0)
+        return 2
+    return 0

@@ -40,16 +40,25 @@ def progress() -> Iterator["Progress"]:
 
 
 @contextmanager
+def pulsing(label: str) -> Iterator[None]:
+    """For work of unknown length. The bar gives way to any that knows more."""
+    with _reporting() as report:
+        report(label, None, 0)
+        yield
+
+
+@contextmanager
 def waiting(label: str) -> Iterator[None]:
-    """The same for work that calls `checkpoint`. Until it does, the bar only pulses."""
+    """The same, until the work tells a `checkpoint` how far it is."""
     # Imported here: `--help` does not wait for Polars.
     from colloc_tui.work import watcher
 
     with _reporting() as report:
 
         def watch(fraction: float | None) -> None:
-            if fraction:
-                report(label, fraction, 0)
+            if fraction is not None:
+                # The end of one step says nothing of the next.
+                report(label, fraction if 0 < fraction < 1 else None, 0)
 
         report(label, None, 0)
         token = watcher.set(watch)

@@ -7,6 +7,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
+import click
 import polars as pl
 from rich.console import Console
 
@@ -14,17 +15,26 @@ from colloc_tui.cli.messages import clear_bars, tell, waiting
 from colloc_tui.cli.stdout import require_stdout, send
 from colloc_tui.errors import InputError
 from colloc_tui.render.encoders import FOR_PROGRAMS, encode_rows
-from colloc_tui.render.export import TABLE_EXTENSIONS, encode, format_of, save, save_rows
+from colloc_tui.render.export import (
+    FIGURE_EXTENSIONS,
+    TABLE_EXTENSIONS,
+    encode,
+    format_of,
+    save,
+    save_rows,
+)
 from colloc_tui.render.look import Look
-from colloc_tui.render.replacing import check_replaceable
+from colloc_tui.render.replacing import Destination
 from colloc_tui.render.terminal import print_table
+from colloc_tui.study.files_read import note_read, recording
 from colloc_tui.views.shown import Shown, SignNote, plain_table
+from colloc_tui.views.source import Source
 
 # Nobody reads more on a terminal, and laying them out would take minutes.
 MOST_ROWS_ON_TERMINAL = 20_000
 
 
-def tell_notes(notes: Iterable[str]) -> None:
+def _tell_notes(notes: Iterable[str]) -> None:
     """For the formats that have no place for them."""
     for note in notes:
         if not isinstance(note, SignNote):
@@ -33,10 +43,9 @@ def tell_notes(notes: Iterable[str]) -> None:
 
 @dataclass(frozen=True)
 class Output:
-    path: Path | None
+    file: Destination | None
     format: str
-    force: bool
-    ascii: bool
+    ascii: bool = False
 
     @classmethod
     def taken_from(cls, options: dict[str, Any]) -> "Output":
@@ -50,21 +59,33 @@ class Output:
             raise InputError("--force can do nothing: it is for a file that -o names.")
         if path:
             format = format or format_of(path, TABLE_EXTENSIONS)
-            check_replaceable(path, force)
-        else:
-            require_stdout()
-        return cls(path, format or ("table" if sys.stdout.isatty() else "tsv"), force, ascii)
+            return cls(_destination(path, force), format, ascii)
+        require_stdout()
+        return cls(None, format or ("table" if sys.stdout.isatty() else "tsv"), ascii)
+
+    @classmethod
+    def for_chart(cls, path: Path, force: bool) -> "Output":
+        format = format_of(path, FIGURE_EXTENSIONS)
+        return cls(_destination(path, force), format)
+
+    def of_results(self, source: Source) -> "Output":
+        """Also spares the files that these results know of."""
+        if not (file := self.file):
+            return self
+        file = Destination.of(file.path, file.force, file.inputs, source)
+        file.check()
+        return replace(self, file=file)
 
     def write(self, shown: Shown) -> None:
         with waiting(self._label):
-            if self.path:
-                save(shown, self.path, self.format, self.force)
+            if self.file:
+                save(shown, self.file, self.format)
             elif self.format == "table":
                 self._print(shown, shown.table.frame.height)
             else:
                 send(encode(shown, self.format), self.format == "json")
-        if self.format in FOR_PROGRAMS:
-            tell_notes(shown.notes)
+        if self.format in (*FOR_PROGRAMS, *FIGURE_EXTENSIONS.values()):
+            _tell_notes(shown.notes)
 
     def write_batches(self, frames: Iterator[pl.DataFrame], notes: list[str]) -> None:
         """Frames of one schema, at least one. `notes` is read once they are exhausted.
@@ -74,11 +95,11 @@ class Output:
         frames = chain([next(frames)], frames)
         if self.format in FOR_PROGRAMS:
             with waiting(self._label):
-                if self.path:
-                    save_rows(frames, self.path, self.format, self.force)
+                if self.file:
+                    save_rows(frames, self.file, self.format)
                 else:
                     send(encode_rows(frames, self.format), self.format == "json")
-            tell_notes(notes)
+            _tell_notes(notes)
         elif self._is_table_on_terminal:
             head, height = _head_and_height(frames)
             with waiting(self._label):
@@ -88,11 +109,11 @@ class Output:
 
     @property
     def _label(self) -> str:
-        return f"Writing {self.path.name}" if self.path else "Writing"
+        return f"Writing {self.file.path.name}" if self.file else "Writing"
 
     @property
     def _is_table_on_terminal(self) -> bool:
-        return not self.path and self.format == "table" and sys.stdout.isatty()
+        return not self.file and self.format == "table" and sys.stdout.isatty()
 
     def _print(self, shown: Shown, height: int) -> None:
         if self._is_table_on_terminal and height > MOST_ROWS_ON_TERMINAL:
@@ -101,6 +122,19 @@ class Output:
             shown = replace(shown, table=table, notes=[*shown.notes, note])
         console = Console()
         print_table(console, shown, Look.of(console, self.ascii), before_printing=clear_bars)
+
+
+def _destination(path: Path, force: bool) -> Destination:
+    """Its inputs are the files that the command names, and those that it goes on to read."""
+    command = click.get_current_context()
+    inputs = command.with_resource(recording())
+    for name, value in command.params.items():
+        for each in value if isinstance(value, tuple) else [value]:
+            if name == "gold" or (name != "output" and isinstance(each, Path)):
+                note_read(Path(each))
+    destination = Destination(path, force, inputs)
+    destination.check()
+    return destination
 
 
 def _head_and_height(frames: Iterator[pl.DataFrame]) -> tuple[pl.DataFrame, int]:

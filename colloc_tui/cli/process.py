@@ -4,7 +4,9 @@ import gc
 import os
 import sys
 from contextlib import suppress
-from typing import NoReturn
+
+from colloc_tui.cli.stopping import stop_on_signals
+from colloc_tui.cli.streams import prepare_streams
 
 _M_TRIM_THRESHOLD, _M_TOP_PAD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -2, -3, -8
 _MADV_HUGEPAGE = 14
@@ -12,6 +14,8 @@ _KEPT_HEAP = 2**28
 
 
 def prepare() -> None:
+    prepare_streams()
+    stop_on_signals()
     # Importing makes many objects and no garbage, so collecting often only slows the start.
     gc.set_threshold(100_000)
     # Idle BLAS threads spin on the cores that our own threads need.
@@ -19,6 +23,15 @@ def prepare() -> None:
     if sys.platform == "linux":
         with suppress(AttributeError):
             _keep_heap()
+
+
+def arguments() -> list[str]:
+    """On Windows, click would take the * of a filter for file names. Corpora expand their own."""
+    words = sys.argv[1:]
+    if sys.platform == "win32":
+        # The shells there leave ~ to the program.
+        return [os.path.expanduser(w) if w[:2] in ("~/", "~\\") else w for w in words]  # noqa: PTH111
+    return words
 
 
 def _keep_heap() -> None:
@@ -35,11 +48,3 @@ def _keep_heap() -> None:
     if start := libc.malloc(2**24):
         libc.madvise(ctypes.c_void_p(start & -(2**16)), _KEPT_HEAP, _MADV_HUGEPAGE)
         libc.free(ctypes.c_void_p(start))
-
-
-def leave(status: int) -> NoReturn:
-    """Exits without waiting for threads or freeing tables. Our files are whole at every moment."""
-    with suppress(OSError, ValueError):
-        sys.stdout.flush()
-        sys.stderr.flush()
-    os._exit(status)

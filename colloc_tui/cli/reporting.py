@@ -6,25 +6,27 @@ from typing import Any
 
 from rich.console import Console
 
-from colloc_tui.cli.messages import tell
-from colloc_tui.cli.output import Output, tell_notes
+from colloc_tui.cli.messages import tell, waiting
+from colloc_tui.cli.output import Output
+from colloc_tui.cli.stdout import require_stdout
 from colloc_tui.cli.targets import open_target
 from colloc_tui.measures.registry import ALL
 from colloc_tui.reading_options import OPTIONS
-from colloc_tui.render.export import FIGURE_EXTENSIONS, format_of, save
 from colloc_tui.render.look import Look
-from colloc_tui.render.replacing import check_replaceable
 from colloc_tui.render.terminal import print_chart
 from colloc_tui.several import names
 from colloc_tui.store.reader import is_results
 from colloc_tui.views.catalog import VIEWS, show
 from colloc_tui.views.glossary import measure_table
 from colloc_tui.views.options import selection_of
-from colloc_tui.views.selection import AXES
+from colloc_tui.views.selection import AXES, Selection
 from colloc_tui.views.shown import Shown
+from colloc_tui.views.source import Source
 
 
-def _shown(target: tuple[Path, ...], view: str, options: dict[str, Any]) -> Shown:
+def _opened(
+    target: tuple[Path, ...], view: str, options: dict[str, Any]
+) -> tuple[Source, Selection]:
     # Wrong flags are refused before anything is built.
     others = (*OPTIONS, "gold", "judgements")
     given = {k: v for k, v in options.items() if v is not None and k not in others}
@@ -36,7 +38,12 @@ def _shown(target: tuple[Path, ...], view: str, options: dict[str, Any]) -> Show
         given["split"] = ",".join(axes).lower()
     selection = selection_of(view, **given)
     source = open_target(target, options).source
-    _, selection, shown = show(source, replace(selection, gold=options["gold"]))
+    return source, replace(selection, gold=options["gold"])
+
+
+def _shown(source: Source, selection: Selection) -> Shown:
+    with waiting("Computing"):
+        _, selection, shown = show(source, selection)
     # What was left open has been chosen for the user, who should know how.
     lead = selection.lead if "lead" in VIEWS[selection.view].options else None
     if selection.view != "settings":
@@ -44,9 +51,13 @@ def _shown(target: tuple[Path, ...], view: str, options: dict[str, Any]) -> Show
     return shown
 
 
+def _write(output: Output, target: tuple[Path, ...], view: str, options: dict[str, Any]) -> None:
+    source, selection = _opened(target, view, options)
+    output.of_results(source).write(_shown(source, selection))
+
+
 def report(target: tuple[Path, ...], view: str, **options: Any) -> None:
-    output = Output.taken_from(options)
-    output.write(_shown(target, view, options))
+    _write(Output.taken_from(options), target, view, options)
 
 
 def plot(
@@ -60,14 +71,11 @@ def plot(
     **options: Any,
 ) -> None:
     if output:
-        format = format_of(output, FIGURE_EXTENSIONS)
-        check_replaceable(output, force)
-        shown = _shown(target, view, options)
-        save(shown, output, format, force)
-        tell_notes(shown.notes)
+        _write(Output.for_chart(output, force), target, view, options)
     else:
+        require_stdout()
         console = Console(width=width)
-        shown = _shown(target, view, options)
+        shown = _shown(*_opened(target, view, options))
         print_chart(console, shown, Look.of(console, ascii), console.width, height)
 
 

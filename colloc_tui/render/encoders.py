@@ -27,6 +27,7 @@ def batches(frame: pl.DataFrame) -> Iterator[pl.DataFrame]:
     for start in range(0, max(frame.height, 1), _BATCH):
         checkpoint(start / max(frame.height, 1))
         yield frame.slice(start, _BATCH)
+    checkpoint(1)
 
 
 def encode_rows(frames: Frames, format: str) -> Iterator[bytes]:

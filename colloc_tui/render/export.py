@@ -16,7 +16,7 @@ from colloc_tui.render.encoders import (
 from colloc_tui.render.latex import latex
 from colloc_tui.render.look import Look
 from colloc_tui.render.markdown import markdown
-from colloc_tui.render.replacing import check_replaceable, exporting
+from colloc_tui.render.replacing import Destination
 from colloc_tui.render.text_table import TextTable
 from colloc_tui.views.shown import Shown
 
@@ -56,13 +56,12 @@ def encode(shown: Shown, format: str) -> Iterator[bytes]:
     raise InputError.unknown("format", format, TABLE_EXTENSIONS.values())
 
 
-def save(shown: Shown, path: Path, format: str | None = None, force: bool = False) -> None:
+def save(shown: Shown, destination: Destination, format: str | None = None) -> None:
     """Writes the view's table or chart, as the extension says."""
-    format = format or format_of(path, TABLE_EXTENSIONS | FIGURE_EXTENSIONS)
+    format = format or format_of(destination.path, TABLE_EXTENSIONS | FIGURE_EXTENSIONS)
     if format in FOR_PROGRAMS:
-        save_rows(batches(shown.table.public()), path, format, force)
+        save_rows(batches(shown.table.public()), destination, format)
         return
-    check_replaceable(path, force)
     if format in FIGURE_EXTENSIONS.values():
         # Imported here: matplotlib is optional, and slow to load.
         from colloc_tui.render.figure import figure_bytes
@@ -70,16 +69,15 @@ def save(shown: Shown, path: Path, format: str | None = None, force: bool = Fals
         parts = iter([figure_bytes(shown, format)])
     else:
         parts = encode(shown, format)
-    with exporting(path) as file:
+    with destination.open() as file:
         file.writelines(parts)
 
 
-def save_rows(frames: Frames, path: Path, format: str, force: bool) -> None:
+def save_rows(frames: Frames, destination: Destination, format: str) -> None:
     """In a format for programs, with only a few frames in memory."""
-    check_replaceable(path, force)
-    with exporting(path) as file:
+    with destination.open() as file:
         if format == "parquet":
-            write_parquet(frames, file, path.resolve().parent)
+            write_parquet(frames, file, destination.path.resolve().parent)
         else:
             # Without the mark, Excel does not take a CSV file for UTF-8.
             file.write(codecs.BOM_UTF8 if format == "csv" else b"")

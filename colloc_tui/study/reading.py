@@ -26,7 +26,8 @@ from colloc_tui.reading_options import (
     flag_of,
     is_given,
 )
-from colloc_tui.several import names
+from colloc_tui.several import names, refuse_foreign_frame
+from colloc_tui.study.files_read import note_read
 from colloc_tui.study.study import LISTS, CorpusSource
 
 File = str | PathLike[str]
@@ -79,6 +80,7 @@ class Reading:
         keys |= {key: names(keys[key]) for key in keys.keys() & {"columns", "lexical_tags"}}
         with about(subject):
             text = open_corpus(list(map(str, files)), base, language=counting.language, **keys)
+        note_read(*text.files)
         if counting.parser:
             if text.format != "text":
                 raise InputError(f"`parser` is for raw text, and {name} is {text.format}.")
@@ -97,6 +99,7 @@ class Reading:
         return {name: CorpusSource(text, counting=counting)}
 
     def read_list(self, key: str, path: Path, options: FileOptions) -> WordList:
+        note_read(path)
         keys = dict(self.keys(LIST))
         if isinstance(keys.get("columns"), str | int):
             keys["columns"] = [keys["columns"]]
@@ -114,6 +117,7 @@ class Reading:
                 options = FileOptions(encoding=self.get("encoding"))
                 lists[key] = self.read_list(key, Path(words), options)
             elif words is not None:
+                refuse_foreign_frame(words)
                 words = words.to_series() if isinstance(words, pl.DataFrame) else words
                 lists[key] = WordList(list(words))
         return lists

@@ -16,6 +16,8 @@ from colloc_tui.formats.tables.table import looks_like_table
 from colloc_tui.formats.text import extension, stem
 from colloc_tui.measures.measure import Formula
 from colloc_tui.reading_options import CORPUS, COUNTING, GOLD, LIST, SCORES, TABLE
+from colloc_tui.several import refuse_foreign_frame
+from colloc_tui.study.files_read import note_read
 from colloc_tui.study.fingerprints import fingerprint
 from colloc_tui.study.reading import File, Reading
 from colloc_tui.study.study import CorpusSource, GoldSource, Study, TableSource
@@ -27,9 +29,13 @@ Golds = Data | Sequence[Data] | Mapping[str, Data | Mapping[str, Any]] | None
 
 
 def as_source(data: Data) -> Path | pl.DataFrame:
-    if not isinstance(data, str | PathLike | pl.DataFrame):
+    if isinstance(data, pl.DataFrame):
+        return data
+    if not isinstance(data, str | PathLike):
+        refuse_foreign_frame(data)
         raise InputError(f"Give a path or a Polars DataFrame, not a {type(data).__name__}.")
-    return data if isinstance(data, pl.DataFrame) else Path(data)
+    note_read(Path(data))
+    return Path(data)
 
 
 def as_sources(data: Data | Sequence[Data]) -> list[Path | pl.DataFrame]:

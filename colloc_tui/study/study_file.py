@@ -20,6 +20,7 @@ from colloc_tui.measures.formulas import parse_formula
 from colloc_tui.questions import Question
 from colloc_tui.reading_options import CORPUS
 from colloc_tui.several import names
+from colloc_tui.study.files_read import note_read
 from colloc_tui.study.reading import Reading
 from colloc_tui.study.study import (
     DEFAULT_THRESHOLDS,
@@ -203,6 +204,7 @@ class _StudyFile:
             path = self.path.parent / Path(name.strip().replace("\\", "/")).expanduser()
             if not path.is_file():
                 raise InputError(f"there is no file {name!r}. Paths start at the study's folder.")
+        note_read(path)
         return path
 
     def _section(self, value: Any, kind: type[Section], *keys: str) -> Section:

@@ -1,19 +1,24 @@
 """The Textual app."""
 
+import asyncio
+import sys
+from functools import partial
 from typing import ClassVar
 
 from rich.console import Console
 from textual import events
 from textual.app import App
 from textual.binding import Binding, BindingType
+from textual.driver import Driver
 from textual.screen import Screen
 
+from colloc_tui.printing import printable
 from colloc_tui.render.look import Look
 from colloc_tui.tui.explorer import ExplorerScreen
 from colloc_tui.tui.layout import Layout
 from colloc_tui.tui.origin import JUDGEMENTS, Origin
 from colloc_tui.tui.state import State
-from colloc_tui.tui.type_ahead import TypeAhead
+from colloc_tui.tui.type_ahead import LONGEST_PASTE, TypeAhead
 from colloc_tui.views.selection import Selection
 from colloc_tui.views.source import Source
 
@@ -31,10 +36,13 @@ class Explorer(App[None]):
     def __init__(self, source: Source, selection: Selection, origin: Origin, ascii: bool) -> None:
         # The terminal's own foreground and background suit light and dark schemes alike.
         super().__init__(ansi_color=True)
+        self._events: asyncio.AbstractEventLoop | None = None  # while it holds the terminal
         self.theme = "ansi-dark"
         self.look = Look.of(Console(force_terminal=True), ascii)
         self.state = State(source, selection)
-        self._layout, self.origin = Layout(origin.title, self.look), origin
+        self._layout = Layout(origin.title, self.look)
+        self.origin = origin
+        self.main_screen: ExplorerScreen | None = None
         self._type_ahead = TypeAhead(self, super().on_event)
         if not source.golds and JUDGEMENTS.is_file():
             self._layout.message = (
@@ -42,14 +50,44 @@ class Explorer(App[None]):
             )
 
     def on_mount(self) -> None:
+        self.app_resume_signal.subscribe(self, self._resumed)
+        self.app_suspend_signal.subscribe(self, self._suspended, immediate=True)
+
+    def on_load(self) -> None:
+        self._events = asyncio.get_running_loop()
+
+    def _suspended(self, _: object) -> None:
+        self._events = None
+
+    def _resumed(self, _: object) -> None:
+        self.on_load()
         # The terminal forgets the screen while we are suspended.
-        self.app_resume_signal.subscribe(self, lambda _: self.refresh(layout=True))
+        self.refresh(layout=True)
+
+    def stop(self, status: int) -> bool:
+        """Quits, from a signal handler. False if it has no terminal to give back."""
+        if not self._events or self._events.is_closed():
+            return False
+        self._events.call_soon_threadsafe(partial(self.exit, return_code=status))
+        return True
+
+    def get_driver_class(self) -> type[Driver]:
+        usual = super().get_driver_class()
+        if sys.platform != "win32" and usual.__name__ == "LinuxDriver":
+            from colloc_tui.tui.driver import HardyDriver
+
+            return HardyDriver
+        return usual
 
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.Key) and not event.is_forwarded and event.key != "ctrl+c":
             self._type_ahead.add(event)
         else:
+            if isinstance(event, events.Paste):
+                line = event.text.strip()[:LONGEST_PASTE].replace("\t", " ").splitlines()[:1]
+                event.text = printable("".join(line))
             await super().on_event(event)
 
     def get_default_screen(self) -> Screen[None]:
-        return ExplorerScreen(self.state, self._layout, self.origin)
+        self.main_screen = ExplorerScreen(self.state, self._layout, self.origin)
+        return self.main_screen

@@ -19,7 +19,6 @@ from colloc_tui.tui.exporting import Export, typed_path
 from colloc_tui.tui.form import Form, Values
 from colloc_tui.tui.help import FILTERS, help_text
 from colloc_tui.tui.judging import JudgingScreen
-from colloc_tui.tui.loader import Loader
 from colloc_tui.tui.origin import JUDGEMENTS
 from colloc_tui.tui.panels import Pager, Picker, Section
 from colloc_tui.tui.sheet import Page
@@ -110,15 +109,11 @@ class Dialogs:
         self.screen.update()
 
     def export(self) -> None:
-        def run(job: Callable[[], str]) -> None:
-            self.screen.update("Saving…")
-            Loader[str](self.screen, lambda outcome: self.screen.update(str(outcome))).request(job)
-
         if isinstance(self.state.outcome, InputError) and not self.screen.loader.busy:
             self.screen.update("There is nothing to export here.")
         else:
             self.screen.app.push_screen(
-                Export(self.state, self.screen.origin.arguments, run).form(self.look)
+                Export(self.state, self.screen.origin, self.screen.save).form(self.look)
             )
 
     def detail(self, row: dict[str, Any]) -> None:

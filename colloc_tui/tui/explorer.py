@@ -2,6 +2,7 @@
 
 import gc
 import time
+from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
 # An answer that comes sooner is painted once, with no sign of waiting before it.
 PATIENCE = 0.12
 CURSOR_STEPS = 50
+SAVING = "Saving…"
 Answer = tuple[Source, Selection, Shown | InputError]
 
 
@@ -55,6 +57,7 @@ class ExplorerScreen(Screen[None]):
         self.loader: Loader[Answer] = Loader(self, self._answered)
         self._requested = state.request
         self._asked_at = 0.0
+        self.exports: list[Loader[str]] = []  # that are being written
         self._accept(answer(state.source, state.request))
 
     def compose(self) -> ComposeResult:
@@ -65,6 +68,8 @@ class ExplorerScreen(Screen[None]):
 
     def on_unmount(self) -> None:
         self.loader.cancel()
+        for export in self.exports:
+            export.cancel()
 
     def on_resize(self) -> None:
         self.call_after_refresh(self.update)
@@ -85,6 +90,23 @@ class ExplorerScreen(Screen[None]):
                 self._ticker.reset()
         if not self.loader.busy or self.state.is_up_to_date:
             self.sheet.repaint()
+
+    def save(self, job: Callable[[], str]) -> None:
+        """Runs an export beside the keys. The job returns what to tell the user."""
+
+        def show_progress() -> None:
+            if export.fraction and self.page_layout.message.startswith(SAVING):
+                self.update(f"{SAVING} {export.fraction:.0%}")
+
+        def finish(outcome: str | InputError) -> None:
+            ticker.stop()
+            self.exports.remove(export)
+            self.update(str(outcome))
+
+        export, ticker = Loader[str](self, finish), self.set_interval(PATIENCE, show_progress)
+        self.exports.append(export)
+        self.update(SAVING)
+        export.request(job)
 
     def adopt(self, source: Source) -> None:
         self.state.adopt(source)

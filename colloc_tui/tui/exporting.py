@@ -2,16 +2,17 @@
 
 import os
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
 from colloc_tui.errors import InputError
 from colloc_tui.render.export import FIGURE_EXTENSIONS, TABLE_EXTENSIONS, format_of, save
 from colloc_tui.render.look import Look
-from colloc_tui.render.replacing import check_replaceable
+from colloc_tui.render.replacing import Destination
 from colloc_tui.several import numbers
 from colloc_tui.tui.form import Form, Question, Values
+from colloc_tui.tui.origin import Origin
 from colloc_tui.tui.state import State
 from colloc_tui.views.catalog import VIEWS, show
 from colloc_tui.views.options import DEFAULT_ROWS, command_for
@@ -23,10 +24,10 @@ class Export:
     """`run` is handed the job, which returns what to tell the user."""
 
     def __init__(
-        self, state: State, target: Sequence[str], run: Callable[[Callable[[], str]], None]
+        self, state: State, origin: Origin, run: Callable[[Callable[[], str]], None]
     ) -> None:
         self.source: Source = state.source
-        self.request, self.target, self.run = state.request, target, run
+        self.request, self.origin, self.run = state.request, origin, run
         self.paged = VIEWS[self.request.view].paged
         has_chart = bool(state.shown and state.shown.chart)
         self.extensions = TABLE_EXTENSIONS | (FIGURE_EXTENSIONS if has_chart else {})
@@ -71,18 +72,17 @@ class Export:
             request = replace(request, start=0, rows=sizes[0] if sizes else None)
         if chart and request.view == "curves":
             request = replace(request, all_measures=False)
-        results = list(self.target)
+        results = list(self.origin.arguments)
         results += ["--judgements", str(self.source.judgements)] * bool(self.source.judgements)
         return request, path, command_for(request, results, str(path), chart)
 
     def _submit(self, values: Values) -> None:
         request, path, command = self._plan(values)
-        check_replaceable(path, force=True)
-        if self.source.judgements and path.resolve() == self.source.judgements.resolve():
-            raise InputError("That file holds your judgements. Name another.")
+        destination = Destination.of(path, True, self.origin.inputs, self.source)
+        destination.check()
 
         def write(force: bool) -> str:
-            save(show(self.source, request)[2], path, force=force)
+            save(show(self.source, request)[2], replace(destination, force=force))
             return f"Saved {path}\n$ {command}"
 
         if path.exists():
@@ -91,6 +91,12 @@ class Export:
 
 
 def typed_path(text: str) -> Path:
-    if "\0" in text or len(os.fsencode(Path(text).name)) > 240:
+    # Windows copies a path with quotes around it.
+    text = text[1:-1] if re.fullmatch('".+"', text) else text
+    try:
+        is_valid = "\0" not in text and len(os.fsencode(Path(text).name)) <= 240
+    except UnicodeEncodeError:
+        is_valid = False
+    if not is_valid:
         raise InputError("That cannot be the name of a file.")
     return Path(os.path.expanduser(text))  # noqa: PTH111, as Path's own fails on an unknown user

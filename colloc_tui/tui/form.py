@@ -12,6 +12,7 @@ from textual.widgets import Input, Static
 
 from colloc_tui.errors import InputError
 from colloc_tui.render.look import Look
+from colloc_tui.tui.type_ahead import LONGEST_PASTE
 
 Values = dict[str, str]
 
@@ -50,7 +51,8 @@ class Form(ModalScreen[None]):
         self._submit, self._hint, self._suggest = submit, hint, suggest
         self._question: Question | None = None
         self._inputs = {
-            name: Input(look.words(text), compact=True) for name, text in values.items()
+            name: Input(look.words(text), compact=True, max_length=2 * LONGEST_PASTE)
+            for name, text in values.items()
         }
         self._hint_line = Static(classes="hint", markup=False)
         self._fault_line = Static(id="fault", markup=False)

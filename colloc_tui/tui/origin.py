@@ -16,3 +16,4 @@ class Origin:
     title: str
     arguments: Sequence[str]  # with which a command opens the same results
     corpora: Mapping[str, "CorpusSource"]  # whose files can give examples
+    inputs: Sequence[Path] = ()  # which no export may replace

@@ -14,6 +14,8 @@ from textual.message_pump import MessagePump
 
 # A key bubbles up to its binding, that may open or close a dialog, and that may call back.
 _ROUNDS = 3
+# No filter or path is longer, and nobody types further ahead.
+LONGEST_PASTE = 500
 
 
 class TypeAhead:
@@ -22,6 +24,8 @@ class TypeAhead:
         self._keys: deque[events.Key] = deque()
 
     def add(self, key: events.Key) -> None:
+        if len(self._keys) >= LONGEST_PASTE:
+            return
         self._keys.append(key)
         if len(self._keys) == 1:
             self._app.run_worker(self._feed())

@@ -9,6 +9,7 @@ from typing import Any
 import polars as pl
 
 from colloc_tui.errors import InputError
+from colloc_tui.several import not_text
 from colloc_tui.words import fold
 
 _COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
@@ -63,6 +64,10 @@ class Term:
 
 def parse_filter(text: str, columns: Iterable[str]) -> list[Term]:
     """Words may hold a colon (`in:Jahr`), so only a known column before one makes a test."""
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        raise not_text(text) from None
     columns = list(columns)
     by_case = {name.casefold(): name for name in columns}
     terms = []

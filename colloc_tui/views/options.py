@@ -1,11 +1,14 @@
 """The options of the commands and the API as a selection, and a selection as a command."""
 
-import shlex
 from collections.abc import Iterable, Sequence
 from dataclasses import fields
-from typing import Any
+from typing import Any, get_args
+
+import msgspec
+import numpy as np
 
 from colloc_tui.errors import InputError
+from colloc_tui.printing import shell_line
 from colloc_tui.several import Several, names, numbers
 from colloc_tui.views.catalog import VIEWS, relevant
 from colloc_tui.views.names import view_name
@@ -15,6 +18,12 @@ DEFAULT_ROWS = 100
 _DERIVED = {"view", "thresholds", "measures", "all_measures", "lead", "rival", "n", "depth"}
 _DERIVED |= {"start", "rows", "pins", *LISTED.values()}
 _DIRECT = [field.name for field in fields(Selection) if field.name not in _DERIVED]
+_KINDS: dict[object, str] = {
+    str: "one name",
+    int: "a whole number",
+    float: "a number",
+    bool: "True or False",
+}
 
 
 def selection_of(
@@ -23,8 +32,8 @@ def selection_of(
     threshold: Several = None,
     measure: Several = None,
     n: Several = None,
-    start: int = 1,
-    pin: Iterable[Sequence[Any]] = (),
+    start: int | None = 1,
+    pin: Iterable[Sequence[Any]] | None = (),
     for_explorer: bool = False,
     **options: Any,
 ) -> Selection:
@@ -32,10 +41,9 @@ def selection_of(
     view = view_name(view)
     for option in set(options) - set(_DIRECT):
         raise InputError.unknown("option", option, ["threshold", "measure", "n", "pin", *_DIRECT])
-    for axis in LISTED:
-        if isinstance(options.get(axis), list | tuple):
-            options[axis] = ",".join(options[axis]) or None
-    whole = VIEWS[view].paged and n == "all"
+    options = {name: _typed(name, value) for name, value in options.items() if value is not None}
+    start = 1 if start is None else _typed("start", start)
+    whole = VIEWS[view].paged and names(n) == ("all",)
     depths = () if whole else numbers(n, "n")
     reads = VIEWS[view].options
     most = ("lead" in reads) + ("rival" in reads)
@@ -52,7 +60,7 @@ def selection_of(
         depth=depths[0] if depths else DEFAULT_DEPTH,
         start=start - 1,
         rows=None if whole else depths[0] if depths else DEFAULT_ROWS,
-        pins=tuple(Pin(g, c, x, numbers(t, "A pin's threshold")[0], m) for g, c, x, t, m in pin),
+        pins=tuple(map(_pin, pin or ())),
         **options,
     )
     given = [name for name, value in options.items() if value not in (None, False, "")]
@@ -66,6 +74,33 @@ def selection_of(
         if not for_explorer and (reason := _why_useless(option, selection)):
             raise InputError(f"--{option.replace('_', '-')} can do nothing: {reason}.")
     return selection
+
+
+def _typed(name: str, value: Any) -> Any:
+    """A keyword's value as its flag would give it."""
+    if isinstance(value, np.generic):
+        value = value.item()
+    is_several = isinstance(value, Iterable) and not isinstance(value, str)
+    if name in LISTED:
+        return ",".join(map(str, value if is_several else [value])) or None
+    if name == "filter" and is_several:
+        return " ".join(map(str, value))
+    kind = next(field.type for field in fields(Selection) if field.name == name)
+    if isinstance(value, str) and kind in (str, str | None):
+        return value
+    try:
+        return msgspec.convert(value, kind, strict=False)
+    except msgspec.ValidationError:
+        wanted = _KINDS[next(iter(get_args(kind)), kind)]
+        raise InputError(f"{name} takes {wanted}, not {value!r}.") from None
+
+
+def _pin(setting: Sequence[Any]) -> Pin:
+    is_whole = isinstance(setting, list | tuple) and len(setting) == len(AXES)
+    if not is_whole or len(threshold := numbers(setting[3], "A pin's threshold")) != 1:
+        raise InputError(f"pin takes a list of settings, each of them ({', '.join(AXES)}).")
+    gold, corpus, context, _, measure = map(str, setting)
+    return Pin(gold, corpus, context, threshold[0], measure)
 
 
 def _why_useless(option: str, selection: Selection) -> str | None:
@@ -123,5 +158,6 @@ def command_for(selection: Selection, results: Sequence[str], output: str, chart
         add("--n", selection.depth if "depth" in view.options else selection.n)
     for pin in selection.pins:
         words += ["--pin", *map(str, pin)]
-    add("-o", output)
-    return shlex.join(words)
+    # A short flag would take the = for a part of its value.
+    add("--output" if output.startswith("-") else "-o", output)
+    return shell_line(words)

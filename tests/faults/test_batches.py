@@ -10,6 +10,7 @@ from colloc_tui import InputError
 from colloc_tui.cli import output
 from colloc_tui.cli.output import Output
 from colloc_tui.render.export import TABLE_EXTENSIONS
+from colloc_tui.render.replacing import Destination
 from colloc_tui.views.shown import Shown, plain_table
 from tests import made_up
 
@@ -26,9 +27,9 @@ def stream(notes):
 @pytest.mark.parametrize(("extension", "format"), TABLE_EXTENSIONS.items())
 def test_batches_make_the_same_file_as_a_whole_table(tmp_path, capsys, extension, format):
     whole, parts, notes = tmp_path / f"whole{extension}", tmp_path / f"parts{extension}", []
-    Output(parts, format, False, False).write_batches(stream(notes), notes)
+    Output(Destination(parts), format).write_batches(stream(notes), notes)
     assert "The last word." in capsys.readouterr().err + parts.read_text("latin-1")
-    Output(whole, format, False, False).write(Shown(plain_table(TABLE), notes=notes))
+    Output(Destination(whole), format).write(Shown(plain_table(TABLE), notes=notes))
     if format == "parquet":
         assert pl.read_parquet(parts).equals(TABLE)
     else:
@@ -38,7 +39,7 @@ def test_batches_make_the_same_file_as_a_whole_table(tmp_path, capsys, extension
 
 @pytest.mark.parametrize("format", ["csv", "json", "parquet"])
 def test_no_rows_are_still_a_table(tmp_path, format):
-    Output(tmp_path / "a", format, False, False).write_batches(iter([TABLE.clear()]), [])
+    Output(Destination(tmp_path / "a"), format).write_batches(iter([TABLE.clear()]), [])
     read = getattr(pl, f"read_{format}")(tmp_path / "a")
     assert read.is_empty() and read.columns == ([] if format == "json" else TABLE.columns)
 
@@ -54,7 +55,7 @@ def test_written_batches_are_let_go(tmp_path, format):
             made.append(weakref.ref(frame))
             yield frame
 
-    Output(tmp_path / "a", format, False, False).write_batches(frames(), [])
+    Output(Destination(tmp_path / "a"), format).write_batches(frames(), [])
     assert len(made) == 10
 
 
@@ -62,7 +63,7 @@ def test_a_terminal_gets_the_first_rows_and_their_number(capsys, monkeypatch):
     monkeypatch.setattr(output, "MOST_ROWS_ON_TERMINAL", 150)
     monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
     notes = []
-    Output(None, "table", False, False).write_batches(stream(notes), notes)
+    Output(None, "table").write_batches(stream(notes), notes)
     *rows, note, count = capsys.readouterr().out.splitlines()
     assert len(rows) == 1 + 150
     assert "The last word." in note and f"The first 150 of {TABLE.height} rows" in count
@@ -75,5 +76,5 @@ def test_a_fault_between_batches_leaves_no_file(tmp_path, format):
         raise InputError("The corpus has changed.")
 
     with pytest.raises(InputError, match="corpus has changed"):
-        Output(tmp_path / "a", format, False, False).write_batches(frames(), [])
+        Output(Destination(tmp_path / "a"), format).write_batches(frames(), [])
     assert not list(tmp_path.iterdir())

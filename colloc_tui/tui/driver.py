@@ -1,0 +1,76 @@
+"""Textual's driver for POSIX terminals, made to bear what real ones do.
+
+Its own dies of a byte that is not UTF-8, and spins or hangs once the terminal has closed.
+"""
+
+import codecs
+import io
+import os
+import select
+import signal
+import sys
+from contextlib import suppress
+from typing import Any
+
+from textual import events
+from textual._xterm_parser import XTermParser
+from textual.drivers.linux_driver import LinuxDriver
+
+from colloc_tui.tui.type_ahead import LONGEST_PASTE
+
+_QUIET_SECONDS = 0.1
+
+
+class _Screen(io.TextIOWrapper):
+    """If a write failed, Textual's writer would end, and the app wait for it for ever."""
+
+    def write(self, text: str, /) -> int:
+        with suppress(OSError):
+            super().write(text)
+        return len(text)
+
+    def flush(self) -> None:
+        with suppress(OSError):
+            super().flush()
+
+
+class HardyDriver(LinuxDriver):
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        # Textual draws on stderr, which the user may have closed or sent to a log.
+        stdout, stdin = sys.__stdout__, sys.__stdin__
+        assert stdout and stdin
+        terminal = io.FileIO(stdout.fileno(), "w", closefd=False)
+        self._file = _Screen(io.BufferedWriter(terminal), stdout.encoding, "replace")
+        self._encoding = stdin.encoding
+
+    def run_input_thread(self) -> None:
+        decode = codecs.getincrementaldecoder(self._encoding)("replace").decode
+        parser, is_flooded = XTermParser(), False
+        while not self.exit_event.is_set():
+            data = self._read()
+            if data is None:
+                self._app.call_later(self._app.exit, return_code=128 + signal.SIGHUP)
+                return
+            # A terminal that does not mark a paste sends it as keys, which would all be commands.
+            # They are dropped until there is a pause.
+            is_flooded = is_flooded and bool(data)
+            text = "" if is_flooded else decode(data)
+            messages = [*(parser.feed(text) if text else ()), *parser.tick()]
+            if sum(isinstance(message, events.Key) for message in messages) > LONGEST_PASTE:
+                is_flooded = True
+                self.write("\a")
+                continue
+            for message in messages:
+                self.process_message(message)
+
+    def _read(self) -> bytes | None:
+        """Nothing after a pause, and None once the terminal has closed."""
+        try:
+            if not select.select([self.fileno], [], [], _QUIET_SECONDS)[0]:
+                return b""
+            return os.read(self.fileno, 4096) or None
+        except BlockingIOError:
+            return b""
+        except OSError:
+            return None
