@@ -11,7 +11,7 @@ import click
 import polars as pl
 from rich.console import Console
 
-from colloc_tui.cli.messages import clear_bars, tell, waiting
+from colloc_tui.cli.messages import clear_bars, pulsing, tell, waiting
 from colloc_tui.cli.stdout import require_stdout, send
 from colloc_tui.errors import InputError
 from colloc_tui.render.encoders import FOR_PROGRAMS, encode_rows
@@ -68,6 +68,10 @@ class Output:
         format = format_of(path, FIGURE_EXTENSIONS)
         return cls(_destination(path, force), format)
 
+    @property
+    def path(self) -> Path | None:
+        return self.file.path if self.file else None
+
     def of_results(self, source: Source) -> "Output":
         """Also spares the files that these results know of."""
         if not (file := self.file):
@@ -94,7 +98,8 @@ class Output:
         """
         frames = chain([next(frames)], frames)
         if self.format in FOR_PROGRAMS:
-            with waiting(self._label):
+            # Only the maker of the frames knows how far it is.
+            with pulsing(self._label):
                 if self.file:
                     save_rows(frames, self.file, self.format)
                 else:
@@ -109,7 +114,7 @@ class Output:
 
     @property
     def _label(self) -> str:
-        return f"Writing {self.file.path.name}" if self.file else "Writing"
+        return f"Writing {self.path.name}" if self.path else "Writing"
 
     @property
     def _is_table_on_terminal(self) -> bool:

@@ -170,7 +170,7 @@ def test_an_exported_list_that_was_filled_in_is_a_gold_standard():
     assert listed["tp"].to_list() == labels + [None] * (table.height - 20)
     expected = naive.precision(listed["score"], listed["tp"], 20)
     assert results.report(measure="t", threshold=1, n=20)["p@20"][0] == pytest.approx(expected)
-    with pytest.raises(InputError, match="not as colloc-tui wrote it"):
+    with pytest.raises(InputError, match="is an input"):
         results.export("best.csv", "list")
 
 
