@@ -13,7 +13,8 @@ import polars as pl
 
 from benchmarks.counting_corpora import NODES, VERTICAL_COLUMNS, corpus_file
 from benchmarks.timing import COMMAND, Figures, Run, best_of, run_process
-from colloc_tui.counting.count import count_corpus, even_shard_bytes
+from colloc_tui.counting.count import count_corpus
+from colloc_tui.counting.reading import CorpusReader, even_shard_bytes
 from colloc_tui.formats.candidates import COUNTS, PAIR, Candidates
 from colloc_tui.formats.corpora.corpus import Corpus, open_corpus
 from colloc_tui.formats.corpora.ngrams import read_ngrams
@@ -179,8 +180,9 @@ def _cost(label: str, corpus: Path) -> Figures:
 
 
 def _tables(path: Path, contexts: list[str], nodes: list[str] | None) -> dict[str, Candidates]:
-    tables = count_corpus(_opened(path), contexts, nodes=nodes, all_words=nodes is None).tables
-    return dict(zip(tables, parallel_map(tables.__getitem__, tables), strict=True))
+    reader = CorpusReader(_opened(path))
+    counts = count_corpus(reader, contexts, nodes=nodes, all_words=nodes is None)
+    return dict(zip(contexts, parallel_map(counts.table, contexts), strict=True))
 
 
 def _opened(path: Path) -> Corpus:

@@ -1,11 +1,12 @@
 """Spreading work over the cores or a cluster, and following it."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TypeVar
 
 import polars as pl
@@ -24,11 +25,20 @@ class Cluster:
 
     executor: Executor
     slots: int
+    sees: Callable[[Path], bool] = Path.exists  # whether the workers have this folder
 
 
 def cores() -> int:
     """The threads that we may use. Polars decides, so POLARS_MAX_THREADS caps both."""
     return max(pl.thread_pool_size() // _sharers.get(), 1)
+
+
+def memory() -> int:
+    """The bytes that this machine has."""
+    # Imported here: few jobs ask.
+    import psutil
+
+    return int(psutil.virtual_memory().total)
 
 
 @contextmanager
@@ -48,7 +58,7 @@ def checkpoint(fraction: float | None = None) -> None:
 
 def parallel_map(
     task: Callable[[Item], Outcome], items: Iterable[Item], cluster: Cluster | None = None
-) -> Iterator[Outcome]:
+) -> Generator[Outcome, None, None]:
     """Like `map`, on threads or a cluster. Only a few items are in memory at a time."""
     slots = cluster.slots if cluster else cores()
     if slots == 1 and not cluster:
@@ -78,3 +88,23 @@ def share_of_work(steps: Sequence[Item]) -> Iterator[Item]:
     for done, step in enumerate(steps):
         checkpoint(done / len(steps))
         yield step
+
+
+@contextmanager
+def watching(watch: Callable[[float | None], None] | None) -> Iterator[None]:
+    token = watcher.set(watch)
+    try:
+        yield
+    finally:
+        watcher.reset(token)
+
+
+def part_of_work(start: float, share: float) -> AbstractContextManager[None]:
+    """Within it, the fractions from 0 to 1 are reported as those from `start` over `share`."""
+    outer = watcher.get()
+
+    def watch(fraction: float | None) -> None:
+        if outer:
+            outer(None if fraction is None else start + share * fraction)
+
+    return watching(watch)

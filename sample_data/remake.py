@@ -9,6 +9,7 @@ from pathlib import Path
 import polars as pl
 
 from colloc_tui.counting.count import count_corpus
+from colloc_tui.counting.reading import CorpusReader
 from colloc_tui.formats.candidates import COUNTS, PAIR
 from colloc_tui.formats.corpora.corpus import open_corpus
 
@@ -74,9 +75,12 @@ def main() -> None:
     (HERE / "tables").mkdir(exist_ok=True)
     for name, sources in CORPORA.items():
         corpus = open_corpus([f"{source}.conllu" for source in sources], arguments.parsed)
-        counts = count_corpus(corpus, CONTEXTS, nodes=nodes, collocates=sorted(lexicon))
+        counts = count_corpus(
+            CorpusReader(corpus), CONTEXTS, nodes=nodes, collocates=sorted(lexicon)
+        )
         study += f"\n[corpus.{name}]\ntokens = {counts.tokens}\n\n[corpus.{name}.tables]\n"
-        for context, table in counts.tables.items():
+        for context in counts.contexts:
+            table = counts.table(context)
             file = f"tables/{name}-{context.replace('/', '').lower()}.parquet"
             rows = table.with_words().select(*PAIR, *COUNTS)
             rows.write_parquet(HERE / file, compression_level=19, statistics=False)

@@ -63,3 +63,26 @@ def run(tmp_path):
         return done
 
     return run
+
+
+@pytest.fixture
+def little_memory(monkeypatch):
+    """Call it, and a small corpus goes the way of a huge one: by ranges, parts and stretches."""
+
+    def limit(size=300, first_pass=True):
+        limits = {
+            "counting.counts.LEAST_WORK_IN_A_RANGE": size,
+            "counting.counts.MOST_WORK_AT_ONCE": size,
+            "counting.tables.MOST_ROWS_IN_A_PART": size // 5,
+            "study.counted.MOST_ROWS_IN_ONE_FILE": 0,
+            "store.data.MOST_ROWS_IN_A_STRETCH": size // 3,
+            "study.labelling.MOST_ROWS_COMPARED": size,
+        }
+        if first_pass:
+            limits["counting.tally.MOST_PAIRS_HELD"] = size // 10
+            limits["counting.first_pass.MOST_WORK_IN_A_BLOCK"] = size
+            limits["counting.first_pass.MOST_TOKENS_HELD"] = 4 * size
+        for name, value in limits.items():
+            monkeypatch.setattr(f"colloc_tui.{name}", value)
+
+    return limit

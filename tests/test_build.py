@@ -14,6 +14,7 @@ from filelock import FileLock
 
 import colloc_tui
 from colloc_tui import InputError
+from colloc_tui.cache import cache_root
 from colloc_tui.counting import count as counting
 from colloc_tui.study import ready_made, table_task
 from tests import made_up
@@ -46,7 +47,7 @@ def work(monkeypatch):
 
     spy(counting, "count_corpus", "counted", lambda _, contexts: contexts)
     spy(ready_made, "read_table", "read", lambda path, *_: [path.name])
-    spy(table_task, "rank", "ranked", lambda *_: [1])
+    spy(table_task, "_rank", "ranked", lambda *_: [1])
 
     def since_last():
         taken = {kind: list(items) for kind, items in done.items() if items}
@@ -98,7 +99,7 @@ def test_a_corpus_is_counted_again_only_for_new_nodes_or_contexts(tmp_path, text
 
 @pytest.mark.parametrize("hashed", [0, 2**20])
 def test_the_cache_never_shows_stale_results(tmp_path, monkeypatch, hashed):
-    monkeypatch.setattr("colloc_tui.study.fingerprints.LARGEST_HASHED", hashed)
+    monkeypatch.setattr("colloc_tui.stamps.LARGEST_HASHED", hashed)
     path = tmp_path / "table.tsv"
     for f in (3, 4):
         path.write_text(f"node\tcollocate\tf\na\tb\t{f}\n")
@@ -165,6 +166,7 @@ def versions(tmp_path, text):
         made_up.write_tsv(made_up.table(seed), tmp_path / "table.tsv")
         made_up.write_tsv(made_up.gold(made_up.table(seed)), tmp_path / "gold.tsv")
         built.append(colloc_tui.build(study, tmp_path / name))
+    shutil.rmtree(cache_root())  # or other builds would only copy these
     return study, *built
 
 
@@ -174,6 +176,7 @@ def check_after_mishap(versions, folder):
     assert contents(colloc_tui.build(study, folder)) == contents(new)
     assert files_in(folder) == files_in(new.path)
     shutil.rmtree(folder)
+    shutil.rmtree(cache_root())
     return state
 
 
@@ -219,7 +222,7 @@ def test_a_build_whose_disk_fills_at_any_write_loses_nothing(tmp_path, versions,
 
 def test_a_resumed_build_keeps_its_counts(tmp_path, versions, work, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(table_task, "rank", lambda *_: sys.exit())
+        patch.setattr(table_task, "_rank", lambda *_: sys.exit())
         with pytest.raises(SystemExit):
             colloc_tui.build(versions[0], tmp_path / "results")
     with pytest.raises(InputError, match="partial"):

@@ -57,7 +57,11 @@ def test_ranks_and_heads_are_those_of_a_full_sort(monkeypatch, distinct_f2, sift
     measures = [each.measure() for each in choose(["paper"], table.rows.columns, {})]
     marked = np.arange(0, ROWS, 97)
     marks = Marks(marked, np.ones(len(marked), bool), len(marked), "complete")
-    ranked = ranker.rank(table, measures, thresholds, {"gold": marks}, head_size=50)
+    rows = table.rows[marked].with_columns(row=marked)
+    in_stretches = ranker.Ranker(rows, measures, thresholds, ROWS, head_size=50)
+    for stretch in np.split(np.arange(ROWS), [10, ROWS // 3]):
+        in_stretches.add(table.take(stretch), start=stretch[0])
+    ranked = in_stretches.ranked({"gold": marks}, {})
 
     heads = set()
     for measure, keys in zip(measures, sort_keys(measures, table.rows, ROWS), strict=True):

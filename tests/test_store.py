@@ -12,7 +12,7 @@ from polars.testing import assert_frame_equal
 import colloc_tui
 from colloc_tui import InputError
 from colloc_tui.store.data import DataFiles
-from colloc_tui.store.manifest import FORMAT
+from colloc_tui.store.manifest import FORMAT, checksum_of
 from colloc_tui.views.names import DESCRIPTIONS
 from tests.made_up import VIEWS_WITHOUT_N
 
@@ -27,6 +27,7 @@ def copy(study, tmp_path):
 def edit_manifest(folder, change):
     manifest = json.loads((folder / "colloc-results.json").read_text())
     change(manifest)
+    manifest["checksum"] = checksum_of(json.dumps(manifest).encode())
     (folder / "colloc-results.json").write_text(json.dumps(manifest))
 
 

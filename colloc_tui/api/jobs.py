@@ -1,6 +1,6 @@
 """Counting, scoring, checking and building. `**reading` takes those of `reading_options.py`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Generator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -16,8 +16,8 @@ from colloc_tui.measures.measure import Formula, apply_function, sort_keys
 from colloc_tui.questions import Subject, about
 from colloc_tui.reading_options import CORPUS, COUNTING, GOLD, LIST, SCORES, WORDS
 from colloc_tui.several import Several, names, numbers
-from colloc_tui.study.build import Progress, build_study
-from colloc_tui.study.fingerprints import cache_folder
+from colloc_tui.study.build import build_study
+from colloc_tui.study.progress import Progress
 from colloc_tui.study.reading import File, Reading
 from colloc_tui.study.sources import Data, Golds, as_source, as_sources, study_of
 from colloc_tui.study.study import Study, check_own_measures
@@ -37,13 +37,18 @@ def count(
 
     With several contexts or subcorpora, a column `context` or `corpus` comes first.
     """
-    return counted(files, context, Reading.of(reading), progress)[0]
+    return pl.concat(counted(files, context, Reading.of(reading), progress, []))
 
 
 def counted(
-    files: File | Sequence[File], context: Several, reading: Reading, progress: Progress | None
-) -> tuple[pl.DataFrame, list[str]]:
-    """The rows, and notes."""
+    files: File | Sequence[File],
+    context: Several,
+    reading: Reading,
+    progress: Progress | None,
+    notes: list[str],
+    output: Path | None = None,
+) -> Generator[pl.DataFrame, None, None]:
+    """As `count_study` gives them."""
     from colloc_tui.study.count_only import count_study
 
     reading.refuse(GOLD, "count takes no gold standard")
@@ -52,14 +57,18 @@ def counted(
         reading.refuse(LIST, "there is no file with a word list")
     if not names(context):
         raise InputError("Name a context, such as L5/R5.")
+    sources = as_sources(files)
+    paths = [path for path in sources if isinstance(path, Path)]
+    if not paths or len(paths) < len(sources):
+        raise InputError("Name the files of a corpus. A data frame cannot be counted.")
     study = Study(
-        reading.lone_corpus([path for path in as_sources(files) if isinstance(path, Path)]),
+        reading.lone_corpus(paths),
         contexts=list(dict.fromkeys(map(canonical_context, names(context)))),
         lists=lists,
         keep_case=bool(reading.get("keep_case")),
         all_words=bool(reading.get("all_words")),
     )
-    return count_study(study, progress or (lambda _: None))
+    return count_study(study, progress or (lambda _: None), notes, output)
 
 
 def score(
@@ -144,11 +153,12 @@ def build(
 def built(
     study: Study, output: File | None, progress: Progress | None, scheduler: str | None, fresh: bool
 ) -> "Results":
-    from colloc_tui.api.results import open_results
+    from colloc_tui.api.results import Results
+    from colloc_tui.views.source import Source
 
-    folder = cache_folder(study) if output is None else Path(output)
-    build_study(study, folder, progress=progress, scheduler=scheduler, fresh=fresh, wait=not output)
-    return open_results(folder)
+    folder = None if output is None else Path(output)
+    store = build_study(study, folder, progress=progress, scheduler=scheduler, fresh=fresh)
+    return Results(Source(store))
 
 
 def check(source: Data | Sequence[File], *, gold: Golds = None, **reading: Any) -> pl.DataFrame:

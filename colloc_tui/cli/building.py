@@ -1,9 +1,8 @@
 """The commands that read the user's files: build, count and score."""
 
+from contextlib import closing
 from pathlib import Path
 from typing import Any
-
-import polars as pl
 
 from colloc_tui.api import jobs
 from colloc_tui.api.results import Results
@@ -53,13 +52,15 @@ def build(
 def count(files: tuple[Path, ...], context: tuple[str, ...], **options: Any) -> None:
     from colloc_tui.cli.output import Output
 
-    def work(answers: Answers) -> tuple[pl.DataFrame, list[str]]:
+    def work(answers: Answers) -> None:
+        notes: list[str] = []
         with progress() as report:
-            return jobs.counted(files, context, Reading.of(options, answers), report)
+            reading = Reading.of(options, answers)
+            with closing(jobs.counted(files, context, reading, report, notes, output.path)) as rows:
+                output.write_batches(rows, notes)
 
     output = Output.taken_from(options)
-    rows, notes = with_answers(work)
-    output.write(Shown(plain_table(rows), notes=notes))
+    with_answers(work)
 
 
 def score(table: Path, measure: tuple[str, ...], formula: tuple[str, ...], **options: Any) -> None:

@@ -190,6 +190,17 @@ def measures(**options: Any) -> None:
     measures(**options)
 
 
+@main.command(short_help="Show what the cache holds, or clear it.")
+@click.option("--clear", is_flag=True, help="Delete all that no running job uses.")
+@click.option("--limit", metavar="SIZE", help="From now on, keep at most this much, such as 50GB.")
+@flags.together(flags.output, flags.ascii)
+def cache(**options: Any) -> None:
+    """Show the tokens, parses and results that are kept so that no work is done twice."""
+    from colloc_tui.cli.caching import cache
+
+    cache(**options)
+
+
 def run() -> None:
     try:
         process.prepare()

@@ -10,7 +10,7 @@ from colloc_tui.cli.bars import Bars, rate
 from colloc_tui.printing import printable
 
 if TYPE_CHECKING:
-    from colloc_tui.study.build import Progress
+    from colloc_tui.study.progress import Progress
 
 LOG_EVERY_SECONDS = 30
 # Takes a label, the fraction that is done if that is known, and the tokens so far.

@@ -100,7 +100,6 @@ def _built(
     """Whatever the flags select is added to what would be built without them."""
     # Imported here: opening a results folder does not need the readers.
     from colloc_tui.study.build import build_study
-    from colloc_tui.study.fingerprints import cache_folder
     from colloc_tui.study.reading import Reading
     from colloc_tui.study.sources import study_of
 
@@ -116,12 +115,11 @@ def _built(
         numbers(options["threshold"], "--threshold"),
         names(options["measure"]),
     )
-    folder = cache_folder(study)
     with progress() as report:
-        build_study(study, folder, progress=report, wait=True)
+        store = build_study(study, None, progress=report)
     # Flags that have added to the study would select in another command, so that gets the folder.
     # So it does where flags cannot say how the study was read.
     is_plain = study is usual and not answers and not (selected and reading.keys() & GOLD)
     arguments = [*map(str, target), *(f"--gold={gold}" for gold in golds), *flags_of(reading)]
-    source = Source(Store.open(folder), judgements)
-    return Opened(source, arguments if is_plain else [str(folder)], study.corpora)
+    source = Source(store, judgements)
+    return Opened(source, arguments if is_plain else [str(store.folder)], study.corpora)

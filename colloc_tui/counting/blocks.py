@@ -1,21 +1,17 @@
 """A corpus's tokens in order, with their documents, less the sentences that a subcorpus lacks."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
-from functools import partial
+from dataclasses import dataclass
 
 import numpy as np
-import polars as pl
 
 from colloc_tui.counting.options import CountingOptions
+from colloc_tui.counting.reading import CorpusReader, Extras, ShardReader
 from colloc_tui.errors import InputError
 from colloc_tui.formats.corpora.coding import Coded, Indices, Mask
-from colloc_tui.formats.corpora.corpus import Corpus
-from colloc_tui.formats.corpora.shards import Shard
 from colloc_tui.formats.corpora.tokens import Arcs, DocumentStart, Tokens
-from colloc_tui.work import Cluster, parallel_map
+from colloc_tui.work import parallel_map
 
-_FILE = ""  # the element of a document that is a file
 _MOST_VALUES = 1000  # that are remembered of each attribute
 
 
@@ -35,7 +31,9 @@ class Block:
         places = np.flatnonzero(kept)
 
         def cut(column: Coded) -> Coded:
-            return Coded(column.words, column.codes.take(places))
+            codes = column.codes.take(places)
+            used = np.bincount(codes, minlength=len(column.words)) > 0
+            return Coded(column.words.filter(used), (np.cumsum(used) - 1).take(codes))
 
         arcs = tokens.arcs
         if arcs:
@@ -101,18 +99,11 @@ class Documents:
 
 
 def read_blocks(
-    corpus: Corpus,
-    options: CountingOptions,
-    documents: Documents,
-    shard_bytes: int,
-    forms: bool,
-    cluster: Cluster | None = None,
+    reader: CorpusReader, options: CountingOptions, documents: Documents, forms: bool
 ) -> Iterator[Block]:
-    # Tasks travel without the list of files, which may be long.
-    read = partial(_read_shard, replace(corpus, files=()), shard_bytes, forms)
-    shards = corpus.cutter(shard_bytes).shards(corpus.files)
+    shards = reader.shards(Extras(forms, documents=True))
     sentences = 0
-    for tokens, share in parallel_map(read, shards, cluster):
+    for tokens, share in parallel_map(_read_shard, shards, reader.cluster):
         numbers, chosen = documents.follow(tokens)
         if options.share < 1:
             chosen &= _draws(sentences, len(chosen)) < options.share
@@ -132,47 +123,7 @@ def _draws(first: int, size: int) -> np.ndarray:
     return stream.random_raw(size) / 2**64
 
 
-def _read_shard(corpus: Corpus, size: int, forms: bool, shard: Shard) -> tuple[Tokens, int]:
-    parts = []
-    parse = partial(corpus.tokens, forms=forms, documents=True)
-    for piece, tokens in corpus.cutter(size).read_apart(shard, parse):
-        opening = (DocumentStart(0, _FILE, {"file": piece.path.name}),) if piece.opens_file else ()
-        parts.append(replace(tokens, documents=(*opening, *tokens.documents)))
-    return joined(parts), sum(piece.share for piece in shard)
-
-
-def joined(parts: Sequence[Tokens]) -> Tokens:
-    """One after the other. A word may then have several codes."""
-    if len(parts) == 1:
-        return parts[0]
-    starts = np.cumsum([0, *(len(part.units.codes) for part in parts)]).tolist()
-    placed = list(zip(parts, starts, strict=False))
-    nothing = np.zeros(0, np.intp)
-
-    def shifted(arrays: Sequence[tuple[Indices, int]]) -> Indices:
-        return np.concatenate([nothing, *(values + start for values, start in arrays)])
-
-    def column(columns: Sequence[Coded]) -> Coded:
-        firsts = np.cumsum([0, *(len(each.words) for each in columns)]).tolist()
-        words = pl.concat(
-            [pl.Series(dtype=pl.String), *(each.words for each in columns)], rechunk=True
-        )
-        return Coded(
-            words, shifted([(c.codes, at) for c, at in zip(columns, firsts, strict=False)])
-        )
-
-    arcs, parsed = None, [(part.arcs, start) for part, start in placed if part.arcs]
-    if parsed:
-        heads = shifted([(each.heads, start) for each, start in parsed])
-        dependents = shifted([(each.dependents, start) for each, start in parsed])
-        arcs = Arcs(heads, dependents, column([each.relations for each, _ in parsed]))
-    untagged = (Coded(pl.Series([""]), np.zeros_like(part.units.codes)) for part in parts)
-    tags = [part.tags or blank for part, blank in zip(parts, untagged, strict=True)]
-    return Tokens(
-        column([part.units for part in parts]),
-        np.append(0, shifted([(part.bounds[1:], start) for part, start in placed])),
-        column(tags) if any(part.tags for part in parts) else None,
-        arcs,
-        column([p.forms or p.units for p in parts]) if any(p.forms for p in parts) else None,
-        tuple(replace(d, position=d.position + at) for part, at in placed for d in part.documents),
-    )
+def _read_shard(shard: ShardReader) -> tuple[Tokens, int]:
+    (tokens,) = shard.blocks()
+    assert isinstance(tokens, Tokens)
+    return tokens, shard.share

@@ -11,6 +11,7 @@ from colloc_tui.counting.contexts import context_of
 from colloc_tui.counting.count import likely_annotation
 from colloc_tui.counting.occurrences import Occurrences
 from colloc_tui.counting.options import CountingOptions
+from colloc_tui.counting.reading import CorpusReader
 from colloc_tui.counting.words import Words, without_class
 from colloc_tui.formats.corpora.corpus import Corpus
 from colloc_tui.formats.corpora.tokens import Tokens
@@ -45,7 +46,8 @@ def find_lines(
         return
     pair = fold(pl.Series([node, collocate]), keep_case, options.language)
     annotation = likely_annotation(corpus, options)
-    for block in read_blocks(corpus, options, Documents(options.where), _SHARD_BYTES, forms=True):
+    reader = CorpusReader(corpus, shard_bytes=_SHARD_BYTES)
+    for block in read_blocks(reader, options, Documents(options.where), forms=True):
         words = Words.of(block.tokens, options, annotation.tagset, keep_case)
         is_node, is_collocate = ((without_class(words.words) == word).to_numpy() for word in pair)
         found = Occurrences(block.tokens, words, counted, annotation, is_node).of(

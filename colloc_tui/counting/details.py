@@ -7,9 +7,10 @@ from functools import partial
 import numpy as np
 import polars as pl
 
-from colloc_tui.counting.blocks import Block, joined
+from colloc_tui.counting.blocks import Block
 from colloc_tui.counting.contexts import Context
 from colloc_tui.counting.job import Job
+from colloc_tui.counting.joining import joined
 from colloc_tui.counting.occurrences import Links, Occurrences
 from colloc_tui.counting.pairs import is_first
 from colloc_tui.formats.corpora.coding import Indices, Mask

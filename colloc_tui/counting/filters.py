@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 import numpy as np
 import polars as pl
 
-from colloc_tui.counting.pairs import Numbers, totals
+from colloc_tui.counting.pairs import Numbers
 from colloc_tui.counting.tally import LEXICAL, TAGGED, TOKENS, Tally
 from colloc_tui.counting.words import tag_counts, without_class
 from colloc_tui.errors import InputError
@@ -25,6 +25,7 @@ class Filters:
     stop_words: tuple[str, ...] | None
     all_words: bool
     lexical_tags: tuple[str, ...] | None
+    from_ngrams: bool = False
 
     def by_spelling(self, words: pl.Series) -> tuple[Mask, Mask]:
         """The possible nodes and collocates. Tags can only be judged over the whole corpus."""
@@ -38,6 +39,9 @@ class Filters:
                 chosen = among(listed) & (words != "")
             else:
                 chosen = words != "" if self.all_words else words.str.contains(r"\p{L}")
+            if self.from_ngrams:
+                # Web1T5's stand-in for rare words is a token, but no word.
+                chosen &= words.str.to_lowercase() != "<unk>"
             return (chosen & ~among(self.stop_words) if self.stop_words else chosen).to_numpy()
 
         return allowed(self.nodes), allowed(self.collocates)
@@ -67,7 +71,7 @@ class Filters:
             holds = tags.words.str.strip_chars().is_in(pl.Series(chosen, dtype=pl.String).implode())
             some = holds.to_numpy().take(tags.codes)
             if counts is not None:
-                tally.marginals[name] = totals(words, counts * some, len(tally.words))
+                tally.add(name, words, counts * some)
             elif holds.all():
                 tally.marginals[name] = tally.marginals[TOKENS]
             else:

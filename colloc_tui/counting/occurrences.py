@@ -30,11 +30,12 @@ class Occurrences:
             first = second = np.zeros(0, np.intp)
             if tokens.arcs:
                 first, second = arcs_in(context, tokens.arcs, annotation.own_relations)
-            self._words, order, _ = by_word(self.nodes.take(first), is_node, first[:0])
+            nodes = self.nodes.take(first)
+            self._words, order, _ = by_word(nodes, np.flatnonzero(is_node.take(nodes)), first[:0])
             self._places, self._partners = first.take(order), second.take(order)
         else:
             self._words, self._places, self._sentences = by_word(
-                self.nodes, is_node, tokens.bounds[1:]
+                self.nodes, np.flatnonzero(is_node.take(self.nodes)), tokens.bounds[1:]
             )
 
     def of(self, among: range, is_collocate: Mask) -> tuple[Indices, Indices]:

@@ -36,5 +36,9 @@ class CountingOptions(Options, frozen=True):
                 raise InputError.unknown("word class", name, UPOS)
 
     @property
+    def needs_forms(self) -> bool:
+        return self.details or self.unit == "form"
+
+    @property
     def share(self) -> float:
         return self.sizes[0] if self.sizes else 1

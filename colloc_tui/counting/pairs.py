@@ -11,7 +11,6 @@ from colloc_tui.formats.corpora.coding import Indices, Mask
 
 Numbers = NDArray[np.int64]
 
-MOST_PAIRS = 250_000_000
 _BATCH = 1 << 17  # keys that are handled at a time, within the processor's cache
 
 
@@ -33,7 +32,7 @@ class Packing:
         return packing
 
     def keys(self, nodes: Indices, collocates: Indices, layers: Indices | int = 0) -> Numbers:
-        keys = nodes << self.word_bits
+        keys: Numbers = np.left_shift(nodes, self.word_bits, dtype=np.int64)
         keys |= collocates
         if self.layer_bits:
             keys <<= self.layer_bits
@@ -62,10 +61,12 @@ class Pairs:
     def counted(cls, packing: Packing, keys: Numbers) -> "Pairs":
         """Counts each key once. Like `summed`, it overwrites its arrays."""
         # Half as wide, keys sort twice as fast.
+        lowest = keys.min() if len(keys) else np.int64(0)
+        keys -= lowest
         ordered = keys.astype(np.uint32) if keys.max(initial=0) < 1 << 32 else keys
         ordered.sort()
         bounds = np.flatnonzero(np.append(is_first(ordered), True))
-        distinct = ordered.take(bounds[:-1]).astype(np.int64, copy=False)
+        distinct = ordered.take(bounds[:-1]) + lowest
         return cls(packing, distinct, _narrow(bounds[1:] - bounds[:-1]))
 
     @classmethod
@@ -103,6 +104,22 @@ class Pairs:
         some = self.where(self.packing.layers(self.keys) <= layer)
         flat = replace(self.packing, layer_bits=0)
         return Pairs(flat, some.keys >> self.packing.layer_bits, some.counts).distinct()
+
+    @classmethod
+    def joined(cls, parts: "list[Pairs]") -> "Pairs":
+        """The sum of `parts`, which number their words alike. It empties the list."""
+        packing = parts[0].packing
+        keys = np.concatenate([part.keys for part in parts])
+        counts = np.concatenate([part.counts for part in parts])
+        parts.clear()
+        return cls.summed(packing, keys, counts)
+
+    def of_nodes(self, nodes: range) -> "Pairs":
+        ends = self.packing.keys(np.array([nodes.start, nodes.stop]), np.zeros(2, np.intp))
+        return self[slice(*np.searchsorted(self.keys, ends))]
+
+    def __getitem__(self, some: slice) -> "Pairs":
+        return Pairs(self.packing, self.keys[some], self.counts[some])
 
     def mapped(self, change: Callable[["Pairs"], "Pairs"]) -> "Pairs":
         """Applies `change` a batch at a time, which saves memory and is faster."""
@@ -143,14 +160,6 @@ def _narrow(counts: Numbers) -> NDArray[np.signedinteger]:
     return counts.astype(np.min_scalar_type(-1 - counts.max(initial=0)))
 
 
-def check_size(pairs: int) -> None:
-    if pairs > MOST_PAIRS:
-        raise InputError(
-            f"The corpus has more than {MOST_PAIRS:,} distinct pairs, which is too many to hold. "
-            "Give a list of nodes or collocates, or count fewer or narrower contexts."
-        )
-
-
 def is_first(keys: NDArray[np.integer]) -> Mask:
     """Where each run of equal keys starts."""
     first = np.ones(len(keys), bool)
@@ -164,18 +173,10 @@ def batches(sizes: Indices) -> Iterator[slice]:
     return map(slice, starts, [*starts[1:], len(sizes)])
 
 
-def by_word(codes: Indices, is_node: Mask, ends: Indices) -> tuple[Indices, Indices, Indices]:
-    """The nodes among `codes`, their positions and their sentences, by node and then position."""
-    places = np.flatnonzero(is_node.take(codes))
+def by_word(codes: Indices, places: Indices, ends: Indices) -> tuple[Indices, Indices, Indices]:
+    """The words at some rising `places`, those places and their sentences, by word and place."""
     sentences = np.searchsorted(ends, places, side="right")
-    keys = codes.take(places) << 32 | np.arange(len(places))
+    keys = np.left_shift(codes.take(places), 32, dtype=np.int64) | np.arange(len(places))
     keys.sort()
     order = keys & 0xFFFFFFFF
     return keys >> 32, places.take(order), sentences.take(order)
-
-
-def totals(codes: Indices, counts: Numbers, words: int) -> Numbers:
-    """The sum of `counts` for each word, exact beyond the range of floats."""
-    sums = np.zeros(words, np.int64)
-    np.add.at(sums, codes, counts)
-    return sums

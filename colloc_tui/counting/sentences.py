@@ -1,46 +1,64 @@
 """Sentences as contexts: a word counts once in each."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numpy as np
 
 from colloc_tui.counting.pairs import Packing, Pairs, batches, by_word, is_first
-from colloc_tui.counting.tally import Tally
-from colloc_tui.formats.corpora.coding import Indices, Mask, ranges
+from colloc_tui.counting.tally import Nest, Tally
+from colloc_tui.formats.corpora.coding import Indices, ranges
 
 MOST_PAIRS_IN_A_SENTENCE = 10_000_000
 OVERLONG = "overlong"
 
 
-def count_sentences(
-    tally: Tally, context: str, as_nodes: Indices, codes: Indices, bounds: Indices, is_node: Mask
-) -> Iterator[Pairs]:
-    """`as_nodes` and `codes` are each token's word as a node and as a collocate."""
-    packing = Packing.of(len(tally.words), 1)
-    node_words, node_sizes = words, sizes = _distinct_words(codes, bounds, packing.word_bits)
-    tally.marginals["f1", context] = np.bincount(words, minlength=len(tally.words))
-    tally.marginals["f2", context] = tally.marginals["f1", context]
-    tally.facts["N", context] = len(sizes)
-    if as_nodes is not codes:
-        node_words, node_sizes = _distinct_words(as_nodes, bounds, packing.word_bits)
-        tally.marginals["f1", context] = np.bincount(node_words, minlength=len(tally.words))
+@dataclass(frozen=True)
+class SentenceText:
+    """The distinct words of each sentence in each role, and the bounds that part the sentences."""
 
-    ends = np.cumsum(sizes)
-    nodes, _, sentences = by_word(node_words, is_node, np.cumsum(node_sizes))
-    if (np.bincount(sentences, minlength=len(sizes)) * sizes > MOST_PAIRS_IN_A_SENTENCE).any():
-        tally.facts[OVERLONG, context] = 1
-        return
-    lengths = sizes.take(sentences)
-    starts = ends.take(sentences) - lengths
-    for some in batches(lengths):
-        collocates = words.take(ranges(starts[some], lengths[some]))
-        yield Pairs.counted(
-            packing, packing.keys(np.repeat(nodes[some], lengths[some]), collocates)
-        )
+    nodes: Indices
+    node_bounds: Indices
+    collocates: Indices
+    bounds: Indices
+
+    @classmethod
+    def of(
+        cls, tally: Tally, context: str, as_nodes: Indices, codes: Indices, bounds: Indices
+    ) -> "SentenceText":
+        """From each token's word as a node and as a collocate. It puts the marginals in `tally`."""
+        size = len(tally.words)
+        nodes, node_bounds = words, word_bounds = _distinct_words(codes, bounds, size.bit_length())
+        tally.marginals["f2", context] = np.bincount(words, minlength=size)
+        tally.marginals["f1", context] = tally.marginals["f2", context]
+        tally.facts["N", context] = len(bounds) - 1
+        if as_nodes is not codes:
+            nodes, node_bounds = _distinct_words(as_nodes, bounds, size.bit_length())
+            tally.marginals["f1", context] = np.bincount(nodes, minlength=size)
+        return cls(nodes, node_bounds, words, word_bounds)
+
+    def work(self, nest: Nest, places: Indices) -> Indices:
+        """How many co-occurrences the word at each of these places has."""
+        sizes = np.diff(np.searchsorted(places, self.node_bounds))
+        return np.repeat(np.diff(self.bounds), sizes)
+
+    def is_overlong(self, places: Indices) -> bool:
+        pairs = np.diff(np.searchsorted(places, self.node_bounds)) * np.diff(self.bounds)
+        return bool((pairs > MOST_PAIRS_IN_A_SENTENCE).any())
+
+    def pairs(self, tally: Tally, nest: Nest, places: Indices) -> Iterator[Pairs]:
+        packing = Packing.of(len(tally.words), 1)
+        nodes, _, sentences = by_word(self.nodes, places, self.node_bounds[1:])
+        starts = self.bounds.take(sentences)
+        lengths = self.bounds.take(sentences + 1) - starts
+        for some in batches(lengths):
+            collocates = self.collocates.take(ranges(starts[some], lengths[some]))
+            keys = packing.keys(np.repeat(nodes[some], lengths[some]), collocates)
+            yield Pairs.counted(packing, keys)
 
 
 def _distinct_words(codes: Indices, bounds: Indices, word_bits: int) -> tuple[Indices, Indices]:
-    """The distinct words of each sentence in turn, and how many each has."""
+    """The distinct words of each sentence in turn, and the bounds between the sentences."""
     lengths = np.diff(bounds)
     words, sizes = np.empty_like(codes), np.empty_like(lengths)
     done = 0
@@ -57,4 +75,4 @@ def _distinct_words(codes: Indices, bounds: Indices, word_bits: int) -> tuple[In
         sizes[first : first + step] = np.diff(starts, append=len(keys))
         words[done : done + len(keys)] = keys & ((1 << word_bits) - 1)
         done += len(keys)
-    return words[:done], sizes
+    return words[:done], np.append(0, np.cumsum(sizes))

@@ -1,14 +1,15 @@
 """Surface spans, counted as the UCS toolkit does."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from colloc_tui.counting.contexts import Span, context_of
-from colloc_tui.counting.pairs import Packing, Pairs, batches, by_word, totals
+from colloc_tui.counting.pairs import Packing, Pairs, batches, by_word
 from colloc_tui.counting.tally import Nest, Tally
-from colloc_tui.formats.corpora.coding import Indices, Mask, ranges
+from colloc_tui.formats.corpora.coding import Indices, ranges
 
 _FAR = 1 << 40
 
@@ -41,19 +42,31 @@ class Room(NamedTuple):
         return left, np.minimum(np.minimum(self.right, self.to_next), span.right)
 
 
-def count_spans(
-    tally: Tally, nest: Nest, as_nodes: Indices, codes: Indices, bounds: Indices, is_node: Mask
-) -> Iterator[Pairs]:
-    """Counts the widest span, and notes for each token the first span that holds it.
+@dataclass(frozen=True)
+class SpanText:
+    """`nodes` and `collocates` are each token's word in that role. `bounds` part the sentences."""
 
-    `as_nodes` and `codes` are each token's word as a node and as a collocate.
-    """
-    spans = spans_of(nest)
-    nodes, places, sentences = by_word(as_nodes, is_node, bounds[1:])
+    nodes: Indices
+    collocates: Indices
+    bounds: Indices
+
+    def work(self, nest: Nest, places: Indices) -> Indices | int:
+        """About how many co-occurrences the token at each of these places has."""
+        lengths = np.diff(self.bounds)
+        return min(sum(spans_of(nest)[-1]), int(lengths @ lengths) // max(len(self.nodes), 1))
+
+    def pairs(self, tally: Tally, nest: Nest, places: Indices) -> Iterator[Pairs]:
+        """Counts the widest span around these places, and notes the first that holds each token."""
+        return _count_spans(tally, nest, self, places)
+
+
+def _count_spans(tally: Tally, nest: Nest, text: SpanText, places: Indices) -> Iterator[Pairs]:
+    spans, codes, bounds = spans_of(nest), text.collocates, text.bounds
+    nodes, places, sentences = by_word(text.nodes, places, bounds[1:])
     room = Room.around(nodes, places, sentences, bounds)
     for context, span in zip(nest, spans, strict=True):
         left, right = room.reach(span)
-        tally.marginals["f1", context] = totals(nodes, left + right, len(tally.words))
+        tally.add(("f1", context), nodes, left + right)
 
     packing = Packing.of(len(tally.words), len(spans))
     left_layers, right_layers = layers_by_distance(spans)

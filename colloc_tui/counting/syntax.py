@@ -1,14 +1,15 @@
 """Dependency arcs as contexts."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 import numpy as np
 
 from colloc_tui.counting.contexts import REVERSED, Context
-from colloc_tui.counting.pairs import Numbers, Packing, Pairs, totals
+from colloc_tui.counting.pair_list import PairList
+from colloc_tui.counting.pairs import Numbers
 from colloc_tui.counting.tally import Tally
-from colloc_tui.formats.corpora.coding import Indices, Mask
+from colloc_tui.formats.corpora.coding import Indices
 from colloc_tui.formats.corpora.tokens import Arcs
 
 
@@ -37,13 +38,11 @@ def both_ways(heads: Indices, dependents: Indices) -> tuple[Indices, Indices]:
     return np.concatenate([heads, dependents]), np.concatenate([dependents, heads])
 
 
-def count_arcs(
-    tally: Tally, context: str, nodes: Indices, collocates: Indices, counts: Numbers, is_node: Mask
-) -> Iterator[Pairs]:
-    """`nodes` and `collocates` are words, and `counts` says how often each arc occurs."""
-    tally.marginals["f1", context] = totals(nodes, counts, len(tally.words))
-    tally.marginals["f2", context] = totals(collocates, counts, len(tally.words))
+def arc_list(
+    tally: Tally, context: str, nodes: Indices, collocates: Indices, counts: Numbers
+) -> PairList:
+    """`counts` says how often each arc occurs. The marginals go into `tally`."""
+    tally.add(("f1", context), nodes, counts)
+    tally.add(("f2", context), collocates, counts)
     tally.facts["N", context] = int(counts.sum())
-    packing = Packing.of(len(tally.words), 1)
-    kept = np.flatnonzero(is_node.take(nodes))
-    yield Pairs.summed(packing, packing.keys(nodes[kept], collocates[kept]), counts[kept])
+    return PairList(nodes, collocates, np.zeros(len(nodes), np.uint8), counts)

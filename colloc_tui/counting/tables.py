@@ -1,6 +1,7 @@
-"""From the tally of a whole corpus to its candidate tables."""
+"""From counted pairs to the rows of candidate tables."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,11 +16,16 @@ from colloc_tui.counting.words import JOINT, without_class
 from colloc_tui.formats.candidates import (
     KEPT,
     NODE_F,
+    PAIR,
     UNLISTED_COLLOCATE,
     UNLISTED_NODE,
     Candidates,
+    Rare,
+    recoded,
 )
 from colloc_tui.formats.corpora.coding import Indices, Mask
+
+MOST_ROWS_IN_A_PART = 2_000_000
 
 
 @dataclass(frozen=True)
@@ -37,70 +43,71 @@ class Listing:
         return [spelled if named else spelled & tagged for named, spelled, tagged in sides]
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Tables(Mapping[str, Candidates]):
-    """Makes a table each time it is asked for: all at once would take ten times the memory."""
+@dataclass(frozen=True)
+class Part:
+    """Some rows of a table, with the corpus's codes for their words."""
 
-    total: Tally
+    rows: pl.DataFrame
+    rare: int  # pairs that were left out for their f
+    changes: Counter[str]  # as `capped` gives them
+
+    def used_words(self, words: int) -> Mask:
+        used = np.zeros(words, bool)
+        for side in PAIR:
+            used[self.rows[side].to_numpy()] = True
+        return used
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class TableMaker:
+    """Pairs with f below `least_f` get no row. `nests` has the nest of each context."""
+
+    words: pl.Series
     nests: Mapping[str, Nest]
     listing: Listing
     notes: Mapping[str, tuple[str, ...]]
     symmetric: Collection[str]  # the tables that have each pair both ways round
-    details: Details | None
+    least_f: int
     from_ngrams: bool
     by_class: bool
     language: str | None
 
-    def __iter__(self) -> Iterator[str]:
-        return iter(self.nests)
-
-    def __len__(self) -> int:
-        return len(self.nests)
-
-    def __contains__(self, context: object) -> bool:
-        return context in self.nests
-
-    def most_rows(self) -> int:
-        """A bound on the rows of all tables together, without making them."""
-        return sum(len(p) for nest in self.nests.values() for p in self.total.pairs.get(nest, []))
-
-    def __getitem__(self, name: str) -> Candidates:
-        total, context, notes = self.total, context_of(name), self.notes[name]
-        is_node, is_collocate = self.listing.allowed(context)
-        pairs = self._pairs(name, is_node, is_collocate)
-        nodes, collocates = pairs.packing.nodes(pairs.keys), pairs.packing.collocates(pairs.keys)
-        f = pairs.counts.astype(np.int64)
-        del pairs
-        size = total.facts[TOKENS if context.span else ("N", name)]
-        f2_name = tokens_of(context.collocate_classes) if context.span else ("f2", name)
-        f2 = total.marginal(f2_name).take(collocates)
-        if context.span and self.from_ngrams:
-            f1 = sum(context.span) * total.marginal(TOKENS).take(nodes)
-            f, f1, changes = capped(f, f1, f2, size)
-            nodes, collocates, f1, f2, f = (each[f > 0] for each in (nodes, collocates, f1, f2, f))
-            notes += changes
-        else:
-            f1 = total.marginal(("f1", name)).take(nodes)
-        words, codes = self._words(nodes, collocates)
-        columns = {"node": codes.take(nodes), "collocate": codes.take(collocates)}
-        frame = pl.DataFrame({**columns, "f": f, "f1": f1, "f2": f2})
-        frame = frame.with_columns(N=pl.lit(size, pl.Int64))
-        frame = frame.with_columns(self._further_columns(context, nodes, collocates, f))
-        if self.listing.marks_only:
-            frame = frame.with_columns(
-                pl.Series(UNLISTED_NODE, ~is_node.take(nodes)),
-                pl.Series(
-                    UNLISTED_COLLOCATE, ~is_collocate.take(collocates) | (nodes == collocates)
-                ),
+    def parts(self, name: str, tally: Tally, details: Details | None) -> Iterator[Part]:
+        """At least one, even if the tally has no pairs."""
+        pairs, rare = self._pairs(name, tally)
+        for start in range(0, max(len(pairs), 1), MOST_ROWS_IN_A_PART):
+            rows, changes = self._rows(
+                name, pairs[start : start + MOST_ROWS_IN_A_PART], tally, details
             )
-        is_symmetric = name in self.symmetric
-        return Candidates(words, frame, notes, None, self.by_class, is_symmetric, self.language)
+            yield Part(rows, 0 if start else rare, changes)
 
-    def _words(self, nodes: Indices, collocates: Indices) -> tuple[pl.Series, np.ndarray]:
-        """The words of these pairs, and the place among them of each of the corpus's words."""
-        used = np.zeros(len(self.total.words), bool)
-        used[nodes] = used[collocates] = True
-        words = self.total.words.filter(used)
+    def table(self, name: str, parts: Sequence[Part]) -> Candidates:
+        whole = Part(pl.concat([part.rows for part in parts], rechunk=True), 0, Counter())
+        words, codes = self.words_and_codes(whole.used_words(len(self.words)))
+        changes = sum((part.changes for part in parts), Counter[str]())
+        rare = sum(part.rare for part in parts)
+        return self.holding(name, words, recoded(whole.rows, codes), rare, changes)
+
+    def holding(
+        self, name: str, words: pl.Series, rows: pl.DataFrame, rare: int, changes: Counter[str]
+    ) -> Candidates:
+        return Candidates(
+            words,
+            rows,
+            self.notes_on(name, changes),
+            by_class=self.by_class,
+            is_symmetric=name in self.symmetric,
+            language=self.language,
+            rare=Rare(self.least_f, rare) if self.least_f > 1 else None,
+        )
+
+    def notes_on(self, name: str, changes: Counter[str]) -> tuple[str, ...]:
+        counted = (f"{change}: {count:,}." for change, count in sorted(changes.items()) if count)
+        return *self.notes[name], *counted
+
+    def words_and_codes(self, used: Mask) -> tuple[pl.Series, np.ndarray]:
+        """A table's own words, and the place among them of each of the corpus's `used` words."""
+        words = self.words.filter(used)
         codes = np.cumsum(used, dtype=np.uint32) - np.uint32(1)
         if not self.by_class or words.is_empty():
             return words, codes
@@ -108,38 +115,77 @@ class Tables(Mapping[str, Candidates]):
         distinct = lemmas.unique().sort()
         return distinct, distinct.search_sorted(lemmas).to_numpy().take(codes, mode="clip")
 
-    def _further_columns(
-        self, context: Context, nodes: Indices, collocates: Indices, f: Numbers
-    ) -> list[pl.Series]:
-        columns = []
-        frequencies = self.total.marginal(tokens_of(context.node_classes))
-        if context.span:
-            columns.append(pl.Series(NODE_F, frequencies.take(nodes)))
-        if self.details:
-            described = self.details.of(context, nodes, collocates, f)
-            columns += [each.alias(KEPT + each.name) for each in described]
-            columns.append(pl.Series(KEPT + NODE_F, frequencies.take(nodes)))
-        elif self.by_class:
-            classes = self.total.words.str.split(JOINT).list.last().replace("", None)
-            columns += [classes.gather(nodes).alias(f"{KEPT}pos1")]
-            columns += [classes.gather(collocates).alias(f"{KEPT}pos2")]
-        return columns
-
-    def _pairs(self, name: str, is_node: Mask, is_collocate: Mask) -> Pairs:
-        nest = self.nests[name]
+    def _pairs(self, name: str, tally: Tally) -> tuple[Pairs, int]:
+        """Those that get a row, and the number of those that are too rare."""
+        nest, rare = self.nests[name], 0
+        is_node, is_collocate = self.listing.allowed(context_of(name))
         # The counter has tested the spelling already.
         filtered = not (self.listing.marks_only or all(map(np.all, self.listing.by_tags)))
 
         def listed(batch: Pairs) -> Pairs:
+            nonlocal rare
             pairs = batch.up_to(nest.index(name))
-            if not filtered:
-                return pairs
-            nodes, collocates = (
-                pairs.packing.nodes(pairs.keys),
-                pairs.packing.collocates(pairs.keys),
-            )
-            return pairs.where(is_node.take(nodes) & is_collocate.take(collocates))
+            if filtered:
+                nodes = pairs.packing.nodes(pairs.keys)
+                collocates = pairs.packing.collocates(pairs.keys)
+                pairs = pairs.where(is_node.take(nodes) & is_collocate.take(collocates))
+            if self.least_f > 1:
+                frequent = pairs.where(pairs.counts >= self.least_f)
+                rare += len(pairs) - len(frequent)
+                return frequent
+            return pairs
 
         nothing = np.zeros(0, np.int64)
-        (pairs,) = self.total.pairs.get(nest, [Pairs(Packing(0, 0), nothing, nothing)])
-        return pairs.mapped(listed)
+        (pairs,) = tally.pairs.get(nest) or [Pairs(Packing(0, 0), nothing, nothing)]
+        return pairs.mapped(listed), rare
+
+    def _rows(
+        self, name: str, pairs: Pairs, tally: Tally, details: Details | None
+    ) -> tuple[pl.DataFrame, Counter[str]]:
+        context, changes = context_of(name), Counter[str]()
+        nodes, collocates = pairs.packing.nodes(pairs.keys), pairs.packing.collocates(pairs.keys)
+        f = pairs.counts.astype(np.int64)
+        size = tally.facts[TOKENS if context.span else ("N", name)]
+        f2_name = tokens_of(context.collocate_classes) if context.span else ("f2", name)
+        f2 = tally.marginal(f2_name).take(collocates)
+        if context.span and self.from_ngrams:
+            f1 = sum(context.span) * tally.marginal(TOKENS).take(nodes)
+            f, f1, changes = capped(f, f1, f2, size)
+            nodes, collocates, f1, f2, f = (each[f > 0] for each in (nodes, collocates, f1, f2, f))
+        else:
+            f1 = tally.marginal(("f1", name)).take(nodes)
+        codes = {"node": nodes.astype(np.uint32), "collocate": collocates.astype(np.uint32)}
+        frame = pl.DataFrame({**codes, "f": f, "f1": f1, "f2": f2})
+        columns = [pl.repeat(size, len(f), dtype=pl.Int64, eager=True).alias("N")]
+        node_f = tally.marginal(tokens_of(context.node_classes)).take(nodes)
+        if context.span:
+            columns.append(pl.Series(NODE_F, node_f))
+        columns += self._kept_columns(context, nodes, collocates, f, details)
+        if details:
+            columns.append(pl.Series(KEPT + NODE_F, node_f))
+        if self.listing.marks_only:
+            is_node, is_collocate = self.listing.allowed(context)
+            unlisted = ~is_collocate.take(collocates) | (nodes == collocates)
+            columns.append(pl.Series(UNLISTED_NODE, ~is_node.take(nodes)))
+            columns.append(pl.Series(UNLISTED_COLLOCATE, unlisted))
+        return frame.hstack(columns), changes
+
+    def _kept_columns(
+        self,
+        context: Context,
+        nodes: Indices,
+        collocates: Indices,
+        f: Numbers,
+        details: Details | None,
+    ) -> list[pl.Series]:
+        if details:
+            return [
+                each.alias(KEPT + each.name) for each in details.of(context, nodes, collocates, f)
+            ]
+        if not self.by_class:
+            return []
+        classes = self.words.str.split(JOINT).list.last().replace("", None)
+        return [
+            classes.gather(nodes).alias(f"{KEPT}pos1"),
+            classes.gather(collocates).alias(f"{KEPT}pos2"),
+        ]

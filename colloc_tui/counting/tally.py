@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import polars as pl
 
-from colloc_tui.counting.pairs import Numbers, Pairs, check_size, merged
+from colloc_tui.counting.pairs import Numbers, Pairs, merged
 from colloc_tui.formats.corpora.coding import Indices, Mask
 from colloc_tui.work import parallel_map
 
@@ -15,7 +15,11 @@ Nest = tuple[str, ...]
 # A fact or a marginal is named by its kind and by what it is of: ("f1", "L5/R5"), ("tag", "NN").
 Name = tuple[str, str]
 TOKENS, TAGGED, LEXICAL = ("tokens", ""), ("tokens", "tagged"), ("tokens", "lexical")
+WORK = "work"  # the kind of marginal that has about how many co-occurrences a node has in a nest
+# A fact of a tally that has no pairs, as they would take too much memory.
+TOO_MANY = ("too many pairs", "")
 
+MOST_PAIRS_HELD = 100_000_000
 _MERGED_FROM = 1 << 23  # pairs
 
 
@@ -36,15 +40,18 @@ class Tally:
     def keep(self, nest: Nest, parts: Iterable[Pairs], is_collocate: Mask, selves: bool) -> None:
         """Takes the pairs that may be listed; `selves` are those of a word with itself."""
         kept = self.pairs.setdefault(nest, [])
-        size = 0
         for part in parts:
             collocates = part.packing.collocates(part.keys)
             listed = is_collocate.take(collocates)
             if not selves:
                 listed &= part.packing.nodes(part.keys) != collocates
             kept.append(part.where(listed))
-            size += len(kept[-1])
-            check_size(size)
+
+    def add(self, name: Name, words: Indices, numbers: Numbers | int) -> None:
+        """Adds to a marginal. Unlike `bincount`, this is exact beyond the range of floats."""
+        if name not in self.marginals:
+            self.marginals[name] = np.zeros(len(self.words), np.int64)
+        np.add.at(self.marginals[name], words, numbers)
 
     def marginal(self, name: Name) -> Numbers:
         return self.marginals.get(name, np.zeros(len(self.words), np.int64))
@@ -56,7 +63,7 @@ class Tally:
 
 
 class Total:
-    """Adds up tallies, in memory that follows the number of distinct words and pairs."""
+    """Adds up tallies. Once there are `TOO_MANY` pairs, it drops them all and adds up the rest."""
 
     def __init__(self) -> None:
         self.facts: Counter[Name] = Counter()
@@ -72,11 +79,17 @@ class Total:
     def add(self, tally: Tally) -> None:
         if self._held > max(_MERGED_FROM, 1.7 * self._distinct):
             self._compact()
+        if self._held > MOST_PAIRS_HELD:
+            self.facts[TOO_MANY] += 1
         codes = self._code(tally.words)
         self.facts.update(tally.facts)
         for name, numbers in tally.marginals.items():
             used = np.flatnonzero(numbers != 0)
             self._marginal(name)[codes.take(used)] += numbers.take(used)
+        if self.facts[TOO_MANY]:
+            self._parts.clear()
+            self._held = 0
+            return
         for nest, parts in tally.pairs.items():
             for pairs in parts:
                 self._parts[nest].append((pairs, codes))
@@ -89,7 +102,6 @@ class Total:
         ranks = np.empty(self._size, np.intp)
         ranks[order] = np.arange(self._size)
         sums = list(parallel_map(lambda parts: [merged(parts, ranks)], self._parts.values()))
-        check_size(sum(len(pairs) for (pairs,) in sums))
         return Tally(
             words.gather(order).alias("word"),
             dict(zip(self._parts, sums, strict=True)),
@@ -118,4 +130,3 @@ class Total:
         for parts in self._parts.values():
             parts.append((merged(parts, same), same))
         self._held = self._distinct = sum(len(parts[0][0]) for parts in self._parts.values())
-        check_size(self._distinct)

@@ -4,22 +4,28 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
+from colloc_tui.evaluation.ranking import Mask
 from colloc_tui.formats.candidates import Candidates
 from colloc_tui.measures.measure import Measure
 
 MOST_MISSING = 0.05
+_ALL = slice(None)
+Gaps = dict[str, dict[int, float]]
 
 
 def score_gaps(
-    table: Candidates, measures: Iterable[Measure], thresholds: Sequence[int]
-) -> dict[str, dict[int, float]]:
+    table: Candidates,
+    measures: Iterable[Measure],
+    thresholds: Sequence[int],
+    rows: Mask | slice = _ALL,
+) -> Gaps:
     """By measure and threshold, the share of candidates without a score, where it is too high."""
     gaps = {}
     for measure in measures:
         if not measure.needs_all_of:
             continue
-        f = table.frequencies()
-        lacking = f[np.isnan(table.rows[measure.needs_all_of].to_numpy())]
+        f = table.frequencies()[rows]
+        lacking = f[np.isnan(table.rows[measure.needs_all_of].to_numpy()[rows])]
         shares = {
             threshold: float((lacking >= threshold).sum() / max((f >= threshold).sum(), 1))
             for threshold in (thresholds if len(lacking) else ())

@@ -1,5 +1,6 @@
 """Which candidates a gold standard or a label column calls true, false or neither."""
 
+from collections import Counter
 from collections.abc import Sequence
 from copy import copy
 from dataclasses import dataclass, replace
@@ -9,7 +10,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from colloc_tui.evaluation.classes import fits
-from colloc_tui.evaluation.randomness import unfit_thresholds
+from colloc_tui.evaluation.randomness import spectrum_of, unfit_thresholds
 from colloc_tui.evaluation.ranking import Ints, Mask
 from colloc_tui.formats.candidates import COUNTS, KEPT, LABEL, PAIR, SCORE, Candidates
 from colloc_tui.formats.gold import Design, Gold
@@ -166,8 +167,17 @@ class Matcher:
         rows = np.concatenate(list(parallel_map(scan, range(0, len(node) + 1, 2**17))))
         return rows, node[rows].astype(np.int64) * len(self.forms) + collocate[rows]
 
-    def marks(self, gold: Gold, thresholds: Sequence[int]) -> tuple[Marks, list[str]]:
-        """The marks, and what the user should know about the matching."""
+    def marks(
+        self,
+        gold: Gold,
+        thresholds: Sequence[int],
+        candidates: int | None = None,
+        spectrum: Counter[int] | None = None,
+    ) -> tuple[Marks, list[str]]:
+        """The marks, and what the user should know about the matching.
+
+        If the table has only the rows that match, `candidates` and `spectrum` describe all rows.
+        """
         found = self.find(gold.pairs, bool(gold.options.undirected), gold.classes)
         listed_true = gold.pairs["tp"].to_numpy()[found["pair"].to_numpy()]
         true = listed_true & found["main"].to_numpy()
@@ -180,9 +190,10 @@ class Matcher:
         if found.is_empty() and gold.pairs.height:
             notes.append("matches no candidate. Check its language, lemmas and columns.")
         rows = found["row"].to_numpy()
-        marks = Marks.of_judged(rows, true, gold.size, gold.design, len(self.table))
+        marks = Marks.of_judged(rows, true, gold.size, gold.design, candidates or len(self.table))
         if gold.logged and marks.design == "sample" and gold.pairs.height:
             present = found["pair"].n_unique() / gold.pairs.height
-            unfit = unfit_thresholds(self.table.frequencies(), rows, present, thresholds)
+            f = self.table.frequencies()
+            unfit = unfit_thresholds(spectrum or spectrum_of(f), f[rows], present, thresholds)
             marks = replace(marks, unfit=unfit)
         return marks, notes

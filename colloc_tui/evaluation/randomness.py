@@ -1,5 +1,6 @@
 """Whether a sample that was drawn in one setting can speak for another."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
@@ -12,25 +13,32 @@ LEAST_PRESENT = 0.95
 _ALPHA = 1e-4
 
 
+def spectrum_of(frequencies: Ints) -> Counter[int]:
+    """How many candidates have each f."""
+    values, counts = np.unique(frequencies, return_counts=True)
+    return Counter(dict(zip(values.tolist(), counts.tolist(), strict=True)))
+
+
 def unfit_thresholds(
-    frequencies: Ints, judged: Ints, present: float, thresholds: Sequence[int]
+    spectrum: Counter[int], judged: Ints, present: float, thresholds: Sequence[int]
 ) -> tuple[int, ...]:
-    """Those at which the `judged` rows are plainly no random sample of the candidates.
+    """Those at which rows with the `judged` frequencies are plainly no random sample of all.
 
     A sample from a higher threshold or a narrower context has too many frequent pairs, which the
     Kolmogorov–Smirnov distance shows.
     """
     if present < LEAST_PRESENT:
         return tuple(thresholds)
-    ordered, drawn = np.sort(frequencies), np.sort(frequencies[judged])
 
     def is_unfit(threshold: int) -> bool:
-        everyone, sample = (f[f.searchsorted(threshold) :] for f in (ordered, drawn))
+        sample = np.sort(judged[judged >= threshold])
         if not len(sample):
             return False
         steps = np.concatenate([sample - 1, sample])
-        shares = [f.searchsorted(steps, "right") / len(f) for f in (everyone, sample)]
-        distance = np.abs(shares[0] - shares[1]).max()
+        values = sorted(f for f in spectrum if f >= threshold)
+        up_to = np.cumsum([0, *(spectrum[f] for f in values)])
+        expected = up_to[np.searchsorted(values, steps, "right")] / up_to[-1]
+        distance = np.abs(expected - sample.searchsorted(steps, "right") / len(sample)).max()
         return bool(2 * np.exp(-2 * len(sample) * distance**2) < _ALPHA)
 
     return tuple(filter(is_unfit, thresholds))

@@ -2,23 +2,26 @@
 
 Rows are split into frequency bands at the thresholds. Each chunk of a band is scored and its keys
 are sorted, and the marked candidates' keys are looked up in it. A threshold is a sum over chunks.
+So a table need not be in memory at once: a `Ranker` takes it a stretch at a time.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
+import polars as pl
 
 from colloc_tui.evaluation.alike import Groups, blocks_of_groups
-from colloc_tui.evaluation.gaps import score_gaps
+from colloc_tui.evaluation.gaps import Gaps, score_gaps
 from colloc_tui.evaluation.head import Head
 from colloc_tui.evaluation.marks import Marks
-from colloc_tui.evaluation.ranking import Ints, Ranking, place
+from colloc_tui.evaluation.ranking import Ints, Mask, Ranking, place
 from colloc_tui.evaluation.sieve import Sieve
 from colloc_tui.formats.candidates import Candidates
-from colloc_tui.measures.cells import Cells, Floats
+from colloc_tui.measures.cells import Cells, Columns, Floats
 from colloc_tui.measures.measure import BLOCK, Measure, numeric_columns, sort_keys
-from colloc_tui.work import cores, parallel_map
+from colloc_tui.work import checkpoint, cores, parallel_map
 
 # Larger chunks need fewer look-ups, and more memory: up to 8 bytes a row, measure and thread.
 LARGEST_CHUNK = 2**20
@@ -27,6 +30,7 @@ SMALLEST_CHUNK = 2**16
 LEAST_ROWS_TO_SIFT = 100_000
 ROWS_PER_MARK_TO_SIFT = 30
 _SAMPLE = 1000
+ROW = "row"  # the column of a row's position in its table
 
 
 @dataclass(frozen=True)
@@ -36,7 +40,6 @@ class Ranked:
     candidates: dict[int, int]
     rankings: dict[tuple[str, int, str], Ranking]  # by gold, threshold and measure
     head: Ints  # rows that hold the top of every list
-    gaps: dict[str, dict[int, float]]  # as `score_gaps` gives them
 
 
 @dataclass(frozen=True)
@@ -78,97 +81,112 @@ def rank(
     measures: Sequence[Measure],
     thresholds: Sequence[int],
     golds: Mapping[str, Marks],
-    head_size: int = 0,
     table_size: int | None = None,
 ) -> Ranked:
     """`table_size` is for LRC, if `table` is only a part of the table."""
-    size = table_size or len(table)
-    return _Ranker(table, measures, sorted(thresholds), golds, head_size, size).run()
+    rows = np.unique(np.concatenate([np.zeros(0, int), *(m.rows for m in golds.values())]))
+    marked = table.rows[rows].with_columns(pl.Series(ROW, rows))
+    ranker = Ranker(marked, measures, thresholds, table_size or len(table), head_size=0)
+    ranker.add(table)
+    return ranker.ranked(golds, score_gaps(table, measures, thresholds))
 
 
-class _Ranker:
+class Ranker:
+    """`marked` has the rows that any gold standard marks, in the order of their column `ROW`."""
+
     def __init__(
         self,
-        table: Candidates,
+        marked: pl.DataFrame,
         measures: Sequence[Measure],
-        thresholds: list[int],
-        golds: Mapping[str, Marks],
-        head_size: int,
+        thresholds: Sequence[int],
         table_size: int,
+        head_size: int,
     ) -> None:
-        self.table, self.measures, self.golds = table, measures, golds
-        self.thresholds, self.table_size = thresholds, table_size
-        self.heads = [Head(table, head_size, len(thresholds)) for _ in measures if head_size]
-        self.columns = numeric_columns(table.rows)
-        self.f = table.frequencies()
-        self.gaps = score_gaps(table, measures, thresholds)
-        self.marked = np.unique(
-            np.concatenate([np.zeros(0, int), *(m.rows for m in golds.values())])
-        )
-        keys = sort_keys(measures, table.rows[self.marked], table_size)
+        self.measures, self.thresholds, self.table_size = measures, sorted(thresholds), table_size
+        self.marked = marked[ROW].to_numpy()
+        self.marked_f = Candidates(pl.Series(), marked).frequencies()
+        keys = sort_keys(measures, marked, table_size)
         self.order = np.argsort(keys, axis=1)
         self.marked_keys = np.take_along_axis(keys, self.order, axis=1)
         self.sieves: list[Sieve | None] = [None] * len(measures)
-        if len(table) >= max(LEAST_ROWS_TO_SIFT, ROWS_PER_MARK_TO_SIFT * len(self.marked)):
-            sample = table.rows.gather_every(len(table) // _SAMPLE + 1)
-            self.sieves = list(
-                map(Sieve, self.marked_keys, sort_keys(measures, sample, table_size))
-            )
+        self.heads = [Head(head_size, len(thresholds)) for _ in measures if head_size]
+        self.head = np.zeros(0, np.int64)
+        shape = (len(thresholds), *self.order.shape)
+        self.above, self.tied = np.zeros(shape, np.int64), np.zeros(shape, np.int64)
+        self.sizes = np.zeros(len(thresholds), np.int64)
 
-    def run(self) -> Ranked:
-        shape = (len(self.thresholds), *self.order.shape)
-        above, tied = np.zeros(shape, np.int64), np.zeros(shape, np.int64)
-        sizes = np.zeros(len(self.thresholds), np.int64)
-        for tally in parallel_map(self._tally, self._chunks()):
+    def add(self, table: Candidates, chosen: Mask | None = None, start: int = 0) -> None:
+        """Takes in the `chosen` rows of a stretch that begins at row `start` of the whole table."""
+        chunks = list(self._chunks(table, chosen))
+        size, done = sum(len(rows) for _, rows in chunks), 0
+        is_large = size >= max(LEAST_ROWS_TO_SIFT, ROWS_PER_MARK_TO_SIFT * len(self.marked))
+        if is_large and not any(self.sieves):
+            rows = table.rows.gather_every(len(table) // _SAMPLE + 1)
+            sample = sort_keys(self.measures, rows, self.table_size)
+            self.sieves = list(map(Sieve, self.marked_keys, sample))
+        for tally in parallel_map(
+            partial(self._tally, table, numeric_columns(table.rows), start), chunks
+        ):
             reached = slice(0, tally.band + 1)
-            above[reached] += tally.above
-            tied[reached] += tally.tied
-            sizes[reached] += tally.size
-        candidates = {t: int(size) for t, size in zip(self.thresholds, sizes, strict=True) if size}
-        head = np.unique(np.concatenate([np.zeros(0, np.int64), *(h.rows() for h in self.heads)]))
-        return Ranked(candidates, dict(self._rankings(above, tied, candidates)), head, self.gaps)
+            self.above[reached] += tally.above
+            self.tied[reached] += tally.tied
+            self.sizes[reached] += tally.size
+            done += tally.size
+            checkpoint(done / size)
+        if self.heads:
+            self.head = np.unique(np.concatenate([head.rows() for head in self.heads]))
 
-    def _chunks(self) -> Iterator[tuple[int, Ints]]:
-        size = np.clip(len(self.table) // (2 * cores()), SMALLEST_CHUNK, LARGEST_CHUNK)
+    def ranked(self, golds: Mapping[str, Marks], gaps: Gaps) -> Ranked:
+        sizes = zip(self.thresholds, self.sizes.tolist(), strict=True)
+        candidates = {threshold: size for threshold, size in sizes if size}
+        return Ranked(candidates, dict(self._rankings(golds, gaps, candidates)), self.head)
+
+    def _chunks(self, table: Candidates, chosen: Mask | None) -> Iterator[tuple[int, Ints]]:
+        f = table.frequencies()
+        size = np.clip(len(table) // (2 * cores()), SMALLEST_CHUNK, LARGEST_CHUNK)
         ends = [*self.thresholds[1:], np.iinfo(np.int64).max]
         # The highest band first: its best rows keep most of the others out of the heads.
         for band, (low, high) in reversed(list(enumerate(zip(self.thresholds, ends, strict=True)))):
-            rows = np.flatnonzero((self.f >= low) & (self.f < high))
+            is_in_band = (f >= low) & (f < high)
+            rows = np.flatnonzero(is_in_band if chosen is None else is_in_band & chosen)
             if len(rows):
                 yield from ((band, part) for part in np.array_split(rows, -(-len(rows) // size)))
 
-    def _tally(self, chunk: tuple[int, Ints]) -> _Tally:
+    def _tally(
+        self, table: Candidates, columns: Columns, start: int, chunk: tuple[int, Ints]
+    ) -> _Tally:
         band, rows = chunk
         tallies = [_MeasureTally(sieve) for sieve in self.sieves]
-        for groups in blocks_of_groups(self.columns, rows, BLOCK):
+        for groups in blocks_of_groups(columns, rows, BLOCK):
             cells = Cells(groups.columns, self.table_size)
             weights = None if groups.sizes is None else groups.sizes.astype(np.float64)
             for m, measure in enumerate(self.measures):
                 keys = measure.keys(cells)
-                tallies[m].add(groups, keys, weights)
+                if len(self.marked):
+                    tallies[m].add(groups, keys, weights)
                 if self.heads:
-                    self.heads[m].add(band, groups, keys)
+                    self.heads[m].add(band, groups, keys, table, start)
         above, tied = np.empty_like(self.order), np.empty_like(self.order)
-        for m, tally in enumerate(tallies):
+        for m, tally in enumerate(tallies if len(self.marked) else ()):
             above[m], tied[m] = tally.place(self.marked_keys[m])
         return _Tally(band, len(rows), above, tied)
 
     def _rankings(
-        self, above: Ints, tied: Ints, candidates: dict[int, int]
+        self, golds: Mapping[str, Marks], gaps: Gaps, candidates: dict[int, int]
     ) -> Iterator[tuple[tuple[str, int, str], Ranking]]:
-        for gold, marks in self.golds.items():
+        for gold, marks in golds.items():
             index = np.searchsorted(self.marked, marks.rows)
             true = np.zeros(len(self.marked), bool)
             true[index] = marks.true
             for band, (threshold, size) in enumerate(candidates.items()):
                 present = np.zeros(len(self.marked), bool)
-                present[index] = self.f[marks.rows] >= threshold
+                present[index] = self.marked_f[index] >= threshold
                 for m, (measure, order) in enumerate(zip(self.measures, self.order, strict=True)):
                     own = np.flatnonzero(present[order])
-                    groups = above[band, m][own], tied[band, m][own], true[order[own]]
+                    groups = self.above[band, m][own], self.tied[band, m][own], true[order[own]]
                     ranking = Ranking.of_marked(
                         *groups, size, marks.gold_size, marks.design_at(threshold)
                     )
-                    if threshold in self.gaps.get(measure.name, ()):
+                    if threshold in gaps.get(measure.name, ()):
                         ranking = replace(ranking, has_gaps=True)
                     yield (gold, threshold, measure.name), ranking

@@ -36,6 +36,7 @@ def own_rows(matcher: Matcher, nodes: pl.Series, undirected: bool) -> Mask:
 
 
 def rows_in_scope(matcher: Matcher, scope: Scope) -> Mask:
+    """An undirected scope then loses the rows that `has_better_reverse` finds among these."""
     rows = matcher.table.rows
     chosen = np.ones(len(rows), bool)
     if scope.only_own_nodes:
@@ -52,9 +53,6 @@ def rows_in_scope(matcher: Matcher, scope: Scope) -> Mask:
                 is_pair = matcher.forms_of("node") != matcher.forms_of("collocate")
                 unlisted = unlisted & ~(matcher.has(side, scope.nodes) & is_pair)
             chosen &= ~unlisted
-    if scope.undirected:
-        positions = np.flatnonzero(chosen)
-        chosen[positions[_has_better_reverse(matcher, positions, scope.nodes)]] = False
     return chosen
 
 
@@ -68,15 +66,15 @@ def _has_class_of_node(matcher: Matcher, listed: pl.DataFrame) -> Mask:
     return chosen
 
 
-def _has_better_reverse(matcher: Matcher, positions: np.ndarray, nodes: pl.Series) -> Mask:
+def has_better_reverse(matcher: Matcher, nodes: pl.Series) -> Mask:
     """Of `a b` and `b a`, the more frequent stands for both.
 
     If they are equally frequent, it is the one that starts with a node of the gold standard, and
     failing that the first in the alphabet.
     """
-    node, collocate = (matcher.forms_of(side)[positions] for side in PAIR)
-    merit = 4 * matcher.table.frequencies()[positions] + (node < collocate)
-    merit += 2 * matcher.has("node", nodes)[positions]
+    node, collocate = (matcher.forms_of(side) for side in PAIR)
+    merit = 4 * matcher.table.frequencies() + (node < collocate)
+    merit += 2 * matcher.has("node", nodes)
     rows = pl.DataFrame({"a": node, "b": collocate, "merit": merit})
     best = rows.group_by("a", "b").agg(pl.col("merit").max())
     reverse = best.select(a="b", b="a", reverse="merit")

@@ -30,6 +30,13 @@ class Origin(Struct, frozen=True):
     least_f: int = 0  # rarer pairs are not in the table
 
 
+class Rare(Struct, frozen=True):
+    """A counted table has no rows for these `pairs`, whose f is below `least_f`."""
+
+    least_f: int
+    pairs: int
+
+
 @dataclass(frozen=True)
 class Candidates:
     """`words` is distinct and sorted, so codes compare as their words do.
@@ -46,6 +53,7 @@ class Candidates:
     by_class: bool = False  # `pos1` and `pos2` are part of what its words are
     is_symmetric: bool = False  # counted without nodes, it has each pair both ways round
     language: str | None = None  # for folding its words
+    rare: Rare | None = None
 
     @classmethod
     def from_words(cls, frame: pl.DataFrame) -> "Candidates":
@@ -95,6 +103,11 @@ class Candidates:
 
     def with_words(self) -> pl.DataFrame:
         return self.rows.with_columns(self.words.gather(self.rows[s]).alias(s) for s in PAIR)
+
+
+def recoded(rows: pl.DataFrame, codes: NDArray[np.uint32]) -> pl.DataFrame:
+    """With `codes[i]` for the word `i`."""
+    return rows.with_columns(pl.Series(side, codes.take(rows[side].to_numpy())) for side in PAIR)
 
 
 def contiguous(column: pl.Series) -> pl.Series:

@@ -16,8 +16,9 @@ from typing import IO
 from colloc_tui.atomic import unwritable
 from colloc_tui.cache import cache_root
 from colloc_tui.errors import InputError
+from colloc_tui.keys import digest_of
 from colloc_tui.render.drafts import draft_of
-from colloc_tui.store.manifest import DATA, LOCK, MANIFEST, key_of
+from colloc_tui.store.manifest import DATA, LOCK, MANIFEST
 from colloc_tui.store.reader import is_results
 from colloc_tui.views.source import Source
 
@@ -132,7 +133,7 @@ def _is_held_open(path: Path) -> bool:
 
 
 def _record(path: Path) -> Path:
-    return cache_root() / "exports" / key_of(ascii(path.resolve()))
+    return cache_root() / "exports" / digest_of(ascii(path.resolve()))
 
 
 def _state(path: Path) -> str:

@@ -2,21 +2,43 @@
 
 import io
 import zlib
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
+from typing import Generic, TypeVar
 
 import msgspec
 import polars as pl
 
 from colloc_tui.atomic import writing
 from colloc_tui.errors import InputError
-from colloc_tui.formats.candidates import Candidates, contiguous
-from colloc_tui.store.manifest import DATA, Seal, Seals, StoredTable, file_name, not_utf8
+from colloc_tui.formats.candidates import Candidates, contiguous, recoded
+from colloc_tui.keys import not_utf8
+from colloc_tui.store.manifest import (
+    DATA,
+    Seal,
+    Seals,
+    StoredPart,
+    StoredTable,
+    checksum_of,
+    file_name,
+    with_checksum,
+)
 
-Receipt = TypeVar("Receipt")
+Outcome = TypeVar("Outcome")
+
+# The parts of a large table are read back in stretches of about this many rows.
+MOST_ROWS_IN_A_STRETCH = 5_000_000
+
+
+class Receipt(msgspec.Struct, Generic[Outcome], frozen=True):
+    """Says that the step `key` is done, with what outcome and which files."""
+
+    key: str
+    outcome: Outcome
+    files: Seals
+    checksum: str = ""
 
 
 class DamagedResults(InputError):
@@ -24,7 +46,7 @@ class DamagedResults(InputError):
 
 
 def damaged(folder: Path, cause: object) -> DamagedResults:
-    remedy = "Copy it again, or build it again with --fresh."
+    remedy = "Copy it again, or run the command that built it once more, which mends it."
     return DamagedResults(f"{folder}: the results folder is damaged ({cause}). {remedy}")
 
 
@@ -55,49 +77,68 @@ class DataFiles:
         return seals
 
     def read(self, key: str, kind: str, start: int = 0, length: int | None = None) -> pl.DataFrame:
-        with self._scanning(key, kind) as scan:
+        with self._scanning([key], kind) as scan:
             return scan.slice(start, length).collect().rechunk()
 
     @contextmanager
-    def _scanning(self, key: str, kind: str) -> Iterator[pl.LazyFrame]:
-        path = self.path(file_name(key, kind))
+    def _scanning(self, keys: Sequence[str], kind: str) -> Iterator[pl.LazyFrame]:
+        paths = [self.path(file_name(key, kind)).absolute() for key in keys]
         try:
-            yield pl.scan_parquet(path.absolute(), glob=False, hive_partitioning=False)
+            yield pl.scan_parquet(paths, glob=False, hive_partitioning=False)
         except (OSError, pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
-            raise damaged(self.folder, f"{path.name} cannot be read") from error
+            raise damaged(self.folder, f"{paths[0].name} cannot be read") from error
 
     def write_table(self, key: str, table: Candidates) -> Seals:
         return self.write(key, words=table.words.alias("word").to_frame(), candidates=table.rows)
 
-    def read_table(self, table: StoredTable, without: Collection[str] = ()) -> Candidates:
-        self.verify(table.files)
+    def read_table(
+        self, table: StoredTable, without: Collection[str] = (), parts: Sequence[StoredPart] = ()
+    ) -> Candidates:
+        """All rows, or those of some `parts`. The caller has verified the files."""
+        keys = [part.key for part in parts or table.parts] or [table.key]
         # A column at a time, so that the table is never in memory twice.
-        with self._scanning(table.key, "candidates") as scan:
+        with self._scanning(keys, "candidates") as scan:
             columns = [n for n, name in enumerate(scan.collect_schema()) if name not in without]
             rows = pl.DataFrame(
                 [contiguous(scan.select(pl.nth(n)).collect()[:, 0]) for n in columns]
             )
+        if table.parts:
+            rows = recoded(rows, self.read(table.key, "codes").to_series().to_numpy())
         return table.holding(self.read(table.key, "words").to_series(), rows)
 
-    def write_receipt(self, key: str, receipt: object) -> None:
-        """Written after a step's other files: it tells a later build that the step is done."""
-        with writing(self.path(file_name(key, "receipt"))) as file:
-            file.write(msgspec.json.encode(receipt))
+    def write_receipt(self, key: str, outcome: object, files: Seals | None = None) -> None:
+        """Written after a step's files. One that a power cut damages only has its step redone."""
+        with writing(self.path(file_name(key, "receipt")), durable=False) as file:
+            file.write(with_checksum(Receipt(key, outcome, files or {})))
 
-    def read_receipt(self, key: str, kind: type[Receipt]) -> Receipt | None:
+    def read_receipt(self, key: str, kind: type[Outcome]) -> Receipt[Outcome] | None:
         try:
-            return msgspec.json.decode(self.path(file_name(key, "receipt")).read_bytes(), type=kind)
-        except (OSError, msgspec.DecodeError):
+            text = self.path(file_name(key, "receipt")).read_bytes()
+            receipt = msgspec.json.decode(text, type=Receipt[kind])  # type: ignore[valid-type]
+            return receipt if (receipt.key, receipt.checksum) == (key, checksum_of(text)) else None
+        except (OSError, UnicodeError, msgspec.DecodeError):
             return None
 
     def verify(self, seals: Seals) -> None:
         for name, seal in seals.items():
+            checksum = 0
             try:
-                content = self.path(name).read_bytes()
+                with self.path(name).open("rb", buffering=0) as file:
+                    while block := file.read(1 << 20):
+                        checksum = zlib.crc32(block, checksum)
             except OSError as error:
                 raise damaged(self.folder, f"{name}: {error.strerror}") from error
-            if zlib.crc32(content) != seal.crc32:
+            if checksum != seal.crc32:
                 raise damaged(self.folder, f"{name} has changed since it was written")
+
+    def are_whole(self, seals: Seals) -> bool:
+        if self.faults(seals):
+            return False
+        try:
+            self.verify(seals)
+        except DamagedResults:
+            return False
+        return True
 
     def faults(self, seals: Seals) -> dict[str, str]:
         """What is wrong with each of these files, as far as that shows without reading it."""
@@ -111,3 +152,14 @@ class DataFiles:
             elif path.stat().st_size != seal.size:
                 faults[name] = "of the wrong size"
         return faults
+
+
+def stretches_of(table: StoredTable) -> list[list[StoredPart]]:
+    """Runs of parts that fit in memory. A table without parts is one stretch."""
+    stretches: list[list[StoredPart]] = [[]]
+    for part in table.parts:
+        rows = sum(each.rows for each in stretches[-1])
+        if rows and rows + part.rows > MOST_ROWS_IN_A_STRETCH:
+            stretches.append([])
+        stretches[-1].append(part)
+    return stretches

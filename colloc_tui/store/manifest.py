@@ -3,17 +3,16 @@
 A field that an earlier format lacks has a default, which means what that format meant.
 """
 
-import hashlib
 from typing import Annotated, Any
 
 import msgspec
 import polars as pl
 from msgspec import Meta, Struct
 
-from colloc_tui.errors import InputError
-from colloc_tui.formats.candidates import Candidates, Origin
+from colloc_tui.formats.candidates import Candidates, Origin, Rare
 from colloc_tui.formats.facts import Fact
 from colloc_tui.formats.gold import Design
+from colloc_tui.keys import digest_of
 from colloc_tui.measures.choice import Definition
 
 FORMAT = 2
@@ -36,21 +35,19 @@ class Seal(Struct, frozen=True):
 Seals = dict[Annotated[str, Meta(pattern=rf"\A{DATA_FILE}\Z")], Seal]
 
 
-def not_utf8(error: UnicodeEncodeError) -> InputError:
-    return InputError(f"The name {error.object!a} is not UTF-8. Rename the file or folder.")
+class StoredPart(Struct, frozen=True):
+    """A `candidates` file with some rows of a table, which has the corpus's codes for words."""
 
-
-def key_of(*inputs: Any) -> str:
-    """Names the files that are made from these inputs. Such files never change."""
-    try:
-        encoded = msgspec.json.encode([FORMAT, *inputs], enc_hook=str, order="deterministic")
-    except UnicodeEncodeError as error:
-        raise not_utf8(error) from None
-    return hashlib.blake2b(encoded, digest_size=12).hexdigest()
+    key: Key
+    rows: int
 
 
 class StoredTable(Struct, frozen=True):
-    """The `words` and `candidates` files of a table, or why the corpus cannot give it."""
+    """The `words` and `candidates` files of a table, or why the corpus cannot give it.
+
+    A large counted table has its rows in `parts`. Its `codes` file then says where each word of the
+    corpus is among its `words`.
+    """
 
     key: Key
     files: Seals = {}
@@ -59,16 +56,16 @@ class StoredTable(Struct, frozen=True):
     notes: list[str] = []
     tokens: int | None = None
     skipped: str | None = None
-    # Set where the nodes came from the gold standards: the key of all else, and those nodes.
-    recipe: Key | None = None
-    nodes: list[str] = []
+    nodes: list[str] = []  # those that were counted, if the gold standards gave them
     origin: Origin | None = None  # of a ready-made table
     by_class: bool = False
     is_symmetric: bool = False
     language: str | None = None
+    parts: list[StoredPart] = []
+    rare: Rare | None = None
 
     def holding(self, words: pl.Series, rows: pl.DataFrame) -> Candidates:
-        traits = self.origin, self.by_class, self.is_symmetric, self.language
+        traits = self.origin, self.by_class, self.is_symmetric, self.language, self.rare
         return Candidates(words, rows, tuple(self.notes), *traits)
 
 
@@ -138,6 +135,18 @@ class Manifest(Struct, frozen=True):
     inputs: dict[str, list[Fact]] = {}  # how the word lists and the corpora were read
     subcorpora: dict[str, Subcorpus] = {}
     language: str | None = None
+    checksum: str = ""  # of all the rest. Format 1 has none.
+
+
+def checksum_of(text: bytes) -> str:
+    """Of a JSON object without its own `checksum`. Spaces and line ends do not bear on it."""
+    return digest_of(msgspec.json.decode(text, type=dict[str, Any]) | {"checksum": ""})
+
+
+def with_checksum(record: Struct) -> bytes:
+    """As JSON, with its field `checksum` filled in."""
+    checksum = checksum_of(msgspec.json.encode(record))
+    return msgspec.json.encode(msgspec.structs.replace(record, checksum=checksum))
 
 
 def file_name(key: str, kind: str) -> str:

@@ -1,5 +1,7 @@
 """Opening a results folder. Nothing is written, and nothing outside the folder is read."""
 
+import re
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -12,27 +14,36 @@ from colloc_tui.evaluation.marks import Marks
 from colloc_tui.evaluation.ranking import Ints, Mask, Ranking
 from colloc_tui.formats.candidates import PAIR, Candidates
 from colloc_tui.formats.gold import Gold
-from colloc_tui.store.data import DamagedResults, DataFiles, damaged
+from colloc_tui.store.data import DamagedResults, DataFiles, damaged, stretches_of
 from colloc_tui.store.layout import SUMMARY, unpack_marks, unpack_ranking
 from colloc_tui.store.manifest import (
     DATA,
+    DATA_FILE,
     FORMAT,
     LOCK,
     MANIFEST,
     Evaluation,
     Manifest,
     StoredTable,
+    checksum_of,
     file_name,
 )
 from colloc_tui.words import fold
+from colloc_tui.work import share_of_work
 
 
 class _Versioned(msgspec.Struct):
     format: int
+    checksum: str = ""
 
 
 def is_results(folder: Path) -> bool:
-    return (folder / MANIFEST).exists() or (folder / LOCK).exists()
+    if (folder / MANIFEST).exists() or (folder / LOCK).exists():
+        return True
+    # On Windows the lock file goes with the lock, so an unfinished build leaves only its data.
+    if not (folder / DATA).is_dir() or len(list(folder.iterdir())) > 1:
+        return False
+    return all(re.search(DATA_FILE, path.name) for path in (folder / DATA).iterdir())
 
 
 def read_manifest(folder: Path) -> Manifest:
@@ -49,12 +60,14 @@ def read_manifest(folder: Path) -> Manifest:
         raise InputError(f"{folder}: a results folder may hold only plain files, and no links.")
     try:
         text = path.read_bytes()
-        version = msgspec.json.decode(text, type=_Versioned).format
+        version, checksum = msgspec.structs.astuple(msgspec.json.decode(text, type=_Versioned))
         if version > FORMAT:
             raise InputError(
                 f"{folder}: these results have the newer format {version}, and this colloc-tui "
                 f"reads up to {FORMAT}. Upgrade colloc-tui."
             )
+        if (checksum or version > 1) and checksum != checksum_of(text):
+            raise damaged(folder, f"{MANIFEST} has changed since it was written")
         return msgspec.json.decode(text, type=Manifest)
     except (OSError, UnicodeError, msgspec.DecodeError) as error:
         raise damaged(folder, f"{MANIFEST}: {error}") from error
@@ -72,21 +85,25 @@ class Store:
     """One build's results. Only the manifest and the summary are read on opening."""
 
     @classmethod
-    def open(cls, folder: Path) -> "Store":
-        """Tries again if a build replaces the results between the manifest and the summary."""
+    def open(cls, folder: Path, claim: object = None) -> "Store":
+        """Tries again if a build replaces the results between the manifest and the summary.
+
+        `claim` keeps results in the cache from being evicted, for as long as it lives.
+        """
         stamp = _manifest_stamp(folder)
         try:
-            return cls(folder)
+            return cls(folder, claim)
         except DamagedResults:
             if _manifest_stamp(folder) == stamp:
                 raise
-            return cls.open(folder)
+            return cls.open(folder, claim)
 
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
+    def __init__(self, folder: Path, claim: object) -> None:
+        self.folder, self.claim = folder, claim
         self._stamp = _manifest_stamp(folder)
         self.manifest = read_manifest(folder)
         self._data = DataFiles(folder)
+        self._tables = {entry.table.key: entry.table for entry in self.manifest.entries}
         self._candidates = lru_cache(2)(self._read_candidates)
         self._verified: set[str] = set()
         self._check_files()
@@ -105,14 +122,28 @@ class Store:
         folded = (fold(pairs[side], self.manifest.keep_case) for side in PAIR)
         return Gold(pairs.with_columns(folded), stored.design)
 
-    def candidates(self, table: StoredTable, evaluation: Evaluation) -> Candidates:
-        return table.holding(*self._candidates(table.key, evaluation.key))
+    def candidates(
+        self, table: StoredTable, evaluation: Evaluation, least_f: int = 0
+    ) -> Candidates:
+        """Rows with f below `least_f` may be left out, to save memory."""
+        return self._candidates(table.key, evaluation.key, least_f if table.parts else 0)
 
-    def _read_candidates(self, table: str, evaluation: str) -> tuple[pl.Series, pl.DataFrame]:
-        rows = self._read(table, "candidates")
+    def _read_candidates(self, key: str, evaluation: str, least_f: int) -> Candidates:
+        stored = self._tables[key]
+        for part in [part.key for part in stored.parts] or [key]:
+            self._verify(part, "candidates")
+        for kind in ("words", "codes") if stored.parts else ("words",):
+            self._verify(key, kind)
         if file_name(evaluation, "scores") in self.manifest.files:
-            rows = rows.with_columns(self._read(evaluation, "scores"))
-        return self._read(table, "words").to_series(), rows
+            table = self._data.read_table(stored)
+            return replace(table, rows=table.rows.hstack(self._read(evaluation, "scores")))
+        if least_f <= (stored.rare.least_f if stored.rare else 1):
+            return self._data.read_table(stored)
+        frames = []
+        for parts in share_of_work(stretches_of(stored)):
+            table = self._data.read_table(stored, parts=parts)
+            frames.append(table.rows.filter(pl.col("f") >= least_f))
+        return replace(table, rows=pl.concat(frames, rechunk=True))
 
     def head(self, table: StoredTable, evaluation: Evaluation) -> tuple[Candidates, Ints]:
         """The rows that hold the top of every list, and their positions in the table."""
@@ -144,13 +175,16 @@ class Store:
         ]
 
     def _read(self, key: str, kind: str, start: int = 0, length: int | None = None) -> pl.DataFrame:
+        self._verify(key, kind)
+        return self._data.read(key, kind, start, length)
+
+    def _verify(self, key: str, kind: str) -> None:
         # Only listed files have been checked for links that lead out of the folder.
         if (name := file_name(key, kind)) not in self.manifest.files:
             raise damaged(self.folder, f"{MANIFEST} does not list {name}")
         if name not in self._verified:
             self._data.verify({name: self.manifest.files[name]})
             self._verified.add(name)
-        return self._data.read(key, kind, start, length)
 
     def _check_files(self) -> None:
         faults = self._data.faults(self.manifest.files)

@@ -1,75 +1,160 @@
 """Owning a results folder for one build. Replacing the manifest is the only step that shows."""
 
 import re
-from collections.abc import Iterable, Iterator
+import shutil
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 import polars as pl
-from filelock import FileLock, Timeout
+from msgspec.structs import replace
 
 from colloc_tui.atomic import PARTIAL, sync_folder, unwritable, writing
 from colloc_tui.errors import InputError
-from colloc_tui.store.data import DamagedResults, DataFiles, Receipt
+from colloc_tui.locks import Busy, locked
+from colloc_tui.store.data import DamagedResults, DataFiles, Outcome
 from colloc_tui.store.manifest import (
     DATA,
     DATA_FILE,
     LOCK,
     MANIFEST,
     Manifest,
+    Seal,
     Seals,
-    StoredTable,
     file_name,
+    with_checksum,
 )
 from colloc_tui.store.reader import is_results, read_manifest
+from colloc_tui.work import parallel_map
 
 _DRAFT = re.compile(rf"\.({DATA_FILE}|{re.escape(MANIFEST)})\.[0-9a-f]+{re.escape(PARTIAL)}")
+_CHECKED_AT_ONCE = 10**9  # bytes that need no progress bar
+
+
+class OtherResults(NamedTuple):
+    """Only folders in the cache share files. Harm to those must not reach the user's own."""
+
+    data: DataFiles
+    may_share: bool
 
 
 class Writer:
+    """`others` are the results folders whose finished steps it may take over."""
+
     def __init__(self, folder: Path, fresh: bool) -> None:
         self.folder, self.fresh = folder, fresh
         self.data = DataFiles(folder.absolute())
+        self.others: list[OtherResults] = []
         self.previous: Manifest | None = None
         with suppress(DamagedResults):
             self.previous = read_manifest(folder)
+        self._whole: set[tuple[str, Seal]] = set()
 
-    def receipt(self, key: str, kind: type[Receipt]) -> Receipt | None:
-        """Of a step that an earlier build finished, unless this build is to redo everything."""
-        return None if self.fresh else self.data.read_receipt(key, kind)
+    def verify_previous(self, report: Callable[[float], None]) -> None:
+        """Most of these files will be used again. Side by side, they are checked sooner."""
+        seals = list(self.previous.files.items()) if self.previous and not self.fresh else []
+        size, done = sum(seal.size for _, seal in seals), 0
+        checks = parallel_map(lambda each: self._are_whole(dict([each])), seals)
+        for _, (_, seal) in zip(checks, seals, strict=True):
+            done += seal.size
+            if size > _CHECKED_AT_ONCE:
+                report(done / size)
 
-    def stored_table(self, key: str) -> StoredTable | None:
-        table = self.receipt(key, StoredTable)
-        return table if table and not self.data.faults(table.files) else None
+    def finished(
+        self, key: str, kind: type[Outcome], serves: Callable[[Outcome], bool] = lambda _: True
+    ) -> Outcome | None:
+        """The outcome of a finished step, whose files are then whole and in this folder."""
+        if self.fresh:
+            return None
+        own = self.data.read_receipt(key, kind)
+        if own and serves(own.outcome) and self._are_whole(own.files):
+            return own.outcome
+        for other in self.others:
+            receipt = other.data.read_receipt(key, kind)
+            if receipt and serves(receipt.outcome) and self._take_over(other, receipt.files):
+                self.data.write_receipt(key, receipt.outcome, receipt.files)
+                return receipt.outcome
+        return None
+
+    def note_receipt(self, key: str, outcome: object, files: Seals) -> None:
+        """For a receipt that points to the latest of several outcomes, and so may change."""
+        known = self.data.read_receipt(key, object)
+        if not (known and known.files == files):
+            self.data.write_receipt(key, outcome, files)
+
+    def unlisted_bytes(self) -> int:
+        """The size of what unfinished builds have stored."""
+        listed = self.previous.files if self.previous else {}
+        paths = (self.folder / DATA).glob("*.parquet")
+        return sum(path.stat().st_size for path in paths if path.name not in listed)
 
     def write_once(self, key: str, kind: str, frame: pl.DataFrame) -> Seals:
         """A file that the previous results use is left as it is, if it is whole."""
         name = file_name(key, kind)
         if self.previous and name in self.previous.files:
-            with suppress(DamagedResults):
-                self.data.verify(seals := {name: self.previous.files[name]})
+            seals = {name: self.previous.files[name]}
+            if self._are_whole(seals):
                 return seals
         return self.data.write(key, **{kind: frame})
 
-    def commit(self, manifest: Manifest, receipts: Iterable[str]) -> None:
-        """`receipts` are the keys of the steps that a later build can use again."""
+    def commit(self, manifest: Manifest, receipts: Iterable[str]) -> bool:
+        """Returns whether the results are new. `receipts` name the steps that may serve again."""
         previous = self.previous
-        if not previous or msgspec.structs.replace(previous, built=manifest.built) != manifest:
+        is_new = manifest != (previous and replace(previous, built=manifest.built, checksum=""))
+        if is_new:
             sync_folder(self.folder / DATA)
             with writing(self.folder / MANIFEST) as file:
-                file.write(msgspec.json.format(msgspec.json.encode(manifest), indent=1))
+                file.write(msgspec.json.format(with_checksum(manifest), indent=1))
             sync_folder(self.folder)
         keep = {*manifest.files, *(file_name(key, "receipt") for key in receipts)}
         for path in (self.folder / DATA).iterdir():
             if re.fullmatch(DATA_FILE, path.name) and path.name not in keep:
-                path.unlink()
+                _delete(path)
         self.remove_drafts()  # of any worker that died
+        return is_new
+
+    def _are_whole(self, seals: Seals) -> bool:
+        unknown = {name: seal for name, seal in seals.items() if (name, seal) not in self._whole}
+        if not self.data.are_whole(unknown):
+            return False
+        self._whole.update(unknown.items())
+        return True
+
+    def _take_over(self, other: OtherResults, seals: Seals) -> bool:
+        """False if the files are damaged, or a build there has just deleted them."""
+        for name, seal in seals.items():
+            if self._are_whole({name: seal}):
+                continue
+            if not other.data.are_whole({name: seal}):
+                return False
+            try:
+                _link_or_copy(other.data.path(name), self.data.path(name), other.may_share)
+            except FileNotFoundError:
+                return False
+        return self._are_whole(seals)
 
     def remove_drafts(self) -> None:
         for path in [*self.folder.iterdir(), *(self.folder / DATA).iterdir()]:
             if _DRAFT.fullmatch(path.name):
-                path.unlink(missing_ok=True)
+                _delete(path)
+
+
+def _link_or_copy(source: Path, target: Path, may_share: bool) -> None:
+    if may_share:
+        # Some file systems have no hard links.
+        with suppress(OSError):
+            target.unlink(missing_ok=True)
+            return target.hardlink_to(source)
+    with source.open("rb") as original, writing(target) as file:
+        return shutil.copyfileobj(original, file, 1 << 20)
+
+
+def _delete(path: Path) -> None:
+    """Windows refuses while a reader has the file open. The next build then deletes it."""
+    with suppress(FileNotFoundError, PermissionError):
+        path.unlink()
 
 
 @contextmanager
@@ -86,19 +171,18 @@ def writer_for(folder: Path, wait: bool, fresh: bool) -> Iterator[Writer]:
             raise InputError(f"{folder}: a results folder may hold no links. Name another with -o.")
         is_new = not folder.exists()
         folder.mkdir(parents=True, exist_ok=True)
-        # The lock file stays: it marks the folder as ours before there is a manifest.
         (folder / LOCK).touch()
-        with FileLock(folder / LOCK, timeout=-1 if wait else 0):
-            try:
+        try:
+            with locked(folder / LOCK, wait):
                 (folder / DATA).mkdir(exist_ok=True)
                 writer = Writer(folder, fresh)
                 writer.remove_drafts()
                 yield writer
-            except InputError:
-                if not occupied:
-                    _leave_no_trace(folder, is_new)
-                raise
-    except Timeout:
+        except InputError:
+            if not occupied:
+                _leave_no_trace(folder, is_new)
+            raise
+    except Busy:
         raise InputError(
             f"{folder}: another build is writing there. Wait for it, or name another folder."
         ) from None
@@ -110,6 +194,6 @@ def _leave_no_trace(folder: Path, is_new: bool) -> None:
     """Unless some step was finished, which the next build can use."""
     with suppress(OSError):
         (folder / DATA).rmdir()
-        (folder / LOCK).unlink()
+        (folder / LOCK).unlink(missing_ok=True)
         if is_new:
             folder.rmdir()

@@ -3,26 +3,29 @@
 import secrets
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
 
 import msgspec
 import polars as pl
 
+from colloc_tui.disk import require_space
 from colloc_tui.errors import InputError
 from colloc_tui.formats.candidates import Candidates
 from colloc_tui.formats.corpora.corpus import Corpus
 from colloc_tui.formats.facts import Fact, counted
 from colloc_tui.formats.gold import Gold
+from colloc_tui.keys import key_of
 from colloc_tui.store.layout import storable, summary_frame
-from colloc_tui.store.manifest import FORMAT, Entry, Manifest, StoredGold, StoredTable, key_of
+from colloc_tui.store.manifest import FORMAT, Entry, Manifest, StoredGold, StoredTable
+from colloc_tui.store.reader import Store
 from colloc_tui.store.writer import Writer, writer_for
 from colloc_tui.study.cluster import connect
 from colloc_tui.study.counted import MOST_ROWS_HELD, CountedTables
 from colloc_tui.study.fingerprints import fingerprint
+from colloc_tui.study.home import Home
 from colloc_tui.study.inputs import (
     Golds,
     asking_for,
@@ -32,58 +35,40 @@ from colloc_tui.study.inputs import (
     unread_tables,
 )
 from colloc_tui.study.labelling import Standards
+from colloc_tui.study.progress import Progress, Step
 from colloc_tui.study.ready_made import Unread
 from colloc_tui.study.rules import settle, shared_labels
+from colloc_tui.study.runner import run_for_tables
 from colloc_tui.study.study import Study, describe
-from colloc_tui.study.subcorpora import Subcorpora
+from colloc_tui.study.subcorpora import Readers, Subcorpora
 from colloc_tui.study.survey import Survey
-from colloc_tui.study.table_task import (
-    Evaluated,
-    Grid,
-    SurveyTask,
-    TableTask,
-    likely_rows,
-    run_survey_task,
-    run_table_task,
-)
+from colloc_tui.study.survey_task import SurveyTask, likely_bytes, likely_rows, run_survey_task
+from colloc_tui.study.table_task import Evaluated, Grid, TableTask, run_table_task
 from colloc_tui.version import VERSION
-from colloc_tui.work import Cluster, Outcome, cores, parallel_map
+from colloc_tui.work import Cluster, Outcome
 
-Task = TypeVar("Task")
 Place = tuple[str, str]  # a corpus and a context
-
-# A second table fills the gaps in which the first reads or writes.
-TABLES_AT_ONCE = 2
-
-
-@dataclass(frozen=True)
-class Step:
-    label: str
-    fraction: float
-    tokens: int = 0
-
-
-Progress = Callable[[Step], None]
 
 
 def build_study(
     study: Study,
-    folder: Path,
+    output: Path | None,
     *,
     progress: Progress | None = None,
     scheduler: str | None = None,
     fresh: bool = False,
-    wait: bool = False,
-) -> None:
+) -> Store:
     """Reads the tables, counts the corpora, settles the gold standards, and then evaluates.
 
-    Whatever can be asked or refused before counting is.
+    Whatever can be asked or refused before counting is. With no `output`, it builds in the cache.
     """
     with asking_for(study):
         golds = Golds.of(study)
         study = study.with_absolute_paths() if scheduler else study
-        with connect(scheduler) as cluster, writer_for(folder, wait, fresh) as writer:
-            _Build(study, golds, writer, progress or (lambda _: None), cluster).run()
+        home = Home(study, output)
+        with connect(scheduler) as cluster, writer_for(home.folder, not output, fresh) as writer:
+            is_new = _Build(study, golds, home, writer, progress or (lambda _: None), cluster).run()
+    return home.opened(is_new)
 
 
 class _Build:
@@ -91,16 +76,19 @@ class _Build:
         self,
         study: Study,
         golds: Golds,
+        home: Home,
         writer: Writer,
         progress: Progress,
         cluster: Cluster | None,
     ) -> None:
-        self.study, self.golds, self.writer = study, golds, writer
+        self.study, self.golds, self.home, self.writer = study, golds, home, writer
         self.progress, self.cluster = progress, cluster
         self.as_named = study  # `study` gets the subcorpora too
         self.background = ThreadPoolExecutor(1)
-        self.counted = CountedTables(study, golds.by_name, writer, cluster, self.background)
+        self.readers = Readers(home.cache, cluster, writer.fresh)
+        self.counted = CountedTables(study, golds.by_name, writer, self.background, not cluster)
         self.tables: dict[Place, StoredTable] = {}
+        self.receipts: list[str] = []  # the keys of those that a later build can use
         # By the key of their table:
         self.unstored: dict[str, Candidates] = {}
         self.surveys: dict[str, Survey] = {}
@@ -113,17 +101,21 @@ class _Build:
             self.labels,
         )
 
-    def run(self) -> None:
-        study = self.study
+    def run(self) -> bool:
+        """Returns whether the results are new."""
+        study, writer = self.study, self.writer
+        writer.verify_previous(partial(self._report, "Checking the stored results"))
         # Even if evaluating fails, the counts are stored before we leave.
         with self.background:
             unread = unread_tables(study)
-            self._survey({p: self.writer.stored_table(t.key) or t for p, t in unread.items()})
+            writer.others = self.home.others([table.key for table in unread.values()])
+            self._survey({p: writer.finished(t.key, StoredTable) or t for p, t in unread.items()})
             check_names(study, list(self.tables.values()))
             self.golds.ask(self._surveys_by_source())
-            self.parts = Subcorpora(study, self.writer, self._report)
+            self.parts = Subcorpora(study, self.readers, writer, self._report)
             self.study = replace(study, corpora=self.parts.corpora)
             if study.texts():
+                writer.others = self.home.others(self.parts.sources)
                 self._survey(dict(self._count()))
                 self.golds.ask(self._surveys_by_source())
             surveys = self._surveys_by_source()
@@ -132,7 +124,7 @@ class _Build:
             sizes = {name: len(pairs) for name, pairs in shared.items()}
             standards = Standards(files, study.labels, sizes, study.keep_case)
             for key in self.new_surveys:
-                self.writer.data.write_receipt(self._survey_key(key), self.surveys[key])
+                writer.data.write_receipt(self._survey_key(key), self.surveys[key])
             outcomes = self._evaluate(standards)
         entries, settings = [], []
         for corpus, context in self._places():
@@ -145,11 +137,16 @@ class _Build:
             settings += [place | row for row in evaluated.settings] if evaluated else []
         golds = {name: standard.gold for name, standard in files.items()}
         if not settings:
-            raise InputError(_why_empty(entries, golds, min(study.thresholds)))
+            raise InputError(_why_empty(entries, golds, self._thresholds()[0]))
         golds |= {
             standards.column_name(name): _column_gold(pairs) for name, pairs in shared.items()
         }
-        self._commit(entries, golds, summary_frame(settings))
+        return self._commit(entries, golds, summary_frame(settings))
+
+    def _thresholds(self) -> list[int]:
+        """A default threshold is left out if every table starts above it."""
+        starts = [t.rare.least_f if t.rare else 0 for t in self.tables.values() if not t.skipped]
+        return sorted({each for each in self.study.thresholds if each >= min(starts, default=0)})
 
     def _places(self) -> list[Place]:
         """In the order of the study."""
@@ -179,9 +176,9 @@ class _Build:
     def _count(self) -> Iterator[tuple[Place, StoredTable]]:
         for name, text in self.study.texts().items():
             contexts = [c for c in self.study.contexts if c not in self.study.corpora[name].tables]
-            report = partial(self._report, f"Counting {name}")
-            options = self.study.corpora[name].counting
-            for context, table in self.counted.of(text, options, contexts, report).items():
+            reader, options = self.readers.of(name, text), self.study.corpora[name].counting
+            tables = self.counted.of(name, reader, options, contexts, self._report)
+            for context, table in tables.items():
                 yield (name, context), table
 
     def _report(self, label: str, fraction: float, tokens: int = 0) -> None:
@@ -194,7 +191,7 @@ class _Build:
         """Reads what is unread. A few small tables stay in memory until they are evaluated."""
         stored, undone = {}, []
         for key, table in {table.key: table for table in tables.values()}.items():
-            survey = self.writer.receipt(self._survey_key(key), Survey)
+            survey = self.writer.finished(self._survey_key(key), Survey)
             if isinstance(table, Unread) or not (survey or table.skipped):
                 undone.append(table)
             else:
@@ -204,12 +201,15 @@ class _Build:
         hold = not self.cluster and (len(undone) == 1 or sum(sizes) <= MOST_ROWS_HELD)
         data, golds, keep_case = self.writer.data, self.golds.by_name, self.study.keep_case
 
-        def task(number: int, sharers: int) -> SurveyTask:
+        def task(number: int) -> Callable[[], tuple[StoredTable, Survey, Candidates | None]]:
             table = undone[number]
             loaded = self.counted.held.get(table.key)
-            return SurveyTask(data, table, loaded, golds, self.labels, keep_case, hold, sharers)
+            rules = golds, self.labels, keep_case
+            return partial(run_survey_task, SurveyTask(data, table, loaded, *rules, hold))
 
-        for table, survey, held in self._run_all("Reading", sizes, task, run_survey_task):
+        unread = sum(likely_bytes(table) for table in undone if isinstance(table, Unread))
+        require_space({self.writer.folder: unread}, "Make room, or name another folder with -o.")
+        for table, survey, held in self._run_all("Reading", sizes, task):
             stored[table.key], self.surveys[table.key] = table, survey
             self.new_surveys.add(table.key)
             self.unstored |= {} if held is None else {table.key: held}
@@ -217,9 +217,9 @@ class _Build:
 
     def _evaluate(self, standards: Standards) -> dict[Place, tuple[StoredTable, Evaluated | None]]:
         study = self.study
-        thresholds = sorted(set(study.thresholds))
+        thresholds = self._thresholds()
         grid = Grid(standards, thresholds, study.measures, study.formulas, study.functions)
-        grid_key = key_of(
+        standards_key = key_of(
             [
                 (
                     name,
@@ -231,64 +231,57 @@ class _Build:
                 for name, s in standards.files.items()
             ],
             standards.shared_sizes,
+            study.keep_case,
+        )
+        grid_key = key_of(
             thresholds,
             study.measures,
             list(study.formulas.items()),
-            study.keep_case,
             # What a function computes cannot be told without calling it.
             secrets.token_hex() if study.functions else None,
         )
         missing_last = {place for place, t in study.tables().items() if t.options.missing}
-        keys = {p: key_of(t.key, grid_key, p in missing_last) for p, t in self.tables.items()}
+        # Evaluations of one family differ only in their thresholds and measures.
+        families = {
+            place: key_of(table.key, standards_key, place in missing_last)
+            for place, table in self.tables.items()
+        }
+        keys = {place: key_of(family, grid_key) for place, family in families.items()}
         outcomes: dict[str, tuple[StoredTable, Evaluated | None]] = {}
         undone = []
         for key, place in {key: place for place, key in keys.items()}.items():
-            table, done = self.tables[place], self.writer.receipt(key, Evaluated)
-            is_whole = done and not self.writer.data.faults(done.evaluation.files)
-            if table.key not in self.unstored and (is_whole or table.skipped):
+            table, done = self.tables[place], self.writer.finished(key, Evaluated)
+            if table.key not in self.unstored and (done or table.skipped):
                 outcomes[key] = table, done
             else:
                 undone.append(place)
 
-        def task(number: int, sharers: int) -> TableTask:
+        def task(number: int) -> Callable[[], tuple[StoredTable, Evaluated]]:
             place = undone[number]
             table = self.tables[place]
             is_last_use = sum(each.key == table.key for each in self.tables.values()) == 1
             unstored = (self.unstored.pop if is_last_use else self.unstored.get)(table.key, None)
             loaded = self.counted.held.pop(table.key, unstored)
-            options = grid, place in missing_last, keys[place], sharers
-            return TableTask(self.writer.data, table, loaded, unstored is not None, *options)
+            earlier = self.writer.finished(families[place], Evaluated)
+            options = unstored is not None, grid, place in missing_last, keys[place], earlier
+            return partial(run_table_task, TableTask(self.writer.data, table, loaded, *options))
 
         sizes = [self.tables[place].rows for place in undone]
-        for stored, evaluated in self._run_all("Evaluating", sizes, task, run_table_task):
+        for stored, evaluated in self._run_all("Evaluating", sizes, task):
             outcomes[evaluated.evaluation.key] = stored, evaluated
+        for place, family in families.items():
+            if latest := outcomes[keys[place]][1]:
+                self.writer.note_receipt(family, latest, latest.evaluation.files)
+                self.receipts.append(family)
         return {place: outcomes[key] for place, key in keys.items()}
 
     def _run_all(
-        self,
-        verb: str,
-        sizes: Sequence[int],
-        task: Callable[[int, int], Task],
-        run: Callable[[Task], Outcome],
+        self, verb: str, sizes: Sequence[int], task: Callable[[int], Callable[[], Outcome]]
     ) -> Iterator[Outcome]:
-        """Runs a task for each table. `task` gets its number, and how many share the cores."""
-        if not sizes:
-            return
         report = partial(self._report, f"{verb} {counted(len(sizes), 'table')}")
-        report(0)
-        # Largest first, the tables end together, unless one outweighs all the others.
-        order = sorted(range(len(sizes)), key=lambda number: -sizes[number])
-        at_once = min(TABLES_AT_ONCE, cores())
-        is_even = at_once * max(sizes) <= sum(sizes)
-        sharers = at_once if is_even and not self.cluster else 1
-        with ThreadPoolExecutor(at_once) as threads:
-            tasks = (task(number, sharers) for number in order)
-            workers = self.cluster or Cluster(threads, at_once)
-            for count, outcome in enumerate(parallel_map(run, tasks, workers), 1):
-                yield outcome
-                report(count / len(sizes))
+        return run_for_tables(sizes, task, self.cluster, report)
 
-    def _commit(self, entries: list[Entry], golds: dict[str, Gold], summary: pl.DataFrame) -> None:
+    def _commit(self, entries: list[Entry], golds: dict[str, Gold], summary: pl.DataFrame) -> bool:
         study, named = self.study, self.as_named
         key = key_of([(e.corpus, e.context, e.evaluation and e.evaluation.key) for e in entries])
         files = self.writer.write_once(key, "summary", summary)
@@ -306,11 +299,12 @@ class _Build:
             )
             files |= self.writer.write_once(stored.key, "pairs", gold.pairs)
         tokens = {name: corpus.tokens for name, corpus in study.corpora.items()}
-        receipts = [*self.parts.receipts]
+        receipts = [*self.parts.receipts, *self.receipts]
         for entry in entries:
             files |= entry.table.files | (entry.evaluation.files if entry.evaluation else {})
             tokens[entry.corpus] = tokens[entry.corpus] or entry.table.tokens
             receipts += [entry.table.key, self._survey_key(entry.table.key)]
+            receipts += self.counted.offer(entry.table)
             receipts += [entry.evaluation.key] if entry.evaluation else []
         options = {
             "measures": study.measures,
@@ -329,7 +323,7 @@ class _Build:
             built=datetime.now(UTC).isoformat(timespec="seconds"),
             options=msgspec.json.decode(msgspec.json.encode(options, enc_hook=str)),
             keep_case=study.keep_case,
-            thresholds=sorted(set(study.thresholds)),
+            thresholds=self._thresholds(),
             golds=stored_golds,
             tokens=tokens,
             entries=entries,
@@ -339,7 +333,7 @@ class _Build:
             subcorpora=self.parts.made,
             language=study.language,
         )
-        self.writer.commit(manifest, receipts)
+        return self.writer.commit(manifest, receipts)
 
 
 def _identity(gold: Gold) -> tuple[object, ...]:

@@ -2,11 +2,11 @@
 
 from colloc_tui.formats.facts import Fact
 from colloc_tui.store.manifest import StoredTable
+from colloc_tui.store.tables import described
 from colloc_tui.study.inputs import Golds, asking_for, check_names, other_inputs, unread_tables
 from colloc_tui.study.rules import settle
 from colloc_tui.study.study import Study, describe
 from colloc_tui.study.survey import survey_table
-from colloc_tui.study.table_task import described
 
 
 def check_study(study: Study) -> dict[str, list[Fact]]:

@@ -1,13 +1,23 @@
 """A Dask cluster in the place of this machine's threads."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING
 
 from colloc_tui.errors import InputError
 from colloc_tui.version import VERSION
 from colloc_tui.work import Cluster
 
+if TYPE_CHECKING:
+    from distributed import Client
+
 CONNECT_SECONDS = 10
+# An adaptive cluster grows only while tasks wait.
+LEAST_SLOTS = 8
+_NEEDED = f"Dask's scheduler and every worker need colloc-tui {VERSION}, as this machine has."
 
 
 @contextmanager
@@ -24,17 +34,25 @@ def connect(scheduler: str | None) -> Iterator[Cluster | None]:
     except (OSError, ValueError) as error:
         raise InputError(f"There is no Dask scheduler at {scheduler} ({error}).") from None
     with client:
-        # A batch system may take its time to start the first worker.
-        client.wait_for_workers(1)
-        if set(client.run(_version).values()) != {VERSION}:
-            raise InputError(f"Every Dask worker needs colloc-tui {VERSION}, as this machine has.")
         try:
-            yield Cluster(client.get_executor(pure=False), sum(client.nthreads().values()))
+            _check_versions(client)
+
+            def sees(folder: Path) -> bool:
+                return all(client.run(os.path.isdir, str(folder)).values())
+
+            slots = max(sum(client.nthreads().values()), LEAST_SLOTS)
+            yield Cluster(client.get_executor(pure=False), slots, sees)
         except KilledWorker:
             raise InputError("A task ended several Dask workers. Give them more memory.") from None
+        except ModuleNotFoundError as error:
+            raise InputError(f"{_NEEDED} One of them says: {error}.") from None
 
 
-def _version() -> str:
-    from colloc_tui import version
-
-    return version.VERSION
+def _check_versions(client: "Client") -> None:
+    """With a function of Python's own, which any worker can load."""
+    question = resolve_name, "colloc_tui.version:VERSION"
+    versions = {client.run_on_scheduler(*question)}
+    # Only a task makes an adaptive cluster start a worker. A batch system may take its time.
+    versions.add(client.submit(*question, pure=False).result())
+    if versions.union(client.run(*question).values()) != {VERSION}:
+        raise InputError(_NEEDED)

@@ -1,27 +1,35 @@
-"""A corpus's tables for a build: from the folder, cut from wider ones there, or newly counted."""
+"""A corpus's tables for a build: from earlier builds, cut from wider ones, or newly counted."""
 
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
+from typing import TYPE_CHECKING
 
 import polars as pl
 
 from colloc_tui.counting.options import CountingOptions
 from colloc_tui.evaluation.marks import Matcher
 from colloc_tui.formats.candidates import Candidates
-from colloc_tui.formats.corpora.corpus import Corpus
 from colloc_tui.formats.gold import Gold
-from colloc_tui.store.manifest import StoredTable, key_of
+from colloc_tui.keys import key_of
+from colloc_tui.store.manifest import StoredTable
+from colloc_tui.store.tables import described, store_table
 from colloc_tui.store.writer import Writer
-from colloc_tui.study.fingerprints import fingerprint
 from colloc_tui.study.rules import nodes_to_count
 from colloc_tui.study.study import Study
-from colloc_tui.study.table_task import described, store_table
-from colloc_tui.version import VERSION
-from colloc_tui.work import Cluster, parallel_map
+from colloc_tui.work import parallel_map
+
+if TYPE_CHECKING:
+    from colloc_tui.counting.reading import CorpusReader
 
 # Counted tables stay in memory if they surely have fewer rows. Others are read back in turn.
 MOST_ROWS_HELD = 16_000_000
+# A table that may have more rows is stored in parts.
+MOST_ROWS_IN_ONE_FILE = 8_000_000
+# Without nodes, a larger corpus has so many rare pairs that they are stored only on request.
+MOST_TOKENS_WITH_RARE_PAIRS = 5_000_000
+
+Report = Callable[[str, float, int], None]
 
 
 class CountedTables:
@@ -35,54 +43,73 @@ class CountedTables:
         study: Study,
         golds: Mapping[str, Gold],
         writer: Writer,
-        cluster: Cluster | None,
         background: ThreadPoolExecutor,
+        may_hold: bool,
     ) -> None:
-        self.study, self.writer, self.cluster = study, writer, cluster
+        self.study, self.writer = study, writer
         self.nodes = nodes_to_count(golds) if study.nodes is None else []
         # Whether a gold standard needs function words shows only once they are counted.
         self.mark_unlisted = not study.all_words and any(not g.logged for g in golds.values())
         self.held: dict[str, Candidates] = {}
         self._background = background
-        self._room = 0 if cluster else MOST_ROWS_HELD
+        self._room = MOST_ROWS_HELD if may_hold else 0
         self._storing: dict[str, Future[StoredTable]] = {}
+        self._recipes: dict[str, str] = {}  # for a table's key, the key of all but its nodes
 
     def of(
         self,
-        text: Corpus,
+        name: str,
+        reader: "CorpusReader",
         options: CountingOptions,
         contexts: Sequence[str],
-        on_progress: Callable[[float, int], None],
+        report: Report,
     ) -> dict[str, StoredTable]:
-        study = self.study
-        inputs = VERSION, fingerprint(text), study.nodes, study.collocates, self.mark_unlisted
-        recipes = {
-            c: key_of(*inputs, study.stop_words, options, study.keep_case, study.all_words, c)
-            for c in contexts
-        }
+        study, corpus = self.study, reader.corpus
+        lists = study.nodes, study.collocates, study.stop_words, corpus.lexical_tags
+        flags = self.mark_unlisted, study.keep_case, study.all_words
+        recipes = {c: key_of(reader.key, corpus.notes, lists, flags, options, c) for c in contexts}
         tables = {context: self._without_counting(recipe) for context, recipe in recipes.items()}
         if missing := {c: recipe for c, recipe in recipes.items() if not tables[c]}:
-            tables |= zip(missing, self._count(text, options, missing, on_progress), strict=True)
-        return {context: table for context, table in tables.items() if table}
+            tables |= self._count(name, reader, options, missing, report)
+        found = {context: table for context, table in tables.items() if table}
+        self._recipes |= {table.key: recipes[context] for context, table in found.items()}
+        return found
 
     def finished(self, table: StoredTable) -> StoredTable:
-        """The table's receipt, once its files are written."""
+        """The table as it is stored, once its files are written."""
         return self._storing[table.key].result() if table.key in self._storing else table
 
-    def _receipt(self, recipe: str, tokens: int | None, skipped: str | None) -> StoredTable:
-        key, own = key_of(recipe, self.nodes), recipe if self.nodes else None
-        return StoredTable(key, tokens=tokens, skipped=skipped, recipe=own, nodes=self.nodes)
+    def offer(self, table: StoredTable) -> list[str]:
+        """Lets a build with fewer nodes find the table. Returns the key of that receipt."""
+        if not (table.nodes and table.key in self._recipes):
+            return []
+        self.writer.note_receipt(self._recipes[table.key], table, table.files)
+        return [self._recipes[table.key]]
+
+    def _least_f(self, tokens: int | None) -> int:
+        return self.study.least_f if (tokens or 0) > MOST_TOKENS_WITH_RARE_PAIRS else 1
+
+    def _unwritten(self, recipe: str, tokens: int | None, skipped: str | None) -> StoredTable:
+        key = key_of(recipe, self.nodes, self._least_f(tokens))
+        return StoredTable(key, tokens=tokens, skipped=skipped, nodes=self.nodes)
 
     def _without_counting(self, recipe: str) -> StoredTable | None:
-        """Nodes only choose rows, so a table with more of them holds this one."""
-        if stored := self.writer.stored_table(key_of(recipe, self.nodes)):
-            return stored
-        previous = self.writer.previous
-        for wider in (entry.table for entry in previous.entries) if previous and self.nodes else ():
-            covers = wider.recipe == recipe and set(self.nodes) <= set(wider.nodes)
-            if covers and self.writer.stored_table(wider.key):
-                receipt = self._receipt(recipe, wider.tokens, wider.skipped)
-                return self._store(receipt, partial(self._narrowed, wider))
+        # Which of the two keys is right depends on the number of tokens, which the table knows.
+        def is_right(table: StoredTable) -> bool:
+            return table.key == self._unwritten(recipe, table.tokens, None).key
+
+        for least_f in {1, self.study.least_f}:
+            key = key_of(recipe, self.nodes, least_f)
+            if stored := self.writer.finished(key, StoredTable, is_right):
+                return stored
+
+        # Nodes only choose rows, so a table with more of them holds this one.
+        def is_wider(table: StoredTable) -> bool:
+            return set(self.nodes) <= set(table.nodes) and table.rows <= MOST_ROWS_HELD
+
+        if self.nodes and (wider := self.writer.finished(recipe, StoredTable, is_wider)):
+            unwritten = self._unwritten(recipe, wider.tokens, wider.skipped)
+            return self._store(unwritten, partial(self._narrowed, wider))
         return None
 
     def _narrowed(self, wider: StoredTable) -> Candidates:
@@ -93,16 +120,18 @@ class CountedTables:
 
     def _count(
         self,
-        text: Corpus,
+        name: str,
+        reader: "CorpusReader",
         options: CountingOptions,
         recipes: dict[str, str],
-        on_progress: Callable[[float, int], None],
-    ) -> list[StoredTable]:
-        # Imported here: a study of tables starts faster without it.
+        report: Report,
+    ) -> dict[str, StoredTable]:
+        # Imported here: a study of tables starts faster without them.
         from colloc_tui.counting.count import count_corpus
+        from colloc_tui.study.large_tables import store_in_parts
 
         counts = count_corpus(
-            text,
+            reader,
             list(recipes),
             options=options,
             stop_words=self.study.stop_words,
@@ -111,26 +140,37 @@ class CountedTables:
             keep_case=self.study.keep_case,
             all_words=self.study.all_words,
             mark_unlisted=self.mark_unlisted,
-            cluster=self.cluster,
-            on_progress=on_progress,
+            least_f=self._least_f,
+            on_progress=partial(report, f"Counting {name}"),
         )
-        self._room -= counts.tables.most_rows()
+        unwritten = {
+            context: self._unwritten(recipe, counts.tokens, counts.skipped.get(context))
+            for context, recipe in recipes.items()
+        }
+        large = {
+            context: unwritten[context]
+            for context in counts.contexts
+            if not counts.is_counted or counts.most_rows(context) > MOST_ROWS_IN_ONE_FILE
+        }
+        small = [context for context in recipes if context not in large]
+        self._room -= sum(counts.most_rows(context) for context in counts.contexts)
 
         def store(context: str) -> StoredTable:
-            receipt = self._receipt(recipes[context], counts.tokens, counts.skipped.get(context))
-            return self._store(receipt, lambda: counts.tables[context], hold=self._room > 0)
+            return self._store(unwritten[context], partial(counts.table, context), self._room > 0)
 
-        return list(parallel_map(store, recipes))
+        tables = dict(zip(small, parallel_map(store, small), strict=True))
+        on_progress = partial(report, f"Counting the pairs of {name}")
+        return tables | (store_in_parts(counts, large, self.writer, on_progress) if large else {})
 
     def _store(
-        self, receipt: StoredTable, make: Callable[[], Candidates], hold: bool = False
+        self, unwritten: StoredTable, make: Callable[[], Candidates], hold: bool = False
     ) -> StoredTable:
         data = self.writer.data
-        if receipt.skipped:
-            data.write_receipt(receipt.key, receipt)
-            return receipt
+        if unwritten.skipped:
+            data.write_receipt(unwritten.key, unwritten)
+            return unwritten
         if not hold:
-            return store_table(data, receipt, make())
-        table = self.held[receipt.key] = make()
-        self._storing[receipt.key] = self._background.submit(store_table, data, receipt, table)
-        return described(receipt, table)
+            return store_table(data, unwritten, make())
+        table = self.held[unwritten.key] = make()
+        self._storing[unwritten.key] = self._background.submit(store_table, data, unwritten, table)
+        return described(unwritten, table)

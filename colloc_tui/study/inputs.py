@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 import polars as pl
 
@@ -14,15 +15,16 @@ from colloc_tui.formats.facts import Fact, counted
 from colloc_tui.formats.gold import Gold
 from colloc_tui.formats.golds.reader import read_gold
 from colloc_tui.formats.tables import names
+from colloc_tui.keys import key_of
 from colloc_tui.measures.choice import available, check_wanted
 from colloc_tui.questions import Question, Subject, about, as_flags
-from colloc_tui.store.manifest import StoredTable, key_of
+from colloc_tui.stamps import Stamp, identity
+from colloc_tui.store.manifest import StoredTable
 from colloc_tui.study.fingerprints import fingerprint
 from colloc_tui.study.ready_made import Unread
 from colloc_tui.study.rules import ask_about_matches, cut_to_nodes
 from colloc_tui.study.study import Study, describe, table_subject
 from colloc_tui.study.survey import Survey
-from colloc_tui.version import VERSION
 from colloc_tui.words import fold
 
 
@@ -70,12 +72,14 @@ def unread_tables(study: Study) -> dict[tuple[str, str], Unread]:
         # How missing scores rank changes no row.
         options = table.options.updated({"missing": None})
         filters = *lists, study.keep_case and any(each is not None for each in lists)
-        key = key_of(
-            VERSION, fingerprint(table.source), options, study.labels, filters, study.language
-        )
-        tables[place] = Unread(
-            key, table_subject(*place), table, study.labels, *lists, study.keep_case, study.language
-        )
+        if isinstance(table.source, Path):
+            stamp = Stamp.of(table.source)
+            content = identity(table.source, stamp)
+        else:
+            stamp, content = None, fingerprint(table.source)
+        key = key_of(content, options, study.labels, filters, study.language)
+        rules = study.labels, *lists, study.keep_case, study.language
+        tables[place] = Unread(key, table_subject(*place), table, stamp, *rules)
     return tables
 
 

@@ -1,18 +1,25 @@
 """A table's rows and labels under each gold standard of a study."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 import polars as pl
 
 from colloc_tui.evaluation.marks import Marks, Matcher, label_marks, label_pairs
-from colloc_tui.evaluation.ranking import Ints, Mask
-from colloc_tui.evaluation.scope import Scope, rows_in_scope
-from colloc_tui.formats.candidates import UNLISTED_COLLOCATE, UNLISTED_NODE, WITHIN, Candidates
+from colloc_tui.evaluation.randomness import spectrum_of
+from colloc_tui.evaluation.ranker import ROW
+from colloc_tui.evaluation.ranking import Ints
+from colloc_tui.evaluation.scope import Scope, has_better_reverse, rows_in_scope
+from colloc_tui.formats.candidates import PAIR, WITHIN, Candidates
 from colloc_tui.formats.gold import Design, Gold
 from colloc_tui.formats.options import GoldOptions, LabelColumns
 from colloc_tui.study.rules import Standard
+from colloc_tui.study.stretches import Stretches
+
+MOST_ROWS_COMPARED = 6_000_000
+_NO_ROWS = np.zeros(0, np.int64)
 
 
 @dataclass(frozen=True)
@@ -29,28 +36,55 @@ class Standards:
 
 
 @dataclass
-class Part:
-    """The rows that some gold standards speak for, with their marks. They are ranked together.
+class Group:
+    """Gold standards that speak for the same rows of a table, and so are ranked together.
 
-    `chosen` says which rows of the whole table these are, or is None for all.
+    `chosen` says which rows those are, or is None for all. `marked` has the rows that `marks` name.
     """
 
-    table: Candidates
-    chosen: Mask | None
+    chosen: pl.Series | None
+    size: int
+    marked: pl.DataFrame
     marks: dict[str, Marks] = field(default_factory=dict)
     undirected: set[str] = field(default_factory=set)
     notes: list[str] = field(default_factory=list)
 
-    def in_whole_table(self, rows: Ints) -> Ints:
-        return rows if self.chosen is None else np.flatnonzero(self.chosen)[rows]
+
+def label_table(table: Stretches, standards: Standards, thresholds: Sequence[int]) -> list[Group]:
+    stored = table.stored
+    scopes = _scopes_of_files(standards, is_counted=stored.origin is None)
+    columns = {}
+    for label, parent in stored.origin.parents.items() if stored.origin else ():
+        assert table.whole is not None  # A ready-made table is one stretch.
+        name, options = standards.column_name(label), standards.labels.options(parent)
+        columns[name] = label, options
+        scopes[name] = _scope_of_column(table.whole, label, options, standards.keep_case)
+
+    matcher, matched, masks = _scan(table, standards, scopes)
+    groups: list[Group] = []
+    for name, scope in scopes.items():
+        chosen = masks[name]
+        if scope.undirected:
+            chosen = _without_worse_orders(table, matcher, chosen, scope.nodes)
+        if name in columns:
+            marks, marked = _marks_of_column(matcher, chosen, *columns[name], standards.keep_case)
+            size = standards.shared_sizes.get(columns[name][0], marks.gold_size)
+            marks, remarks = replace(marks, gold_size=size), list[str]()
+        else:
+            gold = standards.files[name].gold
+            marked = matched.filter(chosen.gather(matched[ROW]))
+            spectrum = _spectrum(table, chosen) if gold.logged and gold.design == "sample" else None
+            within = matcher.of_rows(replace(matcher.table, rows=marked))
+            marks, remarks = within.marks(gold, thresholds, int(chosen.sum()), spectrum)
+        marked = marked[marks.rows]
+        group = _group_for(groups, None if chosen.all() else chosen, int(chosen.sum()), marked)
+        group.marks[name] = replace(marks, rows=marked[ROW].to_numpy())
+        group.undirected |= {name} if scope.undirected else set()
+        group.notes += [f"Gold standard {name}: {remark}" for remark in remarks]
+    return groups or [Group(None, stored.rows, matched)]
 
 
-def label_table(
-    table: Candidates, standards: Standards, thresholds: Sequence[int]
-) -> Iterator[Part]:
-    """One part at a time, as each may be a copy of most of the table."""
-    keep_case, is_counted = standards.keep_case, table.origin is None
-    matcher = Matcher(table, keep_case, is_folded=is_counted)
+def _scopes_of_files(standards: Standards, is_counted: bool) -> dict[str, Scope]:
     scopes = {}
     for name, each in standards.files.items():
         own = each.own_nodes_if_counted if is_counted else each.own_nodes_if_ready_made
@@ -58,42 +92,79 @@ def label_table(
         scopes[name] = Scope(
             each.gold.nodes, own, each.all_words, undirected, classes=each.gold.classes
         )
-    columns = {}
-    for label, parent in table.origin.parents.items() if table.origin else ():
-        name, options = standards.column_name(label), standards.labels.options(parent)
-        columns[name] = label, options
-        scopes[name] = _scope_of_column(table, label, options, keep_case)
-    if not scopes:
-        yield Part(table, None)
-
-    groups: list[tuple[Mask, list[str]]] = []
-    for name, scope in scopes.items():
-        chosen = rows_in_scope(matcher, scope)
-        if same := [names for rows, names in groups if np.array_equal(rows, chosen)]:
-            same[0].append(name)
-        else:
-            groups.append((chosen, [name]))
-    for chosen, names in groups:
-        part = Part(table, None) if chosen.all() else Part(_copied(table, chosen), chosen)
-        part.undirected = {name for name in names if scopes[name].undirected}
-        within = matcher.of_rows(part.table)
-        for name in names:
-            if name in columns:
-                marks = _marks_of_column(table, within, *columns[name], keep_case)
-                size = standards.shared_sizes.get(columns[name][0], marks.gold_size)
-                part.marks[name] = replace(marks, gold_size=size)
-            else:
-                part.marks[name], remarks = within.marks(standards.files[name].gold, thresholds)
-                part.notes += [f"Gold standard {name}: {remark}" for remark in remarks]
-        yield part
+    return scopes
 
 
-def _copied(table: Candidates, chosen: Mask) -> Candidates:
-    """The chosen rows. A counted table has one N, which needs no copy."""
-    if table.origin:
-        return table.take(np.flatnonzero(chosen))
-    rows = table.rows.drop("N", UNLISTED_NODE, UNLISTED_COLLOCATE, strict=False).filter(chosen)
-    return replace(table, rows=rows.with_columns(table.rows["N"].head(len(rows))))
+def _scan(
+    table: Stretches, standards: Standards, scopes: Mapping[str, Scope]
+) -> tuple[Matcher, pl.DataFrame, dict[str, pl.Series]]:
+    """A matcher for the table's words, the rows that any gold standard lists, and each scope.
+
+    Polars holds a Boolean in a bit, so the scopes of a huge table are small.
+    """
+    matcher, matched = None, []
+    masks: dict[str, list[pl.Series]] = {name: [] for name in scopes}
+    for start, stretch in table:
+        is_counted = stretch.origin is None
+        matcher = matcher or Matcher(stretch, standards.keep_case, is_folded=is_counted)
+        matcher = matcher.of_rows(stretch)
+        golds = (each.gold for each in standards.files.values())
+        found = [matcher.find(g.pairs, bool(g.options.undirected))["row"].to_numpy() for g in golds]
+        matched.append(_numbered(stretch, np.unique(np.concatenate([_NO_ROWS, *found])), start))
+        for name, scope in scopes.items():
+            masks[name].append(pl.Series(rows_in_scope(matcher, scope)))
+        if not scopes:
+            break
+    assert matcher
+    whole = {name: pl.concat(parts, rechunk=True) for name, parts in masks.items()}
+    return matcher, pl.concat(matched), whole
+
+
+def _numbered(stretch: Candidates, rows: Ints, start: int = 0) -> pl.DataFrame:
+    return stretch.rows[rows].with_columns(pl.Series(ROW, rows + start))
+
+
+def _without_worse_orders(
+    table: Stretches, matcher: Matcher, chosen: pl.Series, nodes: pl.Series
+) -> pl.Series:
+    """A pair and its reverse may be far apart. Each pass gathers both orders of some pairs."""
+    passes = 1 if table.whole is not None else int(chosen.sum()) // MOST_ROWS_COMPARED + 1
+    kept = chosen.clone()
+    for number in range(passes):
+        frames = []
+        for start, stretch in table:
+            node, collocate = map(matcher.of_rows(stretch).forms_of, PAIR)
+            is_due = (node ^ collocate) % passes == number
+            rows = np.flatnonzero(is_due & chosen.slice(start, len(stretch)).to_numpy())
+            needed = stretch.rows.select(pl.selectors.by_name(*PAIR, "f", require_all=False))
+            frames.append(_numbered(replace(stretch, rows=needed), rows, start))
+        gathered = replace(matcher.table, rows=pl.concat(frames, rechunk=True))
+        is_worse = has_better_reverse(matcher.of_rows(gathered), nodes)
+        if is_worse.any():
+            kept.scatter(gathered.rows[ROW].filter(is_worse), False)
+    return kept
+
+
+def _spectrum(table: Stretches, chosen: pl.Series) -> Counter[int]:
+    spectra = (
+        spectrum_of(stretch.frequencies()[chosen.slice(start, len(stretch)).to_numpy()])
+        for start, stretch in table
+    )
+    return sum(spectra, Counter[int]())
+
+
+def _group_for(
+    groups: list[Group], chosen: pl.Series | None, size: int, marked: pl.DataFrame
+) -> Group:
+    """The group for these rows, which now has the `marked` rows too."""
+    for group in groups:
+        if group.size == size and (
+            chosen is None or group.chosen is None or chosen.equals(group.chosen)
+        ):
+            group.marked = pl.concat([group.marked, marked]).unique(ROW).sort(ROW)
+            return group
+    groups.append(Group(chosen, size, marked))
+    return groups[-1]
 
 
 def _scope_of_column(table: Candidates, label: str, options: GoldOptions, keep_case: bool) -> Scope:
@@ -108,11 +179,14 @@ def _scope_of_column(table: Candidates, label: str, options: GoldOptions, keep_c
 
 
 def _marks_of_column(
-    whole: Candidates, part: Matcher, label: str, options: GoldOptions, keep_case: bool
-) -> Marks:
+    whole: Matcher, chosen: pl.Series, label: str, options: GoldOptions, keep_case: bool
+) -> tuple[Marks, pl.DataFrame]:
+    """The chosen rows, and marks that are positions among them."""
+    rows = whole.table.rows.with_columns(pl.int_range(pl.len()).alias(ROW)).filter(chosen)
+    part = replace(whole.table, rows=rows)
     design: Design = "sample" if options.sample else "selected"
     if not options.undirected:
-        return label_marks(part.table, label, design)
+        return label_marks(part, label, design), rows
     # The row that stands for both orders is true if either of them is.
-    gold = Gold(label_pairs(whole, label, keep_case, undirected=True), design, options=options)
-    return part.marks(gold, ())[0]
+    pairs = label_pairs(whole.table, label, keep_case, undirected=True)
+    return whole.of_rows(part).marks(Gold(pairs, design, options=options), ())[0], rows

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 import numpy as np
 import polars as pl
@@ -19,6 +20,7 @@ from colloc_tui.measures.choice import Definition
 from colloc_tui.measures.measure import sort_keys
 from colloc_tui.measures.registry import find_built_in
 from colloc_tui.questions import Choice, Question, Subject, about
+from colloc_tui.stamps import Stamp
 from colloc_tui.study.study import TableSource, describe
 from colloc_tui.words import fold
 
@@ -35,6 +37,7 @@ class Unread:
     key: str
     subject: Subject
     source: TableSource
+    stamp: Stamp | None  # of its file, from before `key` was made
     labels: LabelColumns
     nodes: Sequence[str] | None
     collocates: Sequence[str] | None
@@ -44,7 +47,12 @@ class Unread:
 
     def read(self) -> Candidates:
         with about(self.subject):
-            table = read_table(self.source.source, self.source.options, self.labels)
+            try:
+                table = read_table(self.source.source, self.source.options, self.labels)
+            finally:
+                # Also after a fault: a file that is cut short can look malformed.
+                if self.stamp and isinstance(self.source.source, Path):
+                    self.stamp.check(self.source.source)
             _ask_about_order(table, self.source)
         table = replace(table, language=self.language)
         origin, f = table.origin or Origin(), table.frequencies()

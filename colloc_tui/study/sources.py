@@ -70,6 +70,7 @@ def study_of(
         study.answered(reading.answers),
         contexts=chosen or study.contexts,
         thresholds=thresholds or study.thresholds,
+        named_thresholds=thresholds or study.named_thresholds,
         measures=measures or study.measures,
         formulas={**study.formulas, **{n: f for n, f in own.items() if isinstance(f, str)}},
         functions={name: f for name, f in own.items() if not isinstance(f, str)},
@@ -89,7 +90,8 @@ def study_of(
     answers = [(subject.kind, subject.name, keys) for subject, keys in reading.answers.items()]
     keyed = [(name, entry.options) for name, entry in added.items()], selected if flags else ()
     labels = {name: study.labels.declared[name] for name in columns}
-    asked = [places, flags, answers, keyed, labels, contexts, thresholds, measures, own]
+    texts = {name: text if isinstance(text, str) else None for name, text in own.items()}
+    asked = [places, flags, answers, keyed, labels, contexts, thresholds, measures, texts]
     return replace(study, origin=asked)
 
 

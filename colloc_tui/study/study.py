@@ -20,6 +20,7 @@ from colloc_tui.questions import Answers, Keys, Subject
 from colloc_tui.store.manifest import Subcorpus
 
 DEFAULT_THRESHOLDS = (1, 5, 50, 1000)
+LEAST_F_OF_ALL_WORDS = 5
 LISTS = ("nodes", "collocates", "stop_words")
 LARGEST_THRESHOLD = 2**53
 
@@ -64,6 +65,7 @@ class Study:
     keep_case: bool = False
     all_words: bool = False
     is_from_file: bool = False
+    named_thresholds: Sequence[int] = ()  # those that are more than a default
     origin: object = None  # what was asked for, which names its folder in the cache
 
     def __post_init__(self) -> None:
@@ -72,6 +74,13 @@ class Study:
         check_own_measures(self.formulas, self.functions)
         for options in (*self.labels.declared.values(), self.labels.others):
             _check_label_column(options)
+
+    @property
+    def least_f(self) -> int:
+        """Rarer pairs of a large corpus are not stored. With nodes or a gold, all are."""
+        if self.golds or self.nodes is not None:
+            return 1
+        return max(min([LEAST_F_OF_ALL_WORDS, *self.named_thresholds]), 1)
 
     @property
     def nodes(self) -> list[str] | None:
@@ -160,12 +169,14 @@ class Study:
         added += [m for m in measures if m.casefold() in SETS and m not in self.measures]
         counted = [context for context in dict.fromkeys(counted) if context not in self.contexts]
         cuts = sorted(set(thresholds) - set(self.thresholds))
-        if not (counted or cuts or added):
+        named = replace(self, named_thresholds=[*self.named_thresholds, *thresholds])
+        least_f = named.least_f if self.texts() else self.least_f
+        if not (counted or cuts or added) and least_f == self.least_f:
             return self
         return replace(
-            self,
+            named,
             # A folder of its own, or the next command would take these away from an open explorer.
-            origin=[self.origin, counted, cuts, added],
+            origin=[self.origin, counted, cuts, added, least_f],
             contexts=[*self.contexts, *counted],
             thresholds=[*self.thresholds, *cuts],
             measures=[*self.measures, *added],

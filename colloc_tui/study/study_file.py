@@ -55,7 +55,7 @@ class _Top(_Counting):
     gold: dict[str, Any] = {}
     formulas: dict[str, Any] = {}
     contexts: list[str] | str = msgspec.field(default_factory=lambda: list(DEFAULT_CONTEXTS))
-    thresholds: list[int] | int = msgspec.field(default_factory=lambda: list(DEFAULT_THRESHOLDS))
+    thresholds: list[int] | int | None = None
     measures: list[str] | str = "paper"
     nodes: list[str] | dict[str, Any] | str | None = None
     collocates: list[str] | dict[str, Any] | str | None = None
@@ -129,15 +129,17 @@ class _StudyFile:
                 file = self._file_with(FileOptions(encoding=top.encoding), words, key)
                 lists[key] = self.reading.read_list(key, *file)
         with self._at():
+            thresholds = [top.thresholds] if isinstance(top.thresholds, int) else top.thresholds
             return Study(
                 corpora,
                 golds,
                 LabelColumns(columns),
                 contexts,
-                [top.thresholds] if isinstance(top.thresholds, int) else top.thresholds,
+                DEFAULT_THRESHOLDS if thresholds is None else thresholds,
                 names(top.measures),
                 top.formulas,
                 lists=lists,
+                named_thresholds=thresholds or (),
                 keep_case=top.keep_case,
                 all_words=top.all_words,
                 is_from_file=True,

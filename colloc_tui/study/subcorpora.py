@@ -3,26 +3,58 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
+from typing import TYPE_CHECKING
 
+from colloc_tui.cache import Cache
 from colloc_tui.errors import InputError
 from colloc_tui.formats.corpora.corpus import Corpus
-from colloc_tui.store.manifest import Subcorpus, key_of
+from colloc_tui.keys import key_of
+from colloc_tui.store.manifest import Subcorpus
 from colloc_tui.store.writer import Writer
-from colloc_tui.study.fingerprints import fingerprint
 from colloc_tui.study.study import CorpusSource, Study
+from colloc_tui.work import Cluster
+
+if TYPE_CHECKING:
+    from colloc_tui.counting.reading import CorpusReader
 
 MOST_PARTS = 50
 Report = Callable[[str, float], None]
 
 
-def parsed(source: CorpusSource, on_progress: Callable[[float], None] | None) -> CorpusSource:
+class Readers:
+    """One reader for each text, which all the parts of a corpus share."""
+
+    def __init__(
+        self, cache: Cache | None, cluster: Cluster | None = None, fresh: bool = False
+    ) -> None:
+        self.cache, self._cluster, self._fresh = cache, cluster, fresh
+        self._readers: dict[Corpus, CorpusReader] = {}
+
+    def of(self, name: str, text: Corpus) -> "CorpusReader":
+        # Imported here: a study of tables starts faster without it.
+        from colloc_tui.counting.reading import CorpusReader
+
+        if text not in self._readers:
+            cache = self.cache
+            if cache and self._cluster and not self._cluster.sees(cache.scratch()):
+                cache = None
+            reader = CorpusReader(text, cache, self._cluster, name=name, fresh=self._fresh)
+            self._readers[text] = reader
+        return self._readers[text]
+
+
+def parsed(
+    source: CorpusSource, cache: Cache | None, on_progress: Callable[[float], None] | None
+) -> CorpusSource:
     """With its text as the parser has annotated it, if it names one."""
     text, model = source.text, source.counting.parser
     if not (text and model):
         return source
     from colloc_tui.formats.corpora.parser import parsed_files
 
-    files = parsed_files(text.files, model, text.encoding, text.text_layout, on_progress)
+    # Without a cache there is no place for the parse, and making one says why.
+    layout = text.encoding, text.text_layout
+    files = parsed_files(text.files, model, *layout, cache or Cache(), on_progress)
     annotated = Corpus(tuple(files), "conllu", lexical_tags=text.lexical_tags, notes=text.notes)
     return replace(source, text=annotated)
 
@@ -31,15 +63,21 @@ class Subcorpora:
     """`corpora` are those to count, and `made` says what each new one is a part of.
 
     With a `writer`, what a reading of the corpus has shown is kept, under the keys in `receipts`.
+    `sources` are the keys of the texts.
     """
 
-    def __init__(self, study: Study, writer: Writer | None, report: Report) -> None:
-        self._writer, self._report = writer, report
+    def __init__(
+        self, study: Study, readers: Readers, writer: Writer | None, report: Report
+    ) -> None:
+        self._readers, self._writer, self._report = readers, writer, report
         self.corpora: dict[str, CorpusSource] = {}
         self.made: dict[str, Subcorpus] = {}
         self.receipts: list[str] = []
+        self.sources: list[str] = []
         for name, declared in study.corpora.items():
-            source = parsed(declared, partial(report, f"Parsing {name}"))
+            source = parsed(declared, readers.cache, partial(report, f"Parsing {name}"))
+            if source.text:
+                self.sources.append(readers.of(name, source.text).key)
             parts = dict(self._parts(name, source))
             if source.tables or not parts:
                 self.corpora[name] = replace(source, text=None) if parts else source
@@ -73,11 +111,11 @@ class Subcorpora:
     def _values(self, name: str, text: Corpus, source: CorpusSource) -> list[str]:
         from colloc_tui.counting.count import attribute_values
 
-        options = source.counting
-        key = key_of("values", fingerprint(text), options.where, options.split)
-        values = self._writer and self._writer.receipt(key, list[str])
+        options, reader = source.counting, self._readers.of(name, text)
+        key = key_of("values", reader.key, options.where, options.split)
+        values = self._writer and self._writer.finished(key, list[str])
         if not values:
-            values = attribute_values(text, options, partial(self._report, f"Reading {name}"))
+            values = attribute_values(reader, options, partial(self._report, f"Reading {name}"))
         if len(values) > MOST_PARTS:
             raise InputError(
                 f"`split` makes at most {MOST_PARTS} corpora, and {options.split} has more values. "

@@ -1,10 +1,10 @@
 """What a table has of each gold standard. The rules need it of all before any is ranked."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 import polars as pl
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from colloc_tui.evaluation.marks import Matcher, label_pairs
 from colloc_tui.evaluation.ranking import Mask
@@ -50,6 +50,27 @@ def survey_table(
         true_pairs[name] = pairs.filter("tp").select(PAIR).rows()
     matches = {name: _matches(matcher, gold) for name, gold in golds.items()}
     return Survey(len(table), table.origin is not None, matches, true_pairs)
+
+
+def combined(surveys: Sequence[Survey]) -> Survey:
+    """From those of the stretches of one table."""
+
+    def union(fields: Iterable[bytes]) -> bytes:
+        return bytes(np.bitwise_or.reduce([np.frombuffer(each, np.uint8) for each in fields]))
+
+    golds = {}
+    for name in surveys[0].golds:
+        parts = [survey.golds[name] for survey in surveys]
+        golds[name] = Matches(
+            union(part.found for part in parts),
+            union(part.listed for part in parts),
+            union(part.reversed for part in parts),
+            parts[0].words_known,
+            sum(part.other_rows for part in parts),
+            [node for part in parts for node in part.other_nodes][:5],
+            all(part.judges_own_rows for part in parts),
+        )
+    return structs.replace(surveys[0], rows=sum(survey.rows for survey in surveys), golds=golds)
 
 
 def _matches(matcher: Matcher, gold: Gold) -> Matches:

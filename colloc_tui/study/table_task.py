@@ -1,29 +1,28 @@
-"""The two tasks on one table: to survey it, and to evaluate it. They run here or on a cluster."""
+"""The second task on a table: to evaluate it. It runs here or on a cluster."""
 
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from itertools import product
 from typing import Any
 
 import msgspec
 import numpy as np
 import polars as pl
 
-from colloc_tui.evaluation.ranker import rank
-from colloc_tui.evaluation.ranking import Mask, Ranking
+from colloc_tui.evaluation.gaps import Gaps, score_gaps
+from colloc_tui.evaluation.ranker import ROW, Ranked, Ranker
+from colloc_tui.evaluation.ranking import Ranking
 from colloc_tui.formats.candidates import NODE_F, SCORE, Candidates
-from colloc_tui.formats.gold import Gold
-from colloc_tui.formats.options import LabelColumns
 from colloc_tui.measures.choice import Definition, choose
-from colloc_tui.measures.measure import Formula, apply_function
-from colloc_tui.measures.statistics import small_poisson_bounds
+from colloc_tui.measures.measure import Formula, Measure, apply_function
 from colloc_tui.store.data import DataFiles
-from colloc_tui.store.layout import figures, pack_marks, pack_rankings, storable
+from colloc_tui.store.layout import figures, pack_marks, pack_rankings, unpack_ranking
 from colloc_tui.store.manifest import Evaluation, GoldInTable, StoredTable
-from colloc_tui.study.labelling import Standards, label_table
-from colloc_tui.study.ready_made import Unread
-from colloc_tui.study.survey import Survey, survey_table
-from colloc_tui.work import sharing_cores
+from colloc_tui.store.tables import store_table
+from colloc_tui.study.labelling import Group, Standards, label_table
+from colloc_tui.study.stretches import Stretches
+from colloc_tui.work import part_of_work
 
 # The top of each list is stored for tables that would take a noticeable time to score again.
 HEAD_SIZE = 200
@@ -31,9 +30,10 @@ LEAST_ROWS_FOR_HEAD = 250_000
 
 
 class Evaluated(msgspec.Struct, frozen=True):
-    """The receipt of an evaluation. `settings` are its summary rows, less corpus and context."""
+    """The outcome of an evaluation. `settings` are its summary rows, less corpus and context."""
 
     evaluation: Evaluation
+    thresholds: list[int]
     settings: list[dict[str, Any]]
 
 
@@ -49,22 +49,11 @@ class Grid:
 
 
 @dataclass(frozen=True)
-class SurveyTask:
-    """With `hold`, a table that has to be read is handed back in memory, and not stored yet."""
-
-    data: DataFiles
-    table: StoredTable | Unread
-    loaded: Candidates | None
-    golds: Mapping[str, Gold]
-    labels: LabelColumns | None
-    keep_case: bool
-    hold: bool
-    sharers: int
-
-
-@dataclass(frozen=True)
 class TableTask:
-    """`loaded` is the table, if it is still in memory. `sharers` tasks share the cores."""
+    """`loaded` is the table, if it is still in memory.
+
+    `earlier` is an evaluation against the same gold standards, whose rankings are not made again.
+    """
 
     data: DataFiles
     table: StoredTable
@@ -73,132 +62,174 @@ class TableTask:
     grid: Grid
     missing_last: bool
     key: str
-    sharers: int
-
-
-def likely_rows(table: StoredTable | Unread) -> int:
-    if isinstance(table, StoredTable):
-        return table.rows
-    source = table.source.source
-    return len(source) if isinstance(source, pl.DataFrame) else source.stat().st_size // 10
-
-
-def described(receipt: StoredTable, table: Candidates) -> StoredTable:
-    origin = table.origin
-    return msgspec.structs.replace(
-        receipt,
-        rows=len(table),
-        columns=table.rows.columns,
-        notes=list(table.notes),
-        by_class=table.by_class,
-        is_symmetric=table.is_symmetric,
-        language=table.language,
-        origin=origin and msgspec.structs.replace(origin, facts=storable(origin.facts)),
-    )
-
-
-def store_table(data: DataFiles, receipt: StoredTable, table: Candidates) -> StoredTable:
-    files = data.write_table(receipt.key, table)
-    stored = msgspec.structs.replace(described(receipt, table), files=files)
-    data.write_receipt(stored.key, stored)
-    return stored
-
-
-def run_survey_task(task: SurveyTask) -> tuple[StoredTable, Survey, Candidates | None]:
-    with sharing_cores(task.sharers), ThreadPoolExecutor(1) as background:
-        held = None
-        if isinstance(task.table, StoredTable):
-            stored = task.table
-            table = task.data.read_table(stored, [NODE_F]) if task.loaded is None else task.loaded
-        else:
-            # This loads SciPy, on a core that reading leaves idle.
-            background.submit(small_poisson_bounds)
-            table, stored = task.table.read(), StoredTable(task.table.key)
-            held = table if task.hold else None
-            stored = (
-                described(stored, table) if task.hold else store_table(task.data, stored, table)
-            )
-        return stored, survey_table(table, task.golds, task.keep_case, task.labels), held
+    earlier: Evaluated | None
 
 
 def run_table_task(task: TableTask) -> tuple[StoredTable, Evaluated]:
-    with sharing_cores(task.sharers), ThreadPoolExecutor(1) as background:
-        # Each column takes memory, and slows the grouping of rows.
-        chosen = choose(task.grid.measures, task.table.columns, task.grid.formulas)
-        unused = [] if any(each.name == "logDice" for each in chosen) else [NODE_F]
-        if task.loaded is None:
-            return task.table, _evaluate(task, task.data.read_table(task.table, unused))
-        table = replace(task.loaded, rows=task.loaded.rows.drop(unused, strict=False))
-        if not task.must_store:
-            return task.table, _evaluate(task, table)
+    if task.loaded is None or not task.must_store:
+        return task.table, _evaluate(task)
+    with ThreadPoolExecutor(1) as background:
         storing = background.submit(store_table, task.data, task.table, task.loaded)
-        evaluated = _evaluate(task, table)
+        evaluated = _evaluate(task)
         return storing.result(), evaluated
 
 
-def _evaluate(task: TableTask, table: Candidates) -> Evaluated:
-    grid = task.grid
-    ascending = table.origin.ascending if table.origin else []
+def _evaluate(task: TableTask) -> Evaluated:
+    grid, stored = task.grid, task.table
+    ascending = stored.origin.ascending if stored.origin else []
     definitions = [
         each.for_table(ascending, task.missing_last)
-        for each in choose(grid.measures, table.rows.columns, grid.formulas)
+        for each in choose(grid.measures, stored.columns, grid.formulas)
+        if each.name not in grid.functions
     ]
+    # Each column takes memory, and slows the grouping of rows.
+    unused = [] if any(each.name == "logDice" for each in definitions) else [NODE_F]
+    table = Stretches.of(task.data, stored, task.loaded, unused, at_once=bool(grid.functions))
+    known = task.earlier.evaluation.measures if task.earlier else []
+    new = [each for each in definitions if each not in known]
     frames = {}
     if grid.functions:
-        # A results folder holds no code, so a Python function's scores are stored instead.
-        columns = {name: f"{SCORE}{name}()" for name in grid.functions}
-        scores = {columns[n]: apply_function(n, f, table.rows) for n, f in grid.functions.items()}
-        frames["scores"] = pl.DataFrame(scores)
-        table = replace(table, rows=table.rows.with_columns(frames["scores"]))
-        definitions = [definition for definition in definitions if definition.name not in columns]
-        definitions += [Definition(name, column=column) for name, column in columns.items()]
-    measures = [definition.measure() for definition in definitions]
+        table, frames["scores"], own = _with_scores(table, grid.functions)
+        definitions, new = [*definitions, *own], [*new, *own]
 
-    head_size = HEAD_SIZE if len(table) >= LEAST_ROWS_FOR_HEAD else 0
-    head_size *= 2 if table.is_symmetric else 1  # Its lists show only one of each two rows.
-    rankings: list[Ranking] = []
-    settings: list[dict[str, Any]] = []
-    scopes: dict[str, Mask] = {}
-    heads, marks, golds, notes, start = [], {}, {}, [], 0
-    for part in label_table(table, grid.standards, grid.thresholds):
-        ranked = rank(part.table, measures, grid.thresholds, part.marks, head_size)
-        heads.append(part.in_whole_table(ranked.head))
-        for (gold, threshold, measure), ranking in ranked.rankings.items():
-            setting = {"gold": gold, "threshold": threshold, "measure": measure}
-            settings.append(
-                setting | figures(ranking) | {"start": start, "groups": len(ranking.tied)}
-            )
-            rankings.append(ranking)
-            start += len(ranking.tied)
-        if not part.marks:
-            settings += [
-                {"threshold": threshold, "measure": measure.name, "candidates": size}
-                for threshold, size in ranked.candidates.items()
-                for measure in measures
-            ]
-        notes += part.notes
-        for name, own in part.marks.items():
-            marks[name] = replace(own, rows=part.in_whole_table(own.rows))
-            scopes |= {} if part.chosen is None else {name: part.chosen}
-            golds[name] = GoldInTable(
-                own.gold_size,
-                own.design,
-                len(part.table),
-                own_nodes=part.chosen is not None,
-                unfit=own.unfit,
-                undirected=name in part.undirected,
-                gaps=ranked.gaps,
-            )
+    head_size = HEAD_SIZE if stored.rows >= LEAST_ROWS_FOR_HEAD else 0
+    head_size *= 2 if stored.is_symmetric else 1  # Its lists show only one of each two rows.
+    measures = [definition.measure() for definition in definitions]
+    undone = _undone(task, measures, {each.name for each in new})
+    groups = label_table(table, grid.standards, grid.thresholds)
+    gaps = [_gaps(table, group, measures, grid.thresholds) for group in groups]
+    ranked = _rank(table, groups, gaps, *undone, head_size)
+    if task.earlier:
+        ranked = [_with_earlier(each, task.data, task.earlier) for each in ranked]
+    settings, rankings = _settings(groups, ranked, grid.thresholds, measures)
+
     if head_size:
-        head = np.unique(np.concatenate(heads))
-        frames["head"] = table.rows[head].with_columns(row=head)
+        frames["head"] = _head(task, table, ranked)
+    scopes = {name: g.chosen for g in groups for name in g.marks if g.chosen is not None}
     if scopes:
         frames["scopes"] = pl.DataFrame(scopes)
-
+    marks = {name: own for group in groups for name, own in group.marks.items()}
     frames |= {"rankings": pack_rankings(rankings), "marks": pack_marks(marks)}
+    golds = {
+        name: GoldInTable(
+            own.gold_size,
+            own.design,
+            group.size,
+            own_nodes=group.chosen is not None,
+            unfit=own.unfit,
+            undirected=name in group.undirected,
+            gaps=own_gaps,
+        )
+        for group, own_gaps in zip(groups, gaps, strict=True)
+        for name, own in group.marks.items()
+    }
+    notes = [note for group in groups for note in group.notes]
     files = task.data.write(task.key, **frames)
-    evaluated = Evaluated(
-        Evaluation(task.key, files, definitions, golds, notes, head_size), settings
-    )
-    task.data.write_receipt(task.key, evaluated)
+    evaluation = Evaluation(task.key, files, definitions, golds, notes, head_size)
+    evaluated = Evaluated(evaluation, list(grid.thresholds), settings)
+    task.data.write_receipt(task.key, evaluated, files)
     return evaluated
+
+
+def _with_scores(
+    table: Stretches, functions: Mapping[str, Formula]
+) -> tuple[Stretches, pl.DataFrame, list[Definition]]:
+    """A results folder holds no code, so a Python function's scores are stored instead."""
+    assert table.whole is not None
+    rows = table.whole.rows
+    columns = {name: f"{SCORE}{name}()" for name in functions}
+    scores = pl.DataFrame({columns[n]: apply_function(n, f, rows) for n, f in functions.items()})
+    scored = replace(table, whole=replace(table.whole, rows=rows.hstack(scores)))
+    return scored, scores, [Definition(name, column=column) for name, column in columns.items()]
+
+
+def _undone(
+    task: TableTask, measures: Sequence[Measure], new_measures: set[str]
+) -> tuple[Sequence[Measure], Sequence[int]]:
+    """The measures and thresholds that cover all that the earlier evaluation lacks."""
+    thresholds = task.grid.thresholds
+    new = [each for each in thresholds if not (task.earlier and each in task.earlier.thresholds)]
+    if not new:
+        return [measure for measure in measures if measure.name in new_measures], thresholds
+    return measures, thresholds if new_measures else new
+
+
+def _gaps(
+    table: Stretches, group: Group, measures: Sequence[Measure], thresholds: Sequence[int]
+) -> Gaps:
+    if table.whole is None:
+        return {}  # It has no column of scores.
+    rows = slice(None) if group.chosen is None else group.chosen.to_numpy()
+    return score_gaps(table.whole, measures, thresholds, rows)
+
+
+def _rank(
+    table: Stretches,
+    groups: Sequence[Group],
+    gaps: Sequence[Gaps],
+    measures: Sequence[Measure],
+    thresholds: Sequence[int],
+    head_size: int,
+) -> list[Ranked]:
+    stored = table.stored
+    # LRC allows for the number of pairs, and must not depend on which of them are stored.
+    rare = stored.rare.pairs if stored.rare else 0
+    rankers = [Ranker(g.marked, measures, thresholds, g.size + rare, head_size) for g in groups]
+    whole = max(stored.rows, 1) * len(groups)
+    for start, stretch in table if measures else ():
+        for number, (group, ranker) in enumerate(zip(groups, rankers, strict=True)):
+            chosen = group.chosen
+            rows = None if chosen is None else chosen.slice(start, len(stretch)).to_numpy()
+            done = start * len(groups) + number * len(stretch)
+            with part_of_work(done / whole, len(stretch) / whole):
+                ranker.add(stretch, rows, start)
+    return [r.ranked(g.marks, own) for r, g, own in zip(rankers, groups, gaps, strict=True)]
+
+
+def _with_earlier(ranked: Ranked, data: DataFiles, earlier: Evaluated) -> Ranked:
+    evaluation = earlier.evaluation
+    packed = data.read(evaluation.key, "rankings")
+    rankings, candidates = {}, {}
+    for row in earlier.settings:
+        if "gold" in row:
+            groups = packed.slice(row["start"], row["groups"])
+            setting = row["gold"], row["threshold"], row["measure"]
+            rankings[setting] = unpack_ranking(groups, row, evaluation.golds[row["gold"]])
+        else:
+            candidates[row["threshold"]] = row["candidates"]
+    return Ranked(candidates | ranked.candidates, rankings | ranked.rankings, ranked.head)
+
+
+def _head(task: TableTask, table: Stretches, ranked: Sequence[Ranked]) -> pl.DataFrame:
+    """The rows that hold the top of every list, with their positions."""
+    found = [each.head for each in ranked]
+    if task.earlier:
+        found.append(task.data.read(task.earlier.evaluation.key, "head")[ROW].to_numpy())
+    positions = np.unique(np.concatenate(found))
+    frames = []
+    for start, stretch in table:
+        own = positions[slice(*positions.searchsorted([start, start + len(stretch)]))]
+        frames.append(stretch.rows[own - start].with_columns(pl.Series(ROW, own)))
+    return pl.concat(frames)
+
+
+def _settings(
+    groups: Sequence[Group],
+    ranked: Sequence[Ranked],
+    thresholds: Sequence[int],
+    measures: Sequence[Measure],
+) -> tuple[list[dict[str, Any]], list[Ranking]]:
+    """The summary rows, and the rankings that they point to."""
+    settings: list[dict[str, Any]] = []
+    rankings, start = [], 0
+    for group, own in zip(groups, ranked, strict=True):
+        for gold, threshold, measure in product(group.marks or [""], thresholds, measures):
+            setting = {"threshold": threshold, "measure": measure.name}
+            if ranking := own.rankings.get((gold, threshold, measure.name)):
+                place = {"gold": gold, "start": start, "groups": len(ranking.tied)}
+                settings.append(setting | figures(ranking) | place)
+                rankings.append(ranking)
+                start += len(ranking.tied)
+            elif not group.marks and threshold in own.candidates:
+                settings.append(setting | {"candidates": own.candidates[threshold]})
+    return settings, rankings

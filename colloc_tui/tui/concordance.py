@@ -17,7 +17,7 @@ LINES = 5
 def concordance(
     corpus: CorpusSource, node: str, collocate: str, context: str, keep_case: bool
 ) -> Section:
-    text = parsed(corpus, None).text
+    text = parsed(corpus, None, None).text
     assert text
     found = find_lines(text, node, collocate, context, options=corpus.counting, keep_case=keep_case)
     lines = list(islice(found, LINES))

@@ -68,7 +68,12 @@ def _on_table(source: Source, entry: Entry, golds: list[str], selection: Selecti
     if not entry.evaluation:
         return [f"Skipped. {entry.table.skipped}"]
     notes, lowest = list(entry.table.notes), min(selection.thresholds or source.thresholds)
-    if start := source.start_above(entry.corpus, entry.context, lowest):
+    if rare := entry.table.rare:
+        notes.append(
+            f"Pairs with f below {rare.least_f} are left out, as the corpus is large. Open or "
+            "build it with --threshold 1 to have them."
+        )
+    elif start := source.start_above(entry.corpus, entry.context, lowest):
         notes.append(f"The table starts at f = {start:,}, so a lower threshold adds no pair.")
     others = tuple(f"Gold standard {name}: " for name in source.golds if name not in golds)
     return notes + [note for note in entry.evaluation.notes if not note.startswith(others)]

@@ -22,7 +22,9 @@ from colloc_tui.store.reader import Store
 from colloc_tui.views.pool import Pool, narrowed
 from colloc_tui.views.selection import AXES, FIRST_MEASURES, LISTED, Selection
 from colloc_tui.views.shown import Absent
-from colloc_tui.work import Outcome, checkpoint, parallel_map
+from colloc_tui.work import Outcome, checkpoint, memory, parallel_map
+
+BYTES_A_CANDIDATE = 120  # in memory, with its scores
 
 
 class Source:
@@ -51,7 +53,7 @@ class Source:
 
     def refreshed(self) -> "Source":
         if not self.store.is_current():
-            return Source(Store.open(self.store.folder), self.judgements)
+            return Source(Store.open(self.store.folder, self.store.claim), self.judgements)
         if _stamp(self.judgements) != self._judgements_stamp:
             return Source(self.store, self.judgements)
         return self
@@ -74,9 +76,10 @@ class Source:
         return {definition.name: definition.measure() for definition in distinct}
 
     def start_above(self, corpus: str | None, context: str | None, threshold: int) -> int | None:
-        """The least f of a ready-made table, if that is above the threshold."""
+        """The least f of a table that lacks rare pairs, if that is above the threshold."""
         entry = self.entries.get((corpus or "", context or ""))
-        least = entry.table.origin.least_f if entry and entry.table.origin else 0
+        start = entry and (entry.table.origin or entry.table.rare)
+        least = start.least_f if start else 0
         return least if least > max(threshold, 1) else None
 
     def settings(self, selection: Selection) -> pl.DataFrame:
@@ -181,7 +184,10 @@ class Source:
             rows = self.store.summary.filter(corpus=corpus, context=context, threshold=threshold)
             size = (rows.filter(gold=gold) if record else rows)["candidates"].first()
         else:
-            whole = self.store.candidates(entry.table, evaluation)
+            # Only labels give the rows below the threshold a use.
+            whole = self._candidates(
+                entry, evaluation, 0 if gold or evaluation.golds else threshold
+            )
         if gold and record:
             chosen = self._scope(evaluation, gold, whole, positions) if record.own_nodes else None
         else:
@@ -197,9 +203,23 @@ class Source:
             keep_case=self.store.manifest.keep_case,
             undirected=bool(record and record.undirected),
             measures={each.name: each.measure() for each in evaluation.measures},
-            table_size=record.rows if record else entry.table.rows if head else len(table),
+            table_size=record.rows if record else _all_pairs(entry, evaluation, table, head),
             size=size if isinstance(size, int) else None,
         )
+
+    def _candidates(self, entry: Entry, evaluation: Evaluation, least_f: int) -> Candidates:
+        """A build needs only a stretch of a table at a time, but a view needs all its rows."""
+        rows = entry.table.rows
+        if least_f:
+            place = {"corpus": entry.corpus, "context": entry.context, "threshold": least_f}
+            rows = self.store.summary.filter(**place)["candidates"].to_numpy().max(initial=0)
+        if entry.table.parts and rows * BYTES_A_CANDIDATE > memory():
+            raise Absent(
+                f"This needs {rows:,} candidates in memory, which is more than this machine holds. "
+                f"Lists show their first rows without that. For more, choose a higher "
+                "threshold or a narrower context, or build with fewer --nodes."
+            )
+        return self.store.candidates(entry.table, evaluation, least_f)
 
     def _scope(
         self, evaluation: Evaluation, gold: str, table: Candidates, positions: Ints | None
@@ -228,10 +248,18 @@ class Source:
 
     def _rank_live(self, corpus: str, context: str) -> dict[tuple[str, int, str], Ranking]:
         entry, evaluation = self.table(corpus, context)
-        whole = self.store.candidates(entry.table, evaluation)
+        whole = self._candidates(entry, evaluation, 0)
         table, _ = narrowed(whole, None, listed_rows(whole))
         measures = [definition.measure() for definition in evaluation.measures]
-        return rank(table, measures, self.thresholds, self._live_marks(table)).rankings
+        size = _all_pairs(entry, evaluation, table, head=False)
+        return rank(table, measures, self.thresholds, self._live_marks(table), size).rankings
+
+
+def _all_pairs(entry: Entry, evaluation: Evaluation, table: Candidates, head: bool) -> int:
+    """For LRC, where no gold standard chooses rows. `table` may lack the rare ones."""
+    if evaluation.golds and not head:
+        return len(table)
+    return entry.table.rows + (entry.table.rare.pairs if entry.table.rare else 0)
 
 
 def _narrowed(frame: pl.DataFrame, selection: Selection) -> pl.DataFrame:

@@ -1,4 +1,5 @@
 from colloc_tui.counting.count import count_corpus
+from colloc_tui.counting.reading import CorpusReader
 from colloc_tui.formats.candidates import COUNTS, PAIR
 from colloc_tui.formats.corpora.corpus import open_corpus
 
@@ -15,18 +16,23 @@ def corpus_of(folder, files, **options):
 def count(folder, files, contexts, **options):
     """Writes the files and counts them, with all words unless told otherwise."""
     reading = {name: options.pop(name) for name in READING if name in options}
-    return count_corpus(
+    return counts_of(
         corpus_of(folder, files, **reading), contexts, **{"all_words": True, **options}
     )
 
 
+def counts_of(corpus, contexts, shard_bytes=None, cluster=None, **options):
+    reader = CorpusReader(corpus, cluster=cluster, shard_bytes=shard_bytes)
+    return count_corpus(reader, contexts, **options)
+
+
 def signatures(counts, context):
-    rows = counts.tables[context].with_words().select(*PAIR, *COUNTS).iter_rows()
+    rows = counts.table(context).with_words().select(*PAIR, *COUNTS).iter_rows()
     return {(node, collocate): tuple(signature) for node, collocate, *signature in rows}
 
 
 def everything(counts):
-    tables = {context: signatures(counts, context) for context in counts.tables}
+    tables = {context: signatures(counts, context) for context in counts.contexts}
     return counts.tokens, tables, counts.skipped
 
 

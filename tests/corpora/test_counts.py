@@ -10,7 +10,6 @@ import pytest
 
 from colloc_tui.counting import pairs, tally
 from colloc_tui.counting.contexts import DEFAULT_CONTEXTS, canonical_context
-from colloc_tui.counting.count import count_corpus
 from colloc_tui.errors import InputError
 from colloc_tui.formats.corpora.corpus import open_corpus
 from colloc_tui.work import Cluster
@@ -20,6 +19,7 @@ from tests.corpora.helpers import (
     VERTICAL_COLUMNS,
     conllu,
     count,
+    counts_of,
     everything,
     signatures,
     vertical,
@@ -33,10 +33,10 @@ def test_land_equals_the_ucs_toolkit(reference):
         rows = [line.rstrip("\n").split("\t") for line in file if line[0].isdigit()]
     expected = {(row[1], row[2]): tuple(map(int, row[3:])) for row in rows}
     corpus = open_corpus(["germaparl1386.vrt.gz"], reference)
-    counts = count_corpus(corpus, DEFAULT_CONTEXTS, nodes=["Land"], keep_case=True, all_words=True)
+    counts = counts_of(corpus, DEFAULT_CONTEXTS, nodes=["Land"], keep_case=True, all_words=True)
     assert len(expected) == 1110
     assert signatures(counts, "L10/R10") == expected
-    assert counts.tables["sentence"].rows["N"][0] == 11364
+    assert counts.table("sentence").rows["N"][0] == 11364
 
 
 def test_a_real_treebank_equals_the_loops(reference):
@@ -52,7 +52,7 @@ def test_a_real_treebank_equals_the_loops(reference):
     ]
     contexts = ["syntactic", "syntactic:nmod", "L2/R2"]
     corpus = open_corpus([path.name], reference)
-    counts = count_corpus(corpus, contexts, all_words=True, shard_bytes=300_000)
+    counts = counts_of(corpus, contexts, all_words=True, shard_bytes=300_000)
     assert counts.tokens == 25147
     for context in contexts:
         assert signatures(counts, context) == naive.signatures(sentences, context)
@@ -77,7 +77,9 @@ def plain(*sentences):
 
 
 @pytest.mark.parametrize("seed", range(45))
-def test_every_context_equals_a_naive_loop(tmp_path, monkeypatch, seed):
+def test_every_context_equals_a_naive_loop(tmp_path, monkeypatch, little_memory, seed):
+    if seed % 3 == 1:
+        little_memory(30 * seed)
     rng = random.Random(seed)
     monkeypatch.setattr(pairs, "_BATCH", rng.choice([30, 1000]))
     monkeypatch.setattr(tally, "_MERGED_FROM", rng.choice([1, 10**6]))
@@ -123,7 +125,7 @@ def test_every_context_equals_a_naive_loop(tmp_path, monkeypatch, seed):
             if listed(a, nodes) and listed(b, collocates) and (all_words or a != b)
         }
         assert list(found) == sorted(found)
-        assert counts.tables[context].words.to_list() == sorted({w for p in found for w in p})
+        assert counts.table(context).words.to_list() == sorted({w for p in found for w in p})
         assert all(0 < f <= min(f1, f2) and f1 + f2 - f <= n for f, f1, f2, n in found.values())
 
 
@@ -181,7 +183,7 @@ def test_degenerate_sentences_and_files(tmp_path):
 @pytest.mark.parametrize("nodes", [[], ["absent"]])
 def test_nodes_that_never_occur_give_empty_tables(tmp_path, nodes):
     counts = count(tmp_path, {"a.conllu": conllu(STRONG_TEA)}, DEFAULT_CONTEXTS, nodes=nodes)
-    assert [len(counts.tables[context]) for context in DEFAULT_CONTEXTS] == [0] * 8
+    assert [len(counts.table(context)) for context in DEFAULT_CONTEXTS] == [0] * 8
 
 
 def test_a_sentence_a_million_times_in_flat_memory(tmp_path):
@@ -190,7 +192,7 @@ def test_a_sentence_a_million_times_in_flat_memory(tmp_path):
         corpus = open_corpus(["a.txt"], tmp_path)
         tracemalloc.start()
         with ThreadPoolExecutor(1) as one_thread:
-            counts = count_corpus(
+            counts = counts_of(
                 corpus, ["L2/R2", "sentence"], shard_bytes=1 << 19, cluster=Cluster(one_thread, 1)
             )
         peak = tracemalloc.get_traced_memory()[1]
@@ -208,14 +210,6 @@ def test_one_huge_line_gives_its_spans_and_a_reason(tmp_path):
     counts = count(tmp_path, {"a.txt": text}, ["L1/R1", "sentence"], shard_bytes=1000)
     assert signatures(counts, "L1/R1")["w5", "w6"] == (50, 100, 50, 200_000)
     assert "not seem to be split into sentences" in counts.skipped["sentence"]
-
-
-def test_too_many_pairs_are_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr(pairs, "MOST_PAIRS", 50)
-    text = "".join(f"a{number} b{number}\n" for number in range(30))
-    for shard_bytes in (40, 10**6):
-        with pytest.raises(InputError, match=r"more than 50 distinct pairs.*list of nodes"):
-            count(tmp_path, {"a.txt": text}, ["L1/R1"], shard_bytes=shard_bytes)
 
 
 def test_sums_too_large_to_pack_are_exact():
@@ -269,7 +263,7 @@ def test_a_missing_relation_lists_those_present(tmp_path):
 def tagged(tmp_path, tags, **options):
     files = {"a.vrt": vertical(list(zip(["the", "dog", "runs", "very", "far"], tags, strict=True)))}
     counts = count(tmp_path, files, ["L5/R5"], columns=["word", "pos"], all_words=False, **options)
-    return counts.tables["L5/R5"]
+    return counts.table("L5/R5")
 
 
 @pytest.mark.parametrize(

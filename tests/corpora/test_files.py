@@ -11,7 +11,6 @@ from pathlib import Path
 
 import pytest
 
-from colloc_tui.counting.count import count_corpus
 from colloc_tui.errors import InputError
 from colloc_tui.formats.corpora import shards
 from colloc_tui.formats.corpora.corpus import is_corpus, open_corpus
@@ -22,6 +21,7 @@ from tests.corpora.helpers import (
     conllu,
     corpus_of,
     count,
+    counts_of,
     everything,
     vertical,
 )
@@ -183,7 +183,7 @@ def test_a_file_that_vanishes_after_opening(tmp_path):
     corpus = corpus_of(tmp_path, {"a.txt": "tea"})
     corpus.files[0].unlink()
     with pytest.raises(InputError, match=r"a\.txt: cannot be read"):
-        count_corpus(corpus, ["L1/R1"])
+        counts_of(corpus, ["L1/R1"])
 
 
 def test_a_corpus_can_be_pickled(tmp_path):
@@ -218,7 +218,7 @@ def test_a_treebank_counts_once(tmp_path, pattern):
     text = conllu(STRONG_TEA)
     folder_of(tmp_path, {"dev.conllu": text * 2, "not-to-release/sources/one.conllu": text})
     corpus = open_corpus([pattern], tmp_path)
-    assert count_corpus(corpus, ["L1/R1"]).tokens == 10
+    assert counts_of(corpus, ["L1/R1"]).tokens == 10
     assert corpus.notes == ("Left out (a treebank's working copies): not-to-release.",)
     assert names(open_corpus(["corpus/not-to-release"], tmp_path)) == ["one.conllu"]
 

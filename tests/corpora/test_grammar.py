@@ -71,8 +71,12 @@ def written(documents, is_conllu):
 
 
 @pytest.mark.parametrize("seed", range(48))
-def test_every_context_unit_subcorpus_and_detail_equals_a_naive_loop(tmp_path, monkeypatch, seed):
-    rng = random.Random(seed)
+def test_every_context_unit_subcorpus_and_detail_equals_a_naive_loop(
+    tmp_path, monkeypatch, little_memory, seed
+):
+    rng, by_ranges = random.Random(seed), seed % 8 > 5
+    if by_ranges:
+        little_memory(rng.choice([100, 300]))
     monkeypatch.setattr(pairs, "_BATCH", rng.choice([30, 1000]))
     monkeypatch.setattr(details, "_BATCH", rng.choice([60, 10**6]))
     is_conllu, unit = seed % 2, ["lemma", "form", "lemma+pos"][seed % 3]
@@ -99,7 +103,7 @@ def test_every_context_unit_subcorpus_and_detail_equals_a_naive_loop(tmp_path, m
         options=options,
         nodes=nodes,
         stop_words=stop_words,
-        shard_bytes=rng.choice([1, 200, 1500, 10**6]),
+        shard_bytes=rng.choice([1500, 10**6] if by_ranges else [1, 200, 1500, 10**6]),
     )
 
     def token(form, lemma, tag, *arc):
@@ -123,7 +127,7 @@ def test_every_context_unit_subcorpus_and_detail_equals_a_naive_loop(tmp_path, m
             for (a, b), row in naive_grammar.table(sentences, *parts).items()
             if a[0] in (nodes or a) and not {a[0], b[0]} & set(stop_words or ())
         }
-        rows = [] if context in counts.skipped else counts.tables[context].with_words().to_dicts()
+        rows = [] if context in counts.skipped else counts.table(context).with_words().to_dicts()
         found = {
             tuple(
                 (row[side], row[tag] if unit == "lemma+pos" else "")

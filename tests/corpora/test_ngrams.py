@@ -4,10 +4,9 @@ from collections import Counter
 
 import pytest
 
-from colloc_tui.counting.count import count_corpus
 from colloc_tui.errors import InputError
 from colloc_tui.formats.corpora.corpus import open_corpus
-from tests.corpora.helpers import corpus_of, count, signatures
+from tests.corpora.helpers import corpus_of, count, counts_of, signatures
 
 LAYOUTS = {
     "{order}gm-0000": lambda gram, n: f"{gram}\t{n}\n",
@@ -19,8 +18,14 @@ LAYOUTS = {
 
 
 @pytest.mark.parametrize("name", LAYOUTS)
-@pytest.mark.parametrize("shard_bytes", [4000, 10**6])
-def test_spans_equal_those_of_the_text_behind_the_ngrams(tmp_path, name, shard_bytes):
+@pytest.mark.parametrize(
+    ("shard_bytes", "by_ranges"), [(4000, False), (4000, True), (10**6, False)]
+)
+def test_spans_equal_those_of_the_text_behind_the_ngrams(
+    tmp_path, little_memory, name, shard_bytes, by_ranges
+):
+    if by_ranges:
+        little_memory()
     rng = random.Random(0)
     # No word is twice in a sentence, so spans do not overlap and nothing is capped.
     sentences = [rng.sample("abcdefghijklmnop", rng.randrange(1, 8)) for _ in range(60)]
@@ -89,9 +94,9 @@ def test_a_web1t_folder_with_capped_counts(tmp_path):
     files = {"1gms/vocab.gz": vocabulary, "1gms/vocab_cs.gz": vocabulary, "2gms/2gm-0000": bigrams}
     corpus_of(tmp_path, files)
     (tmp_path / "2gms/2gm.idx").write_text("2gm-0000.gz\t<S> ha\n")
-    counts = count_corpus(open_corpus(["."], tmp_path), ["L1/R1"], nodes=["ha"])
+    counts = counts_of(open_corpus(["."], tmp_path), ["L1/R1"], nodes=["ha"])
     assert signatures(counts, "L1/R1") == {("ha", "ho"): (5, 20, 5, 100)}
-    assert counts.tables["L1/R1"].notes[-2:] == (
+    assert counts.table("L1/R1").notes[-2:] == (
         "Pairs left out, as the unigrams lack one of their words: 1.",
         "Pairs whose f was capped at min(f1, f2), as n-grams overlap: 1.",
     )

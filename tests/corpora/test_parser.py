@@ -7,7 +7,7 @@ from importlib.util import find_spec
 import pytest
 
 import colloc_tui
-from colloc_tui.cache import cache_root
+from colloc_tui.cache import Cache, cache_root
 from colloc_tui.errors import InputError
 from colloc_tui.formats.corpora import parser, parser_models
 from colloc_tui.formats.corpora.corpus import open_corpus
@@ -37,7 +37,7 @@ def loads(pipeline, monkeypatch):
 
 def parse(tmp_path, text, layout=PROSE, model=MODEL):
     (tmp_path / "a.txt").write_bytes(text.encode())
-    return parsed_files([tmp_path / "a.txt"], model, None, layout, None)[0]
+    return parsed_files([tmp_path / "a.txt"], model, None, layout, Cache(), None)[0]
 
 
 def rows_in(path):
@@ -136,7 +136,7 @@ def test_several_files_with_progress(tmp_path, loads, monkeypatch):
     files[1].write_bytes(gzip.compress("The café shut.".encode("cp1252")))
     files[2].touch()
     shares = []
-    paths = parsed_files(files, MODEL, "cp1252", PROSE, shares.append)
+    paths = parsed_files(files, MODEL, "cp1252", PROSE, Cache(), shares.append)
     assert [path.stem for path in paths] == ["long", "packed", "empty"]
     assert list(map(forms_in, paths)) == [["Snow fell ."] * 12, ["The café shut ."], []]
     assert (shares[0], shares[-1], sorted(shares)) == (0, 1, shares)
@@ -154,9 +154,11 @@ def test_a_long_paragraph_is_cut_between_sentences(tmp_path, loads, monkeypatch)
 def test_a_file_that_changes_meanwhile_leaves_nothing(tmp_path, loads):
     path = tmp_path / "a.txt"
     path.write_text("Snow fell.")
-    with pytest.raises(InputError, match="changed while it was parsed"):
-        parsed_files([path], MODEL, None, PROSE, lambda _: path.write_text("Rain fell."))
-    assert [each for each in cache_root().rglob("*") if each.is_file()] == []
+    with pytest.raises(InputError, match="changed while it was read"):
+        parsed_files(
+            [path], MODEL, None, PROSE, Cache(), lambda _: path.write_text("Hail fell hard.")
+        )
+    assert not [*cache_root().rglob("*.conllu*"), *cache_root().rglob("*.sha256")]
 
 
 @needs_model

@@ -70,7 +70,7 @@ def test_vertical_sentences_by_blank_lines(tmp_path):
 
 def test_vertical_without_sentences_gives_only_spans(tmp_path):
     counts = count(tmp_path, {"a.vrt": "<text>\na\nb\n</text>\n"}, ["L1/R1", "sentence"])
-    assert list(counts.tables) == ["L1/R1"]
+    assert counts.contexts == ["L1/R1"]
     assert "marks no sentences" in counts.skipped["sentence"]
 
 

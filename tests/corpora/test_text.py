@@ -6,12 +6,11 @@ from pathlib import Path
 
 import pytest
 
-from colloc_tui.counting.count import count_corpus
 from colloc_tui.errors import InputError
 from colloc_tui.formats.corpora.corpus import open_corpus
 from colloc_tui.formats.corpora.text_layout import TextLayout, find_layout
 from colloc_tui.questions import Question
-from tests.corpora.helpers import corpus_of, count, sentences_in, signatures
+from tests.corpora.helpers import corpus_of, count, counts_of, sentences_in, signatures
 
 
 def layout_of(*texts, tokenize=None, tagged=None, language=None):
@@ -360,7 +359,7 @@ def test_any_text_is_read_the_same_at_any_shard_size(tmp_path, layout, seed):
 
 def pair_counts(tmp_path, text, **options):
     corpus = corpus_of(tmp_path, {"a.txt": text}, **options)
-    counts = count_corpus(corpus, ["L0/R1"], all_words=True)
+    counts = counts_of(corpus, ["L0/R1"], all_words=True)
     return {pair: signature[0] for pair, signature in signatures(counts, "L0/R1").items()}
 
 

@@ -1,7 +1,6 @@
 """Parsing raw text with spaCy, once, into CoNLL-U files in the cache."""
 
 import hashlib
-import json
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import astuple
@@ -12,7 +11,7 @@ from typing import Any
 import polars as pl
 
 from colloc_tui.atomic import unwritable, writing
-from colloc_tui.cache import cache_root
+from colloc_tui.cache import PARSES, Cache, Note
 from colloc_tui.errors import InputError
 from colloc_tui.formats.corpora import plain, prose
 from colloc_tui.formats.corpora.marks import ENCLOSING, STOP
@@ -21,6 +20,8 @@ from colloc_tui.formats.corpora.shards import Cutter, stored_size
 from colloc_tui.formats.corpora.tagged import split_tags
 from colloc_tui.formats.corpora.text_layout import TextLayout
 from colloc_tui.formats.text import explained, stem
+from colloc_tui.keys import digest_of
+from colloc_tui.stamps import Stamp
 
 _REVISION = 1  # of what is written here; a new one makes every file be parsed again
 _BLOCK = 1 << 16  # bytes between reports of progress
@@ -38,45 +39,38 @@ def parsed_files(
     model: str,
     encoding: str | None,
     layout: TextLayout,
+    cache: Cache,
     on_progress: Callable[[float], None] | None,
 ) -> list[Path]:
     """A CoNLL-U file for each of `files`. `on_progress` hears what share of the work is done."""
     settings = [_REVISION, model_identity(model), encoding, astuple(layout)]
+    stamps = {path: Stamp.of(path) for path in files}
     digests = [_digest(path) for path in files]
-    root = cache_root() / "parsed"
+    root = cache.folder(digest_of(settings), Note(PARSES, Path(model).name))
     targets = [
-        root / _key([*settings, digest]) / f"{stem(path)}.conllu"
+        root / digest[:32] / f"{stem(path)}.conllu"
         for path, digest in zip(files, digests, strict=True)
     ]
-    missing = {
-        target: (path, digest)
-        for path, digest, target in zip(files, digests, targets, strict=True)
-        if not _is_intact(target)
-    }
+    missing = {t: path for path, t in zip(files, targets, strict=True) if not _is_intact(t)}
     if not missing:
         return targets
-    total = sum(stored_size(path) for path, _ in missing.values()) or 1
+    total = sum(stored_size(path) for path in missing.values()) or 1
     report = on_progress or (lambda _: None)
     report(0.0)
     parse = partial(_conllu, pipeline=load_model(model), layout=layout)
     cutter = Cutter(layout.cut, layout.joint, encoding, _BLOCK)
     done = 0
-    for target, (path, digest) in missing.items():
+    for target, path in missing.items():
         _make_folder(target.parent)
         with writing(target) as file:
             for shard in cutter.shards([path]):
                 file.writelines(cutter.read(shard, parse))
                 done += sum(piece.share for piece in shard)
                 report(min(done / total, 1.0))
-            if _digest(path) != digest:
-                raise InputError.at(path, None, "this changed while it was parsed. Try again.")
+            stamps[path].check(path)
         with writing(_checksum_path(target)) as file:
             file.write(_digest(target).encode())
     return targets
-
-
-def _key(parts: Sequence[object]) -> str:
-    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:32]
 
 
 def _digest(path: Path) -> str:

@@ -1,0 +1,115 @@
+"""A whole corpus on disk, laid out so that the pairs of any range of nodes can be counted alone."""
+
+import secrets
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from colloc_tui.atomic import unwritable
+from colloc_tui.counting.blocks import Block
+from colloc_tui.counting.first_pass import OnProgress
+from colloc_tui.counting.job import Job, Material, map_shards
+from colloc_tui.counting.pairs import Pairs
+from colloc_tui.counting.reading import CorpusReader
+from colloc_tui.counting.tally import Nest, Tally
+from colloc_tui.counting.token_files import Parsed
+from colloc_tui.formats.corpora.coding import Mask
+
+BYTES_A_TOKEN = 5  # for each nest, about
+_WORD_FIELDS = ("nodes", "collocates")
+
+
+@dataclass(frozen=True)
+class StoredMaterial:
+    """One block's, with the corpus's codes for its words. `fields` are arrays within `file`."""
+
+    kind: type[Material]
+    file: Path
+    fields: dict[str, tuple[str, int, int]]  # the type, offset and length
+
+    def load(self) -> Material:
+        # Mapped, so that only what a range of nodes touches is read.
+        content = np.memmap(self.file, mode="r")
+        arrays = {
+            name: np.frombuffer(content, kind, length, offset)
+            for name, (kind, offset, length) in self.fields.items()
+        }
+        return self.kind(**arrays)
+
+
+def store_materials(
+    reader: CorpusReader, job: Job, words: pl.Series, folder: Path, report: OnProgress
+) -> dict[Nest, list[StoredMaterial]]:
+    """`words` are the corpus's, sorted."""
+    stored: dict[Nest, list[StoredMaterial]] = {nest: [] for nest in job.nests}
+    store, done = partial(_store_shard, job, words, folder), 0
+    for materials, share in map_shards(reader, job.options, lambda: store):
+        for nest, material in materials:
+            stored[nest].append(material)
+        done += share
+        report(min(done / max(reader.size, 1), 1.0), 0)
+    return stored
+
+
+def _store_shard(
+    job: Job, words: pl.Series, folder: Path, blocks: Iterator[Parsed | Block]
+) -> list[tuple[Nest, StoredMaterial]]:
+    stored = []
+    for block in map(job.prepared, blocks):
+        codes = words.search_sorted(block.tally.words).to_numpy()
+        for nest, material in block.materials:
+            if len(material.nodes):
+                file = folder / secrets.token_hex(8)
+                stored.append((nest, _store(material, codes, file)))
+    return stored
+
+
+def _store(material: Material, codes: np.ndarray, path: Path) -> StoredMaterial:
+    fields: dict[str, tuple[str, int, int]] = {}
+    try:
+        with path.open("xb") as file:
+            for name, values in vars(material).items():
+                if name == "collocates" and values is material.nodes:
+                    fields[name] = fields["nodes"]
+                    continue
+                if name in _WORD_FIELDS:
+                    values = codes.take(values)
+                elif name in ("counts", "layers"):
+                    values = values.astype(np.min_scalar_type(values.max()))
+                fields[name] = values.dtype.str, file.tell(), len(values)
+                file.writelines([values.data, bytes(-values.nbytes % 8)])
+    except OSError as error:
+        raise unwritable(path, error) from error
+    return StoredMaterial(type(material), path, fields)
+
+
+@dataclass(frozen=True)
+class RangeCounter:
+    """Counts a nest from its `materials`, holding at most about `most_pairs` before it adds up."""
+
+    nest: Nest
+    materials: Sequence[StoredMaterial]
+    is_node: Mask
+    is_collocate: Mask
+    keeps_selves: bool
+    most_pairs: int
+
+    def count(self, total: Tally, nodes: range) -> Tally:
+        """`total` with the pairs of these nodes, and the f1 of their spans."""
+        tally = Tally(total.words, {self.nest: []})
+        parts, first = tally.pairs[self.nest], np.uint32(nodes.start)
+        for stored in self.materials:
+            material = stored.load()
+            # Codes are unsigned, so those below the range wrap round to above it.
+            places = np.flatnonzero(material.nodes - first < len(nodes))
+            places = places[self.is_node.take(material.nodes.take(places))]
+            pairs = material.pairs(tally, self.nest, places)
+            tally.keep(self.nest, pairs, self.is_collocate, self.keeps_selves)
+            if sum(map(len, parts[1:])) > self.most_pairs:
+                parts.append(Pairs.joined(parts))
+        summed = {self.nest: [Pairs.joined(parts)]} if parts else {}
+        return replace(total, pairs=summed, marginals=total.marginals | tally.marginals)

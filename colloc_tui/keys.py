@@ -1,0 +1,26 @@
+"""The names of files that are made from other things."""
+
+import hashlib
+from typing import Any
+
+import msgspec
+
+from colloc_tui.errors import InputError
+from colloc_tui.version import VERSION
+
+
+def not_utf8(error: UnicodeEncodeError) -> InputError:
+    return InputError(f"The name {error.object!a} is not UTF-8. Rename the file or folder.")
+
+
+def digest_of(*inputs: Any) -> str:
+    try:
+        encoded = msgspec.json.encode(inputs, enc_hook=str, order="deterministic")
+    except UnicodeEncodeError as error:
+        raise not_utf8(error) from None
+    return hashlib.blake2b(encoded, digest_size=12).hexdigest()
+
+
+def key_of(*inputs: Any) -> str:
+    """Names the files that this release makes from these inputs. Such files never change."""
+    return digest_of(VERSION, *inputs)
