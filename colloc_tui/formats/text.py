@@ -1,26 +1,19 @@
 """The reading layer that every text format shares: files in, UTF-8 out."""
 
-import bz2
 import codecs
-import gzip
 import io
-import lzma
 import re
-import zlib
-from collections.abc import Callable, Iterator
+import stat
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import IO, Any
+from typing import IO
 
 import polars as pl
 
 from colloc_tui.errors import InputError
+from colloc_tui.formats.compression import DECOMPRESSORS, open_bytes
 
-DECOMPRESSORS: dict[str, Callable[[IO[bytes]], Any]] = {
-    ".gz": gzip.open,
-    ".bz2": bz2.open,
-    ".xz": lzma.open,
-}
 # UTF-32 comes first because its little-endian mark starts with that of UTF-16.
 _MARKS = {
     codecs.BOM_UTF32_LE: "utf-32",
@@ -51,13 +44,10 @@ def is_plain_utf8(path: Path, encoding: str | None = None) -> bool:
         return not raw.read(4).startswith(tuple(_MARKS))
 
 
-def read_utf8(path: Path, encoding: str | None = None) -> bytes:
-    """All that `open_text` gives, as UTF-8."""
-    if not (path.is_file() and is_plain_utf8(path, encoding)):
-        with open_text(path, encoding) as text:
-            return text.read().encode()
-    with explained(path):
-        return checked_utf8(path.read_bytes())
+def codec_for(path: Path, encoding: str | None, start: bytes) -> str:
+    """A byte order mark at the start of the file overrides `encoding`."""
+    marked = (name for mark, name in _MARKS.items() if start.startswith(mark))
+    return next(marked, _codec(path, encoding))
 
 
 def checked_utf8(data: bytes) -> bytes:
@@ -82,7 +72,7 @@ def open_text(path: Path, encoding: str | None = None) -> Iterator[IO[str]]:
 
 @contextmanager
 def explained(path: Path, encoding: str | None = None) -> Iterator[None]:
-    """Turns the faults of reading, decompressing and decoding a file into an InputError."""
+    """Turns the faults of reading and decoding a file into an InputError."""
     try:
         yield
     except UnicodeError as error:
@@ -92,24 +82,46 @@ def explained(path: Path, encoding: str | None = None) -> Iterator[None]:
             f"this is not {encoding or 'UTF-8'} text. Name its encoding with --encoding or "
             '`encoding = "cp1252"`, or save it as UTF-8.',
         ) from error
-    except (EOFError, zlib.error, lzma.LZMAError, gzip.BadGzipFile) as error:
-        raise InputError.at(
-            path, None, f"the compressed data is cut short or damaged ({error}). Copy it again."
-        ) from error
+    except MemoryError as error:
+        raise InputError.at(path, None, "it does not fit into memory.") from error
     except OSError as error:
         raise InputError.at(path, None, f"cannot be read: {error.strerror or error}.") from error
 
 
 @contextmanager
+def unchanged(path: Path) -> Iterator[None]:
+    """Refuses what was read from a file that changed meanwhile, whatever came of reading it."""
+    before = _state(path)
+    try:
+        yield
+    except InputError:
+        if _state(path) == before:
+            raise
+    if _state(path) != before:
+        raise changed(path)
+
+
+def changed(path: Path) -> InputError:
+    remedy = "Let the program that writes it finish, and try again."
+    return InputError.at(path, None, f"the file changed while it was read. {remedy}")
+
+
+def _state(path: Path) -> tuple[int, int, int] | None:
+    """None for a pipe, whose times move with every write. Not all disks have steady inodes."""
+    with suppress(OSError):
+        status = path.stat()
+        if stat.S_ISREG(status.st_mode):
+            return status.st_size, status.st_mtime_ns, status.st_ctime_ns
+    return None
+
+
+@contextmanager
 def _open(path: Path, encoding: str | None, errors: str = "strict") -> Iterator[IO[str]]:
-    codec = _codec(path, encoding)
-    with path.open("rb") as raw:
-        decompress = DECOMPRESSORS.get(path.suffix.lower())
-        stream = decompress(raw) if decompress else raw
-        start = stream.peek(4)
-        marked = (name for mark, name in _MARKS.items() if start.startswith(mark))
-        with io.TextIOWrapper(stream, next(marked, codec), errors) as text:
-            yield text
+    with (
+        open_bytes(path) as stream,
+        io.TextIOWrapper(stream, codec_for(path, encoding, stream.peek(4)), errors) as text,
+    ):
+        yield text
 
 
 def _codec(path: Path, encoding: str | None) -> str:
@@ -124,9 +136,11 @@ def _codec(path: Path, encoding: str | None) -> str:
 
 
 def _undecodable_line(path: Path, encoding: str | None) -> int | None:
+    if not path.is_file():
+        return None  # To open a named pipe again is to wait for ever.
     line = 1
     with (
-        suppress(UnicodeError, OSError, EOFError, zlib.error, lzma.LZMAError),
+        suppress(UnicodeError, OSError, InputError),
         _open(path, encoding, "surrogateescape") as text,
     ):
         for _ in range(_SEARCHED_MEGABYTES):

@@ -14,8 +14,9 @@ from colloc_tui.counting.contexts import DEFAULT_CONTEXTS, canonical_context
 from colloc_tui.counting.options import CountingOptions
 from colloc_tui.errors import InputError
 from colloc_tui.formats.options import FileOptions, GoldOptions, LabelColumns, TableOptions
+from colloc_tui.formats.paths import located, windows_hint
 from colloc_tui.formats.tables.word_list import WordList
-from colloc_tui.formats.text import open_text
+from colloc_tui.formats.text import open_text, unchanged
 from colloc_tui.measures.formulas import parse_formula
 from colloc_tui.questions import Question
 from colloc_tui.reading_options import CORPUS
@@ -31,6 +32,12 @@ from colloc_tui.study.study import (
 )
 
 LARGEST_FILE = 2**22
+LONGEST_KEY = 16  # parts. Python's TOML reader takes memory as their square.
+_TEXT_OR_COMMENT = re.compile(
+    r'"""(?:\\.|[^\\"]|"(?!""))*+"{0,5}|"(?:\\.|[^\\"\n])*+"?|#[^\n]*'
+    r"|'''(?:[^']|'(?!''))*+'{0,5}|'[^'\n]*'?",
+    re.DOTALL,
+)
 Section = TypeVar("Section", bound=Struct)
 Options = TypeVar("Options", bound=FileOptions)
 _NO_FLAGS = Reading()
@@ -80,11 +87,20 @@ class _Corpus(_Counting):
 
 
 def read_study(path: Path, reading: Reading = _NO_FLAGS) -> Study:
-    with open_text(path, reading.get("encoding")) as file:
+    with unchanged(path), open_text(path, reading.get("encoding")) as file:
         text = file.read(LARGEST_FILE + 1)
     if len(text) > LARGEST_FILE:
         raise InputError.at(path, None, "a study file is at most 4 MB. Put word lists in files.")
+    _refuse_long_keys(path, text)
     return _StudyFile(path, text, reading).study()
+
+
+def _refuse_long_keys(path: Path, text: str) -> None:
+    bare = _TEXT_OR_COMMENT.sub(lambda found: "\n" * found[0].count("\n"), text)
+    if key := re.search(rf"(?:\.[^.,=\n]*+){{{LONGEST_KEY}}}", bare):
+        line = bare.count("\n", 0, key.start()) + 1
+        cause = f"this key has over {LONGEST_KEY} parts, the limit. Put a name with dots in quotes."
+        raise InputError.at(path, line, cause)
 
 
 class _StudyFile:
@@ -93,7 +109,7 @@ class _StudyFile:
         try:
             # Examples that are copied from a web page come with no-break spaces.
             document = tomllib.loads(re.sub(r'("[^"\n]*")|\xa0', lambda m: m[1] or " ", text))
-        except (tomllib.TOMLDecodeError, RecursionError) as error:
+        except (ValueError, RecursionError) as error:
             raise self._syntax_fault(str(error)) from None
         self.top = self._section(document, _Top)
 
@@ -200,9 +216,10 @@ class _StudyFile:
 
     def _file(self, name: str, *keys: str) -> Path:
         with self._at(*keys):
-            path = self.path.parent / Path(name.strip().replace("\\", "/")).expanduser()
+            path = located(self.path.parent, name.strip())
             if not path.is_file():
-                raise InputError(f"there is no file {name!r}. Paths start at the study's folder.")
+                hint = windows_hint(name) or " Paths start at the study's folder."
+                raise InputError(f"there is no file {name!r}.{hint}")
         return path
 
     def _section(self, value: Any, kind: type[Section], *keys: str) -> Section:

@@ -144,7 +144,7 @@ def base(tmp_path):
     for name in [*names, "ud/dev.txt", "ud/more/dev.conllu", "ud/.git/x.conllu", "none/a.pdf"]:
         path = tmp_path / "[base]" / name
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.touch()
+        path.write_bytes(gzip.compress(b"") if name.endswith(".gz") else b"")
     return tmp_path / "[base]"
 
 

@@ -5,8 +5,9 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from pathlib import Path
 
+from colloc_tui.formats.compression import DECOMPRESSORS, open_bytes
 from colloc_tui.formats.corpora.shards import stored_size
-from colloc_tui.formats.text import DECOMPRESSORS, explained
+from colloc_tui.formats.text import explained
 
 _BLOCK = 1 << 12
 _BLOCKS = 1 << 10  # A file with more is compared at this many places.
@@ -55,9 +56,8 @@ def _digest(path: Path) -> bytes:
 
 
 def _unpacked_start(path: Path) -> bytes:
-    decompress = DECOMPRESSORS.get(path.suffix.lower())
-    with explained(path), path.open("rb") as raw:
-        return hashlib.sha256((decompress(raw) if decompress else raw).read(_UNPACKED)).digest()
+    with explained(path), open_bytes(path) as stream:
+        return hashlib.sha256(stream.read(_UNPACKED)).digest()
 
 
 def _known_size(path: Path) -> int:

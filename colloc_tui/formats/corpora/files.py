@@ -1,7 +1,7 @@
 """Finding a corpus's files, so that each text counts once, and their format."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Hashable, Sequence
 from pathlib import Path
 
 from colloc_tui.errors import InputError
@@ -9,7 +9,8 @@ from colloc_tui.formats.corpora import folders, ngrams
 from colloc_tui.formats.corpora.copies import copies, unpacked_name
 from colloc_tui.formats.corpora.left_out import Files, LeftOut, Reason
 from colloc_tui.formats.corpora.xml_files import survey
-from colloc_tui.formats.text import extension, stem
+from colloc_tui.formats.paths import folded, located, windows_hint
+from colloc_tui.formats.text import explained, extension, stem
 from colloc_tui.questions import Choice, Question
 
 # Richest first: a treebank's folder often holds the bare text as well.
@@ -52,13 +53,13 @@ def find_files(
         raise InputError("A corpus needs files. Name a file, a folder or a pattern such as *.txt.")
     left_out: LeftOut = {}
     named: set[Path] = set()
-    distinct: dict[Path, Path] = {}
+    distinct: dict[Hashable, Path] = {}
     for pattern in patterns:
         matches, is_literal = _matches(pattern, base, left_out)
         for match in matches:
             is_folder = match.is_dir()
             for path in _in_folder(match, format, encoding, left_out) if is_folder else [match]:
-                first = distinct.setdefault(path.resolve(), path)
+                first = distinct.setdefault(_identity(path), path)
                 if first != path:
                     left_out[path] = Reason.LINKED
                 if is_literal and not is_folder:
@@ -97,29 +98,36 @@ def common_format(files: Sequence[Path]) -> str:
     return str(next(iter(examples)))
 
 
+def _identity(path: Path) -> Hashable:
+    """macOS keeps two spellings of one name apart. An inode alone will not do: shares have none."""
+    with explained(path):
+        real, status = path.resolve(), path.stat()
+    return (folded(str(real)), status.st_dev, status.st_ino) if status.st_ino else real
+
+
 def _matches(pattern: str, base: Path, left_out: LeftOut) -> tuple[list[Path], bool]:
     """Files or folders, and whether the pattern is a path as it stands."""
     try:
-        literal = (base / Path(pattern).expanduser()).absolute()
+        literal = located(base, pattern).absolute()
         if pattern and literal.exists():
             return [literal], True
         if pattern and literal.is_symlink():
             raise folders.dangling(literal)
         # The folders that exist as they are written are no part of the pattern.
-        root = next(folder for folder in literal.parents if folder.is_dir())
-        parts = literal.relative_to(root).parts
-        matches = sorted(set(folders.matching(root, parts, left_out))) if pattern else []
+        root = next((folder for folder in literal.parents if folder.is_dir()), None)
+        matches = []
+        if pattern and root:
+            matches = sorted(set(folders.matching(root, literal.relative_to(root).parts, left_out)))
     except InputError:
         raise
     except (OSError, RuntimeError, ValueError) as error:
         raise InputError(f"Cannot look for '{pattern}': {error}. Check the path.") from error
     if not matches:
-        raise InputError(
-            f"No file matches '{pattern}' in {base.absolute()}. Check the spelling; in a study, "
-            "paths start from the study file's folder."
-        )
+        usual = " Check the spelling; in a study, paths start from the study file's folder."
+        hint = windows_hint(pattern) or usual
+        raise InputError(f"No file matches '{pattern}' in {base.absolute()}.{hint}")
     subfolders = {path for path in matches if path.is_dir()}
-    if pattern.endswith("/") and subfolders:
+    if pattern.endswith(("/", "\\")) and subfolders:
         return sorted(subfolders), False
     files = [path for path in matches if path not in subfolders]
     if files and subfolders:

@@ -5,6 +5,7 @@ from enum import Enum
 from pathlib import Path
 
 from colloc_tui.formats.facts import Fact
+from colloc_tui.formats.paths import composed
 
 _NAMES_IN_NOTE, _NAMES_IN_FACT = 3, 100
 
@@ -17,6 +18,7 @@ class Reason(Enum):
     UNKNOWN = "named like no corpus format"
     NO_TOKENS = "XML without <w> tokens"
     SUBFOLDER = "a folder, where the pattern also matches files"
+    OTHER_CASE = "matching the pattern only as Windows does, in any case"
     NO_FILE = "a pipe or a device"
     LINKED = "reached by another path as well"
     HIDDEN = "hidden"
@@ -41,7 +43,8 @@ class Files(tuple[Path, ...]):
 
     @classmethod
     def of(cls, counted: Iterable[Path], left_out: LeftOut) -> "Files":
-        files = cls(sorted(counted))
+        # Each system would sort paths its own way, and samples depend on the order.
+        files = cls(sorted(counted, key=lambda path: [*map(composed, path.parts)]))
         kept = set(files)
         files.left_out = {path: why for path, why in left_out.items() if path not in kept}
         return files

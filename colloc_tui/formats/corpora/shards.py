@@ -9,14 +9,21 @@ from pathlib import Path
 from typing import Protocol, TypeVar
 
 from colloc_tui.errors import InputError
+from colloc_tui.formats import limits
+from colloc_tui.formats.compression import DECOMPRESSORS
 from colloc_tui.formats.corpora.tokens import BadLine
-from colloc_tui.formats.text import DECOMPRESSORS, checked_utf8, explained, is_plain_utf8, open_text
+from colloc_tui.formats.text import checked_utf8, explained, is_plain_utf8, open_text
 
 Parsed = TypeVar("Parsed")
 
 LONGEST_SENTENCE = 256 << 20  # bytes
 _LOOKAHEAD = 1 << 16
 _USUAL_COMPRESSION = 4
+_SPACES = re.compile(rb"\s*")
+_TOO_BLANK = (
+    f"there are over {limits.WHITE_SPACE:,} blank lines or spaces in a row here or soon after, "
+    "the limit. Remove them."
+)
 
 
 class Source(Protocol):
@@ -83,6 +90,8 @@ class Cutter:
                     "this is not text, as it holds NUL bytes. If it is UTF-16 without a byte "
                     'order mark, say so with --encoding or `encoding = "utf-16-le"`.',
                 )
+            if (blank := _endless_blank(data)) is not None:
+                raise BadLine(blank, _TOO_BLANK)
             return parse(data if data.endswith(b"\n") else data + b"\n")
         except BadLine as fault:
             index, offset = 0, fault.offset
@@ -152,8 +161,11 @@ class Cutter:
         ahead = b""
         while more := read(max(len(ahead), min(self.size, _LOOKAHEAD))):
             ahead += more
-            if found := re.search(self.cut, ahead):
+            # Every cut needs a line end, which is far quicker to look for.
+            if b"\n" in more and (found := re.search(self.cut, ahead)):
                 return found.end(), ahead
+            if _endless_blank(more) is not None:
+                raise InputError.at(piece.path, _first_line(piece), _TOO_BLANK)
             if len(ahead) >= LONGEST_SENTENCE:
                 raise InputError.at(
                     piece.path,
@@ -181,6 +193,17 @@ def stored_size(path: Path) -> int:
 def likely_size(path: Path) -> int:
     """Of the text, once it is decompressed."""
     return stored_size(path) * (_USUAL_COMPRESSION if path.suffix.lower() in DECOMPRESSORS else 1)
+
+
+def _endless_blank(data: bytes) -> int | None:
+    """Where too much white space starts. Such a run covers one of the few places looked at."""
+    most = limits.WHITE_SPACE
+    for place in range(most, len(data), most):
+        if data[place : place + 1].isspace():
+            start = place - most + len(data[place - most : place].rstrip())
+            if (run := _SPACES.match(data, start, start + most + 1)) and len(run[0]) > most:
+                return start
+    return None
 
 
 def _first_line(piece: Piece) -> int:

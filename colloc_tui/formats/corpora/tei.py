@@ -14,6 +14,7 @@ from colloc_tui.errors import InputError
 from colloc_tui.formats.corpora.markup import element_of
 from colloc_tui.formats.corpora.tokens import DocumentStart, Tokens
 from colloc_tui.formats.corpora.xml_files import encoding_of
+from colloc_tui.formats.corpora.xml_limits import Watch
 from colloc_tui.formats.text import open_text
 
 COLUMNS = ("word", "lemma", "pos", "head", "deprel")
@@ -79,6 +80,7 @@ class Converted:
         parser.CharacterDataHandler = self._characters
         parser.SkippedEntityHandler = self._undeclared
         parser.ExternalEntityRefHandler = self._external
+        self._watch = Watch(parser, self._refuse)
 
     def fileno(self) -> int:
         return self._source.fileno()
@@ -94,14 +96,17 @@ class Converted:
 
     def _convert_more(self) -> str:
         chunk = self._next_chunk()
+        self._watch.before(chunk)
         try:
             self._parser.Parse(chunk, self._ended)
         except expat.ExpatError as error:
             fault = f"this is not well-formed XML: {expat.ErrorString(error.code)}."
             raise InputError.at(self._path, error.lineno, f"{fault} Correct it.") from None
+        self._watch.after(self._depth)
         if self._ended:
             self._end_block()
-        self._held = self._held + len(chunk) if self._holds() and not self._out else 0
+        grown = self._held + len(chunk) + self._watch.added
+        self._held = grown if self._holds() and not self._out else 0
         if self._held > LONGEST_HELD:
             self._refuse(f"this sentence is longer than {LONGEST_HELD >> 20} MB. Divide it.")
         text = "".join(self._out)

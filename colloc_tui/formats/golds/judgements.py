@@ -8,7 +8,9 @@ from pathlib import Path
 import polars as pl
 
 from colloc_tui.errors import InputError
+from colloc_tui.formats import limits
 from colloc_tui.formats.candidates import PAIR
+from colloc_tui.formats.compression import DECOMPRESSORS, open_bytes
 from colloc_tui.formats.facts import Fact, counted
 from colloc_tui.formats.gold import Gold
 from colloc_tui.formats.options import GoldOptions
@@ -16,7 +18,7 @@ from colloc_tui.formats.tables import names
 from colloc_tui.formats.tables.grid import Grid, first, show
 from colloc_tui.formats.tables.labels import SPELLINGS, spelled
 from colloc_tui.formats.tables.numbers import MISSING
-from colloc_tui.formats.text import explained
+from colloc_tui.formats.text import changed, explained
 from colloc_tui.words import fold
 
 COLUMNS = ("node", "collocate", "tp", "queue")
@@ -44,20 +46,22 @@ def read_judgements(path: Path) -> pl.DataFrame:
 
 def open_log(path: Path) -> Grid | None:
     """Without a last line that was cut off, perhaps within a letter. None for other files."""
-    if not path.is_file():
+    if not path.is_file() or path.suffix.lower() in DECOMPRESSORS:
         return None  # A pipe can be read only once.
-    with explained(path), path.open("rb") as raw:
-        header = raw.readline(2 * len(_HEADER))
-        if header.removeprefix(codecs.BOM_UTF8).rstrip(b"\r\n").replace(b'"', b"") != _HEADER:
-            return None
-        *whole, last = raw.read().split(b"\n")
-        cells = last.split(b"\t")
-        is_cut = any(queue.encode().startswith(cells[-1]) for queue in _UNFINISHED)
-        is_torn = len(cells) < len(COLUMNS) or is_cut
-        try:
-            lines = [line.decode().rstrip("\r") for line in (whole if is_torn else [*whole, last])]
-        except UnicodeDecodeError:
-            return None  # Saved in another encoding, it is read like any gold standard.
+    body = _below_header(path)
+    if body is None:
+        return None
+    # Another explorer may add to the file at any time, so only what was read must stay.
+    if not (_below_header(path) or b"").startswith(body[: body.rfind(b"\n") + 1]):
+        raise changed(path)
+    *whole, last = body.split(b"\n")
+    cells = last.split(b"\t")
+    is_cut = any(queue.encode().startswith(cells[-1]) for queue in _UNFINISHED)
+    is_torn = len(cells) < len(COLUMNS) or is_cut
+    try:
+        lines = [line.decode().rstrip("\r") for line in (whole if is_torn else [*whole, last])]
+    except UnicodeDecodeError:
+        return None  # Saved in another encoding, it is read like any gold standard.
     rows = [line.split("\t") for line in lines]
     # A spreadsheet that saves the file spells the labels its own way, and quotes as it does in CSV.
     foreign = [n for n, row in enumerate(rows, 1) if len(row) > 3 and row[2] not in LABELS.values()]
@@ -76,6 +80,23 @@ def open_log(path: Path) -> Grid | None:
         if is_torn and last
         else grid
     )
+
+
+def _below_header(path: Path) -> bytes | None:
+    with explained(path), open_bytes(path) as raw:
+        header = raw.readline(2 * len(_HEADER))
+        if header.removeprefix(codecs.BOM_UTF8).rstrip(b"\r\n").replace(b'"', b"") != _HEADER:
+            return None
+        body = raw.read(limits.JUDGEMENT_BYTES + 1)
+    if len(body) > limits.JUDGEMENT_BYTES or body.count(b"\n") > limits.JUDGEMENT_LINES:
+        raise too_many_judgements(path)
+    return body
+
+
+def too_many_judgements(path: Path) -> InputError:
+    limit = f"{limits.JUDGEMENT_LINES:,} lines and {limits.JUDGEMENT_BYTES // limits.MB} MB"
+    remedy = "Without its column `queue`, it is a gold standard of any size."
+    return InputError.at(path, None, f"a judgement file has at most {limit}. {remedy}")
 
 
 def holds_judgements(grid: Grid) -> bool:

@@ -7,13 +7,13 @@ from io import BytesIO
 from itertools import islice
 
 from colloc_tui.errors import InputError
+from colloc_tui.formats import limits
 from colloc_tui.formats.options import FileOptions
 from colloc_tui.formats.tables.grid import Grid, under_header
 from colloc_tui.formats.tables.header import SAMPLE, Row, best_header, find_start, is_number
 from colloc_tui.formats.tables.labels import SPELLINGS
 from colloc_tui.formats.tables.parsing import COLON, CSV, SPACE, TAB, parse
 
-MAX_LINE = 1 << 20
 _MAX_COMMENTS = 10_000
 
 
@@ -46,13 +46,11 @@ def first_lines(source: str, data: bytes) -> list[str]:
     rows = 0
     for raw in islice(BytesIO(data), _MAX_COMMENTS):
         line = raw.removesuffix(b"\n").decode()
-        if len(line) >= MAX_LINE or "\0" in line:
-            cause = (
-                "this is not plain text. If it is UTF-16, say so with --encoding utf-16-le."
-                if "\0" in line
-                else f"a line is longer than {MAX_LINE:,} characters. Put each row on its own line."
-            )
+        if "\0" in line:
+            cause = "this is not plain text. If it is UTF-16, say so with --encoding utf-16-le."
             raise InputError.at(source, len(lines) + 1, cause)
+        if len(line) >= limits.LINE:
+            raise limits.long_line(source, len(lines) + 1)
         lines.append(line)
         rows += bool(line.strip()) and not line.startswith("#")
         if rows == SAMPLE:

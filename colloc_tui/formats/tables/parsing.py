@@ -8,12 +8,11 @@ import polars as pl
 from numpy.typing import NDArray
 
 from colloc_tui.errors import InputError
+from colloc_tui.formats import limits
 from colloc_tui.work import parallel_map
 
 TAB, SPACE, COLON = "\t", " ", ": "
 CSV = (";", ",")
-MAX_COLUMNS = 5000
-MAX_CELLS = 2_000_000_000
 _BREAK, _QUOTE = b'\n"'
 _BLOCK = 1 << 20
 
@@ -47,8 +46,14 @@ def parse(source: str, data: bytes, separator: str, all_quoted: bool, first_line
     lines, widths = _measure_rows(data, mark, quotes)
     widest = int(widths.max())
     lines, widths = lines[:-1], widths[1:]
-    if widest > MAX_COLUMNS or widest * len(widths) > MAX_CELLS:
-        cause = f"this row has {widest:,} cells, which is too many. Put each row on its own line."
+    # Every row is loaded as wide as the widest.
+    most_cells = max(limits.CELLS, limits.CELLS_PER_BYTE * len(data))
+    if widest > limits.COLUMNS or widest * len(widths) > most_cells:
+        limit = min(limits.COLUMNS, most_cells // max(len(widths), 1))
+        cause = (
+            f"this row has {widest:,} cells, and the limit for this file is {limit:,}. "
+            "Put each row on its own line."
+        )
         line = first_line + int(lines[widths.argmax()]) if widest in widths else None
         raise InputError.at(source, line, cause)
     cells = pl.read_csv(

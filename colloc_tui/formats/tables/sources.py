@@ -1,29 +1,30 @@
 """Any file or frame as a grid: the one way in for tables, gold standards and word lists."""
 
-import re
 import zipfile
 import zlib
-from io import BytesIO
 from pathlib import Path
 
 import polars as pl
 
 from colloc_tui.errors import InputError
+from colloc_tui.formats import limits
 from colloc_tui.formats.candidates import contiguous
+from colloc_tui.formats.compression import open_bytes
 from colloc_tui.formats.facts import Fact
 from colloc_tui.formats.options import FileOptions
 from colloc_tui.formats.tables import names, nsp
 from colloc_tui.formats.tables.delimited import first_lines, read_delimited
 from colloc_tui.formats.tables.grid import Grid, show, under_header
 from colloc_tui.formats.tables.header import SAMPLE, Row, best_header, filled, find_start
-from colloc_tui.formats.text import DECOMPRESSORS, explained, extension, read_utf8
+from colloc_tui.formats.tables.parquet_limits import refuse_oversized_parquet
+from colloc_tui.formats.tables.whole_text import read_utf8
+from colloc_tui.formats.tables.workbook_limits import refuse_oversized_workbook
+from colloc_tui.formats.text import explained, extension, unchanged
 from colloc_tui.questions import Choice, Question
 from colloc_tui.work import parallel_map
 
 PARQUET = (".parquet", ".pq")
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
-# The library holds every cell from A1 to the last one in use, at about 100 bytes each.
-MAX_SHEET_CELLS = 20_000_000
 _ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, OSError)
 
 
@@ -40,7 +41,8 @@ def read_grid(source: Path | pl.DataFrame, options: FileOptions, needs_header: b
         return _from_frame(name, _read_parquet(source))
     if kind in WORKBOOKS:
         return _read_workbook(source, options, needs_header)
-    data = read_utf8(source, options.encoding)
+    with unchanged(source):
+        data = read_utf8(source, options.encoding)
     if nsp.recognises(lines := first_lines(name, data)):
         return nsp.read_nsp(name, data.decode())
     return read_delimited(name, data, lines, options, needs_header)
@@ -66,17 +68,19 @@ def _from_frame(source: str, frame: pl.DataFrame) -> Grid:
     )
 
 
-def _path_or_bytes(path: Path) -> Path | bytes:
-    decompress = DECOMPRESSORS.get(path.suffix.lower())
-    with explained(path), path.open("rb") as raw:
-        return bytes(decompress(raw).read()) if decompress else path.absolute()
+def _content(path: Path) -> bytes:
+    """The libraries would map a file into memory, and crash if it were cut short meanwhile."""
+    with unchanged(path), explained(path), open_bytes(path, limits.TABLE_ALLOWANCE) as stream:
+        return stream.read()
 
 
 def _read_parquet(path: Path) -> pl.DataFrame:
-    content = _path_or_bytes(path)
+    content = _content(path)
     try:
-        table = pl.scan_parquet(content, glob=False)
+        table = pl.scan_parquet(content)
         schema = table.collect_schema()
+        rows = table.select(pl.len()).collect().item()
+        refuse_oversized_parquet(path, content, rows, len(schema))
         words = names.word_columns(schema.names()).values()
         # Words are numbered as they stream in, and counts made contiguous a few at a time, which
         # halves the memory that a large table takes.
@@ -84,6 +88,9 @@ def _read_parquet(path: Path) -> pl.DataFrame:
 
         def read(position: int) -> pl.Series:
             column, name = pl.nth(position), schema.names()[position]
+            if schema[name].is_nested():
+                # It is left out, and a list of any length may take no room in the file.
+                return pl.repeat(None, rows, dtype=pl.List(pl.Null), eager=True).alias(name)
             column = column.cast(kind) if name in words and schema[name] == pl.String else column
             return contiguous(table.select(column).collect().to_series())
 
@@ -101,10 +108,9 @@ def _damaged(path: Path, kind: str, error: BaseException) -> InputError:
 def _read_workbook(path: Path, options: FileOptions, needs_header: bool) -> Grid:
     import fastexcel
 
-    content = _path_or_bytes(path)
+    content = _content(path)
     try:
-        if extension(path) in (".xlsx", ".xlsm"):
-            _refuse_stray_cells(path, content)
+        refuse_oversized_workbook(path, content)
         book = fastexcel.read_excel(content)
         titles = [t for t in book.sheet_names if t.casefold() == (options.sheet or t).casefold()]
         if not titles:
@@ -155,23 +161,3 @@ def _with_all_digits(text: pl.Series, numbers: pl.Series) -> pl.Series:
     """Read as text, a workbook's numbers are rounded to nine decimals."""
     is_rounded = (text.cast(pl.Float64, strict=False) != numbers).fill_null(False)
     return numbers.cast(pl.String).zip_with(is_rounded, text).alias(text.name)
-
-
-def _refuse_stray_cells(path: Path, content: Path | bytes) -> None:
-    with zipfile.ZipFile(content if isinstance(content, Path) else BytesIO(content)) as archive:
-        for name in filter(re.compile(r".*worksheets/[^/]+\.xml").fullmatch, archive.namelist()):
-            xml = archive.read(name)
-            last = xml.rfind(b'c r="', 0, max(xml.rfind(b"v>"), xml.rfind(b"is>"), 0))
-            height = int((re.findall(rb"\d{1,9}", xml[last : last + 20]) or [0])[0])
-            # Columns up to Z matter only in a long sheet, and finding them all takes time.
-            letters = 1 if 26 * height > MAX_SHEET_CELLS else 2
-            used = re.findall(rb'c r="([A-Z]{%d,3})\d+"[^>/]*>' % letters, xml)
-            column = max(used, key=lambda each: (len(each), each), default=b"A").decode()
-            width = sum(26**at * (ord(letter) - 64) for at, letter in enumerate(column[::-1]))
-            if width * height > MAX_SHEET_CELLS:
-                raise InputError.at(
-                    path,
-                    None,
-                    f"a sheet reaches to column {column} and row {height}, which is over "
-                    f"{MAX_SHEET_CELLS:,} cells. Delete any stray cell there, or save it as CSV.",
-                )

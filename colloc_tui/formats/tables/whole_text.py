@@ -1,0 +1,56 @@
+"""Reading a table's text into memory, unless it proves to be no table on the way."""
+
+import codecs
+from collections.abc import Iterator
+from io import BytesIO
+from pathlib import Path
+
+from colloc_tui.errors import InputError
+from colloc_tui.formats import limits
+from colloc_tui.formats.compression import open_bytes
+from colloc_tui.formats.text import checked_utf8, codec_for, explained
+
+_BLOCK = 1 << 18
+_PROBE = 1 << 9
+_NO_CONTENT = b' \t\r\n,;|"'
+_WIDEST_CHARACTER = 4  # bytes
+
+
+def read_utf8(path: Path, encoding: str | None = None) -> bytes:
+    """Decompressed and decoded, with `\\n` line ends."""
+    whole = BytesIO()
+    blank_lines = open_line = 0
+    is_plain = True
+    with explained(path, encoding):
+        for block in _blocks(path, encoding):
+            end = block.rfind(b"\n")
+            end = block.rfind(b"\r") if end < 0 else end
+            open_line = open_line + len(block) if end < 0 else len(block) - end - 1
+            if open_line > _WIDEST_CHARACTER * limits.LINE:
+                raise limits.long_line(path, whole.getvalue().count(b"\n") + 1)
+            if _blank_lines(block[:_PROBE]):
+                blank_lines += _blank_lines(block)
+            if blank_lines > limits.BLANK_LINES:
+                cause = f"it has over {limits.BLANK_LINES:,} blank lines, the limit. Remove them."
+                raise InputError.at(path, None, cause)
+            # Quicker now, while the block is in the processor's cache.
+            is_plain = is_plain and block.isascii() and b"\r" not in block
+            whole.write(block)
+        return whole.getvalue() if is_plain else checked_utf8(whole.getvalue())
+
+
+def _blocks(path: Path, encoding: str | None) -> Iterator[bytes]:
+    with open_bytes(path, limits.TABLE_ALLOWANCE) as stream:
+        block = stream.read(_BLOCK)
+        codec = codec_for(path, encoding, block)
+        decoder = codecs.getincrementaldecoder(codec)()
+        while block:
+            yield block if codec == "utf-8" else decoder.decode(block).encode()
+            block = stream.read(_BLOCK)
+        yield decoder.decode(b"", final=True).encode()
+
+
+def _blank_lines(block: bytes) -> int:
+    """At least so many: each of the others takes a byte of content."""
+    lines = block.count(b"\n") or block.count(b"\r")
+    return max(lines - len(block.translate(None, _NO_CONTENT)), 0)
