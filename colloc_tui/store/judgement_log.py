@@ -2,16 +2,17 @@
 
 import codecs
 import os
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
-from colloc_tui.atomic import sync_folder, unwritable
+from colloc_tui.atomic import sync_file, sync_folder, unwritable
 from colloc_tui.errors import InputError
-from colloc_tui.formats.golds.judgements import COLUMNS, LABELS, QUEUES
+from colloc_tui.formats import limits
+from colloc_tui.formats.golds.judgements import COLUMNS, LABELS, QUEUES, too_many_judgements
 from colloc_tui.formats.tables.labels import SPELLINGS
+from colloc_tui.locks import leased
 from colloc_tui.store.reader import is_results
 
 _HEADER = "\t".join(COLUMNS).encode()
@@ -39,11 +40,10 @@ class JudgementLog:
     def _ready(self) -> Iterator[IO[bytes]]:
         """The file, locked and ending in a whole line. Opened anew, as editors replace files."""
         try:
-            with self.path.open("a+b") as file:
-                if sys.platform != "win32":
-                    import fcntl
-
-                    fcntl.flock(file, fcntl.LOCK_EX)
+            # filelock would make a missing folder.
+            self.path.resolve().parent.stat()
+            # On Windows, a lock on the file itself would shut out those who only read it.
+            with leased(self.path.resolve(), wait=True), self.path.open("a+b") as file:
                 file.seek(0)
                 header = file.readline(200).removeprefix(codecs.BOM_UTF8)
                 if not header:
@@ -55,11 +55,12 @@ class JudgementLog:
                         f"this is not a judgement file: UTF-8, with tabs between the headers "
                         f"{' '.join(COLUMNS)}. Name a new file.",
                     )
+                elif file.seek(0, os.SEEK_END) > limits.JUDGEMENT_BYTES:
+                    raise too_many_judgements(self.path)
                 else:
                     _finish_last_line(file)
                 yield file
-                file.flush()
-                os.fsync(file.fileno())
+                sync_file(file)
         except OSError as error:
             raise unwritable(self.path, error) from error
 
