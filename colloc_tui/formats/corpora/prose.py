@@ -54,7 +54,8 @@ def wrapped_cut() -> bytes:
     characters = pl.Series(list(map(chr, range(0xD800))))
     stops = characters.filter(characters.str.contains(f"[{STRONG_STOP}!?]"))
     escaped = [re.escape(stop.encode()) for stop in [*stops, "！", "？"]]
-    return rb"\n[ \t]*\r?\n|(?:" + b"|".join([_LONG_WORD_STOP, *escaped]) + rb")[ \t]*\r?\n"
+    # A search is far quicker if every branch opens with a plain byte.
+    return b"|".join(start + rb"[ \t]*\r?\n" for start in [rb"\n", _LONG_WORD_STOP, *escaped])
 
 
 def read_prose(data: bytes, language: Language, lines: Lines) -> Tokens:
