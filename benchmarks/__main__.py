@@ -19,12 +19,14 @@ USUAL = {
     "readers": "counting:readers",
     "details": "counting:details",
     "growth": "counting:growth",
+    "again": "scale:again",
     "sweep": "sweep:figures",
     "explorer": "explorer:figures",
 }
 LONG = {
     "grid": "building:whole_grid",
     "huge-table": "building:huge_table",
+    "all-words": "scale:all_words",
     "billion": "counting:billion",
 }
 PARTS = USUAL | LONG
@@ -46,6 +48,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         folder = (arguments.keep or Path(scratch)).resolve()
         folder.mkdir(parents=True, exist_ok=True)
+        # Never the user's own cache, which would hide work and be filled with ours.
+        os.environ["COLLOC_TUI_CACHE"] = scratch
         for name in arguments.parts or USUAL:
             print(f"\n{name}", flush=True)
             for label, figure in resolve_name(f"benchmarks.{PARTS[name]}")(folder).items():

@@ -63,15 +63,20 @@ def counter_loop(path: Path) -> dict[str, list[tuple[str, str, int, int, int, in
     return tables
 
 
-def build(corpus: Path) -> Run:
-    """The whole process: start-up, counting, 20 measures against a gold standard, and writing."""
+def write_gold(corpus: Path, path: Path) -> Path:
     rng = random.Random(0)
     with corpus.open(encoding="utf-8") as file:
         words = sorted({word for line in islice(file, 300) for word in line.lower().split()})
+    gold = (f"{node}\t{word}\n" for node in NODES for word in rng.sample(words, 14))
+    path.write_text("node\tcollocate\n" + "".join(gold), "utf-8")
+    return path
+
+
+def build(corpus: Path) -> Run:
+    """The whole process: start-up, counting, 20 measures against a gold standard, and writing."""
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        gold = (f"{node}\t{word}\n" for node in NODES for word in rng.sample(words, 14))
-        (folder / "gold.tsv").write_text("node\tcollocate\n" + "".join(gold), "utf-8")
+        write_gold(corpus, folder / "gold.tsv")
         (folder / "study.toml").write_text(
             f'contexts = {json.dumps(CONTEXTS)}\n[gold]\ngold = "gold.tsv"\n'
             f"[corpus.generated]\nfiles = {json.dumps(str(corpus.resolve()))}\n"

@@ -1,7 +1,9 @@
 """Clocks and memory gauges that every benchmark shares."""
 
+import os
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -20,8 +22,8 @@ class Run:
         return {f"{label}, s": self.seconds, f"{label}, peak MB": self.megabytes}
 
 
-def run_process(arguments: Sequence[object]) -> Run:
-    """Wall time and peak memory of a whole process, start-up included."""
+def run_process(arguments: Sequence[object], cache: Path | None = None) -> Run:
+    """Wall time and peak memory of a whole process, start-up included, by default in a new cache."""
     # A child inherits its parent's peak, so a small go-between starts and gauges it.
     gauge = (
         "import resource, subprocess, sys, time; start = time.perf_counter();"
@@ -29,7 +31,9 @@ def run_process(arguments: Sequence[object]) -> Run:
         "print(time.perf_counter() - start, resource.getrusage(-1).ru_maxrss / 1024)"
     )
     command = [sys.executable, "-c", gauge, *map(str, arguments)]
-    done = subprocess.run(command, capture_output=True, text=True)
+    with tempfile.TemporaryDirectory(dir=os.environ.get("COLLOC_TUI_CACHE")) as empty:
+        environment = {**os.environ, "COLLOC_TUI_CACHE": str(cache or empty)}
+        done = subprocess.run(command, capture_output=True, text=True, env=environment)
     if done.returncode:
         raise RuntimeError(done.stderr)
     return Run(*map(float, done.stdout.split()))

@@ -60,7 +60,7 @@ class Destination:
         with suppress(InputError, OSError):
             record = _record(self.path)
             record.parent.mkdir(exist_ok=True)
-            record.write_text(_state(self.path))
+            record.write_text(_state(self.path), "ascii")
 
     def _fault(self) -> str | None:
         path = self.path
@@ -90,7 +90,7 @@ class Destination:
         if path.resolve().name.casefold() in map(str.casefold, self.built_from):
             return "the results were built from a file of this name. Name another, or add --force."
         with suppress(InputError, OSError):
-            if _record(path).read_text() == _state(path):
+            if _record(path).read_text("ascii") == _state(path):
                 return None
         return "this file exists, and is not as colloc-tui wrote it. Name another, or add --force."
 

@@ -14,6 +14,7 @@ from colloc_tui.evaluation.marks import Marks
 from colloc_tui.evaluation.ranking import Ints, Mask, Ranking
 from colloc_tui.formats.candidates import PAIR, Candidates
 from colloc_tui.formats.gold import Gold
+from colloc_tui.formats.paths import is_system_file
 from colloc_tui.store.data import DamagedResults, DataFiles, damaged, stretches_of
 from colloc_tui.store.layout import SUMMARY, unpack_marks, unpack_ranking
 from colloc_tui.store.manifest import (
@@ -40,10 +41,15 @@ class _Versioned(msgspec.Struct):
 def is_results(folder: Path) -> bool:
     if (folder / MANIFEST).exists() or (folder / LOCK).exists():
         return True
-    # On Windows the lock file goes with the lock, so an unfinished build leaves only its data.
-    if not (folder / DATA).is_dir() or len(list(folder.iterdir())) > 1:
+    # An unfinished build may have lost its lock file, as those of release 0.1.0 do on Windows.
+    if not (folder / DATA).is_dir() or names_in(folder) != [DATA]:
         return False
-    return all(re.search(DATA_FILE, path.name) for path in (folder / DATA).iterdir())
+    return all(re.search(DATA_FILE, name) for name in names_in(folder / DATA))
+
+
+def names_in(folder: Path) -> list[str]:
+    """Less those that Finder, Explorer or NFS put there."""
+    return [path.name for path in folder.iterdir() if not is_system_file(path.name)]
 
 
 def read_manifest(folder: Path) -> Manifest:

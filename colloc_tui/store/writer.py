@@ -26,7 +26,7 @@ from colloc_tui.store.manifest import (
     file_name,
     with_checksum,
 )
-from colloc_tui.store.reader import is_results, read_manifest
+from colloc_tui.store.reader import is_results, names_in, read_manifest
 from colloc_tui.work import parallel_map
 
 _DRAFT = re.compile(rf"\.({DATA_FILE}|{re.escape(MANIFEST)})\.[0-9a-f]+{re.escape(PARTIAL)}")
@@ -161,7 +161,7 @@ def _delete(path: Path) -> None:
 def writer_for(folder: Path, wait: bool, fresh: bool) -> Iterator[Writer]:
     """Claims a folder that is new, empty or ours. With `wait`, queues behind another build."""
     try:
-        occupied = folder.exists() and (not folder.is_dir() or any(folder.iterdir()))
+        occupied = folder.exists() and (not folder.is_dir() or bool(names_in(folder)))
         if occupied and not is_results(folder):
             raise InputError(
                 f"{folder} exists and is not a results folder, so nothing is written there. "

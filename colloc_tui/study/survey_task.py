@@ -7,9 +7,9 @@ from dataclasses import dataclass
 import polars as pl
 
 from colloc_tui.formats.candidates import NODE_F, Candidates
+from colloc_tui.formats.compression import DECOMPRESSORS
 from colloc_tui.formats.gold import Gold
 from colloc_tui.formats.options import LabelColumns
-from colloc_tui.formats.text import DECOMPRESSORS
 from colloc_tui.measures.statistics import small_poisson_bounds
 from colloc_tui.store.data import DataFiles
 from colloc_tui.store.manifest import StoredTable
