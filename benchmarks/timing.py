@@ -23,7 +23,7 @@ class Run:
 
 
 def run_process(arguments: Sequence[object], cache: Path | None = None) -> Run:
-    """Wall time and peak memory of a whole process, start-up included, by default in a new cache."""
+    """Wall time and peak memory of a whole process with its start-up. By default in a new cache."""
     # A child inherits its parent's peak, so a small go-between starts and gauges it.
     gauge = (
         "import resource, subprocess, sys, time; start = time.perf_counter();"

@@ -72,6 +72,7 @@ class Cache:
             held.callback(shutil.rmtree, self._own, ignore_errors=True)
             held.enter_context(locked(self._own / "lock", wait=False))
         self.close = weakref.finalize(self, held.close)
+        _open.add(self)
 
     @classmethod
     def if_usable(cls) -> "Cache | None":
@@ -178,6 +179,16 @@ class Cache:
             with suppress(OSError):
                 notes.append((key, note, path.stat().st_mtime))
         return sorted(notes, key=lambda each: each[2])
+
+
+_open: weakref.WeakSet[Cache] = weakref.WeakSet()
+
+
+def close_all() -> None:
+    """For a process that ends without Python's own clearing up."""
+    for cache in list(_open):
+        with suppress(OSError):
+            cache.close()
 
 
 def total_size(items: Sequence[Item]) -> int:

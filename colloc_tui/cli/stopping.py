@@ -64,6 +64,9 @@ def leave(status: int) -> NoReturn:
     _handle((*_NAMES, "SIGINT"), lambda _: None)
     with drafts_discarded():
         clear_bars()
+        # Without importing it, which would slow `--help`.
+        if cache := sys.modules.get("colloc_tui.cache"):
+            cache.close_all()
         # Not stdout: a command that succeeds has flushed it, and its reader may be stuck.
         with suppress(OSError, ValueError, RuntimeError):
             sys.stderr.flush()

@@ -101,7 +101,7 @@ class Counts:
         """A whole table in memory."""
         if self.is_counted:
             return self.maker.table(
-                context, list(self.maker.parts(context, self.total, self.details))
+                context, list(self.maker.parts(context, self.total, self.details, at_once=True))
             )
         ranges = self.map(lambda each: [part for _, part in each.parts()], [context])
         return self.maker.table(context, [part for parts in ranges for part in parts])
@@ -215,9 +215,8 @@ def _sentences_with(
         assert isinstance(block, Block)
         words = job.words_of(block.tokens)
         within = words.words.is_between(pl.lit(first), pl.lit(last)).to_numpy()
-        chosen.append(
-            with_nodes(block, words.codes, job.filters.by_spelling(words.words)[0] & within)
-        )
+        is_node = job.filters.by_spelling(words.words)[0] & within
+        chosen.append(with_nodes(block, is_node.take(words.codes)))
     return chosen
 
 

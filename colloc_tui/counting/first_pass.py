@@ -16,7 +16,7 @@ from colloc_tui.counting.sentences import OVERLONG, SentenceText
 from colloc_tui.counting.tally import TOKENS, TOO_MANY, WORK, Tally, Total
 from colloc_tui.counting.token_files import Parsed
 from colloc_tui.errors import InputError
-from colloc_tui.formats.corpora.coding import Indices, Mask
+from colloc_tui.formats.corpora.coding import Mask
 
 MOST_WORK_IN_A_BLOCK = 12_000_000  # co-occurrences
 MOST_TOKENS_HELD = 12_000_000  # for details
@@ -50,9 +50,9 @@ def first_pass(reader: CorpusReader, job: Job, report: OnProgress) -> tuple[Tall
     return result, sentences
 
 
-def with_nodes(block: Block, codes: Indices, is_node: Mask) -> Block:
-    """The sentences that have a node."""
-    nodes = np.flatnonzero(is_node.take(codes))
+def with_nodes(block: Block, is_node: Mask) -> Block:
+    """The sentences that have one of these tokens."""
+    nodes = np.flatnonzero(is_node)
     return block.with_sentences(np.diff(np.searchsorted(nodes, block.tokens.bounds)) > 0)
 
 
@@ -65,7 +65,7 @@ def _count_shard(
         prepared = job.prepared(block)
         _count_block(job, prepared, with_pairs)
         if isinstance(block, Block) and job.options.details and not prepared.tally.facts[TOO_MANY]:
-            sentences.append(with_nodes(block, prepared.codes, prepared.is_node))
+            sentences.append(with_nodes(block, prepared.codes < prepared.nodes))
         return prepared.tally
 
     tallies = map(count, blocks)
@@ -81,7 +81,7 @@ def _count_shard(
 def _count_block(job: Job, block: Prepared, with_pairs: bool) -> None:
     tally, work = block.tally, 0
     for nest, material in block.materials:
-        places = np.flatnonzero(block.is_node.take(material.nodes))
+        places = np.flatnonzero(material.nodes < block.nodes)
         if isinstance(material, SentenceText) and material.is_overlong(places):
             tally.facts[OVERLONG, nest[0]] = 1
             continue

@@ -3,7 +3,7 @@
 import operator
 from collections.abc import Callable, Iterator
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import TypeVar
 
@@ -21,7 +21,7 @@ from colloc_tui.counting.spans import SpanText
 from colloc_tui.counting.syntax import arc_list, arcs_in, both_ways
 from colloc_tui.counting.tally import TOKENS, Nest, Tally, tokens_of
 from colloc_tui.counting.token_files import Parsed
-from colloc_tui.counting.words import Annotation, Words
+from colloc_tui.counting.words import Annotation, Words, counted_words
 from colloc_tui.formats.corpora.coding import Coded, Indices, Mask
 from colloc_tui.formats.corpora.ngrams import ARC, TAGGED, Ngrams
 from colloc_tui.formats.corpora.tokens import Tokens
@@ -39,7 +39,7 @@ class Prepared:
 
     tally: Tally
     codes: Indices  # each token's word
-    is_node: Mask
+    nodes: int  # The words before this one are the nodes.
     is_collocate: Mask
     materials: Iterator[tuple[Nest, Material]]  # Taking one adds its marginals to the tally.
 
@@ -98,16 +98,24 @@ def _on_shard(
         return function(blocks), shard.share
 
 
-def _prepared_tokens(job: Job, tokens: Tokens) -> Prepared:
-    words = job.words_of(tokens)
-    is_node, is_collocate = job.filters.by_spelling(words.words)
-    # Nodes get the lowest codes, which keeps the keys of their pairs short.
+def _nodes_first(job: Job, vocabulary: Coded) -> tuple[Coded, int, Mask]:
+    """With low codes, nodes are found by a comparison, and the keys of their pairs are short."""
+    is_node, is_collocate = job.filters.by_spelling(vocabulary.words)
     order = np.argsort(~is_node, kind="stable")
     places = np.empty_like(order)
     places[order] = np.arange(len(order))
-    words = replace(words, words=words.words.gather(order), codes=places.take(words.codes))
+    reordered = Coded(vocabulary.words.gather(order), places.take(vocabulary.codes))
+    return reordered, int(is_node.sum()), is_collocate[order]
+
+
+def _prepared_tokens(job: Job, tokens: Tokens) -> Prepared:
+    vocabulary, codes = counted_words(tokens, job.options, job.annotation.tagset, job.keep_case)
+    vocabulary, nodes, is_collocate = _nodes_first(job, vocabulary)
+    words = Words(
+        vocabulary.words, vocabulary.codes.take(codes), tokens.tags, job.annotation.tagset
+    )
     tally = Tally(words.words)
-    tally.marginals[TOKENS] = np.bincount(words.codes, minlength=len(order))
+    tally.marginals[TOKENS] = np.bincount(words.codes, minlength=len(words.words))
     tally.facts[TOKENS] = len(words.codes)
     if tokens.tags:
         job.filters.count_tags(tally, words.codes, tokens.tags, None, job.annotation.tagset)
@@ -117,7 +125,7 @@ def _prepared_tokens(job: Job, tokens: Tokens) -> Prepared:
         for relation, size in zip(relations.words, sizes.tolist(), strict=True):
             tally.facts["relation", relation] += size
     materials = _materials_of_tokens(job, tally, tokens, words)
-    return Prepared(tally, words.codes, is_node[order], is_collocate[order], materials)
+    return Prepared(tally, words.codes, nodes, is_collocate, materials)
 
 
 def _materials_of_tokens(
@@ -142,8 +150,9 @@ def _materials_of_tokens(
 
 def _prepared_ngrams(job: Job, grams: Ngrams) -> Prepared:
     orders, counts = grams.orders, grams.counts
-    units = grams.ends.respelled(fold(grams.ends.words, job.keep_case, job.options.language))
-    first, last = np.split(units.codes, 2)
+    spellings = fold(grams.ends.words, job.keep_case, job.options.language)
+    units, nodes, is_collocate = _nodes_first(job, Coded.of(spellings))
+    first, last = np.split(units.codes.take(grams.ends.codes), 2)
     tally = Tally(units.words)
     tally.add(TOKENS, first, counts * (orders == 1))
     tally.facts[TOKENS] = int(tally.marginals[TOKENS].sum())
@@ -161,4 +170,4 @@ def _prepared_ngrams(job: Job, grams: Ngrams) -> Prepared:
                 ends = both_ways(first[arcs], last[arcs])
                 yield nest, arc_list(tally, SYNTACTIC, *ends, np.tile(counts[arcs], 2))
 
-    return Prepared(tally, first, *job.filters.by_spelling(units.words), materials())
+    return Prepared(tally, first, nodes, is_collocate, materials())

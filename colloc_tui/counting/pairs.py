@@ -61,9 +61,11 @@ class Pairs:
     def counted(cls, packing: Packing, keys: Numbers) -> "Pairs":
         """Counts each key once. Like `summed`, it overwrites its arrays."""
         # Half as wide, keys sort twice as fast.
-        lowest = keys.min() if len(keys) else np.int64(0)
-        keys -= lowest
-        ordered = keys.astype(np.uint32) if keys.max(initial=0) < 1 << 32 else keys
+        highest, lowest = keys.max(initial=0), np.int64(0)
+        if highest >= 1 << 32:
+            lowest = keys.min()
+            keys -= lowest
+        ordered = keys.astype(np.uint32) if highest - lowest < 1 << 32 else keys
         ordered.sort()
         bounds = np.flatnonzero(np.append(is_first(ordered), True))
         distinct = ordered.take(bounds[:-1]) + lowest
@@ -123,9 +125,13 @@ class Pairs:
 
     def mapped(self, change: Callable[["Pairs"], "Pairs"]) -> "Pairs":
         """Applies `change` a batch at a time, which saves memory and is faster."""
-        parts = [change(batch) for batch in self.batches()]
-        keys, counts = [part.keys for part in parts], [part.counts for part in parts]
-        return Pairs(parts[0].packing, np.concatenate(keys), np.concatenate(counts))
+        # No change adds pairs, and the end of a large array takes no memory until it is written.
+        keys, counts, done = np.empty(len(self), np.int64), [], 0
+        for part in map(change, self.batches()):
+            keys[done : done + len(part)] = part.keys
+            counts.append(part.counts)
+            done += len(part)
+        return Pairs(part.packing, keys[:done], np.concatenate(counts))
 
     def batches(self) -> Iterator["Pairs"]:
         """At least one. The layers of a pair stay together."""
@@ -149,6 +155,9 @@ def merged(parts: list[tuple[Pairs, Indices]], new_codes: Indices) -> Pairs:
             renewed, previous = new_codes.take(codes), codes
         old = pairs.packing
         at = end = end - len(pairs)
+        if old == packing and np.array_equal(renewed, np.arange(len(renewed))):
+            keys[at : at + len(pairs)] = pairs.keys
+            continue
         for batch in pairs.batches():
             sides = renewed.take(old.nodes(batch.keys)), renewed.take(old.collocates(batch.keys))
             keys[at : at + len(batch)] = packing.keys(*sides, old.layers(batch.keys))

@@ -1,5 +1,6 @@
 """Sentences as contexts: a word counts once in each."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -43,6 +44,9 @@ class SentenceText:
         return np.repeat(np.diff(self.bounds), sizes)
 
     def is_overlong(self, places: Indices) -> bool:
+        longest = (int(np.diff(each).max(initial=0)) for each in (self.node_bounds, self.bounds))
+        if math.prod(longest) <= MOST_PAIRS_IN_A_SENTENCE:
+            return False
         pairs = np.diff(np.searchsorted(places, self.node_bounds)) * np.diff(self.bounds)
         return bool((pairs > MOST_PAIRS_IN_A_SENTENCE).any())
 

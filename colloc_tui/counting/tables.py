@@ -72,13 +72,14 @@ class TableMaker:
     by_class: bool
     language: str | None
 
-    def parts(self, name: str, tally: Tally, details: Details | None) -> Iterator[Part]:
+    def parts(
+        self, name: str, tally: Tally, details: Details | None, at_once: bool = False
+    ) -> Iterator[Part]:
         """At least one, even if the tally has no pairs."""
         pairs, rare = self._pairs(name, tally)
-        for start in range(0, max(len(pairs), 1), MOST_ROWS_IN_A_PART):
-            rows, changes = self._rows(
-                name, pairs[start : start + MOST_ROWS_IN_A_PART], tally, details
-            )
+        size = len(pairs) + 1 if at_once else MOST_ROWS_IN_A_PART
+        for start in range(0, max(len(pairs), 1), size):
+            rows, changes = self._rows(name, pairs[start : start + size], tally, details)
             yield Part(rows, 0 if start else rare, changes)
 
     def table(self, name: str, parts: Sequence[Part]) -> Candidates:

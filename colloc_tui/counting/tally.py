@@ -127,6 +127,9 @@ class Total:
 
     def _compact(self) -> None:
         same = np.arange(self._size)
-        for parts in self._parts.values():
-            parts.append((merged(parts, same), same))
+        nests = list(self._parts.values())
+        for parts, pairs in zip(
+            nests, parallel_map(lambda each: merged(each, same), nests), strict=True
+        ):
+            parts.append((pairs, same))
         self._held = self._distinct = sum(len(parts[0][0]) for parts in self._parts.values())

@@ -75,8 +75,9 @@ def _records(path: Path) -> Iterator[bytes]:
 def _packed(value: object) -> list[Any]:
     """The kind of the value, and what it takes to make it again."""
     if isinstance(value, np.ndarray):
-        bounds = value.min(initial=0), value.max(initial=0)
-        narrow = np.min_scalar_type(bounds[1]) if bounds[0] >= 0 else value.dtype
+        # Negative if any number is, and otherwise as wide as the largest.
+        bits = np.bitwise_or.reduce(value)
+        narrow = np.min_scalar_type(bits) if bits >= 0 else value.dtype
         return ["array", value.dtype.str, narrow.str, value.astype(narrow).data]
     if isinstance(value, pl.Series):
         file = io.BytesIO()

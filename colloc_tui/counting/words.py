@@ -52,20 +52,7 @@ class Words:
     def of(
         cls, tokens: Tokens, options: CountingOptions, tagset: Tagset | None, keep_case: bool
     ) -> "Words":
-        units = (tokens.forms if options.unit == "form" else None) or tokens.units
-        spellings, codes = fold(units.words, keep_case, options.language), units.codes
-        if options.unit == "lemma+pos" and len(codes):
-            if not (classes := classes_of(tokens.tags, tagset)):
-                raise InputError(
-                    "The unit lemma+pos needs a tagged corpus. Give one, or a `parser`."
-                )
-            both, codes = np.unique(
-                codes.astype(np.intp) << 32 | classes.codes, return_inverse=True
-            )
-            spellings = (
-                spellings.gather(both >> 32) + JOINT + classes.words.gather(both & 0xFFFFFFFF)
-            )
-        distinct = Coded.of(spellings.extend_constant("", 1))
+        distinct, codes = counted_words(tokens, options, tagset, keep_case)
         return cls(distinct.words, distinct.codes.take(codes), tokens.tags, tagset)
 
     @cached_property
@@ -84,6 +71,20 @@ class Words:
         if not names:
             return self.codes
         return np.where(self.in_classes(names), self.codes, (self.words == "").arg_true()[0])
+
+
+def counted_words(
+    tokens: Tokens, options: CountingOptions, tagset: Tagset | None, keep_case: bool
+) -> tuple[Coded, Indices]:
+    """The word that each of the tokens' distinct units counts as, and each token's unit."""
+    units = (tokens.forms if options.unit == "form" else None) or tokens.units
+    spellings, codes = fold(units.words, keep_case, options.language), units.codes
+    if options.unit == "lemma+pos" and len(codes):
+        if not (classes := classes_of(tokens.tags, tagset)):
+            raise InputError("The unit lemma+pos needs a tagged corpus. Give one, or a `parser`.")
+        both, codes = np.unique(codes.astype(np.intp) << 32 | classes.codes, return_inverse=True)
+        spellings = spellings.gather(both >> 32) + JOINT + classes.words.gather(both & 0xFFFFFFFF)
+    return Coded.of(spellings.extend_constant("", 1)), codes
 
 
 def classes_of(tags: Coded | None, tagset: Tagset | None) -> Coded | None:

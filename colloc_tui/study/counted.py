@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 # Counted tables stay in memory if they surely have fewer rows. Others are read back in turn.
 MOST_ROWS_HELD = 16_000_000
 # A table that may have more rows is stored in parts.
-MOST_ROWS_IN_ONE_FILE = 8_000_000
+MOST_ROWS_IN_ONE_FILE = 5_000_000
 # Without nodes, a larger corpus has so many rare pairs that they are stored only on request.
 MOST_TOKENS_WITH_RARE_PAIRS = 5_000_000
 

@@ -12,7 +12,7 @@ import polars as pl
 
 from colloc_tui.evaluation.gaps import Gaps, score_gaps
 from colloc_tui.evaluation.ranker import ROW, Ranked, Ranker
-from colloc_tui.evaluation.ranking import Ranking
+from colloc_tui.evaluation.ranking import Ints, Ranking
 from colloc_tui.formats.candidates import NODE_F, SCORE, Candidates
 from colloc_tui.measures.choice import Definition, choose
 from colloc_tui.measures.measure import Formula, Measure, apply_function
@@ -98,13 +98,17 @@ def _evaluate(task: TableTask) -> Evaluated:
     undone = _undone(task, measures, {each.name for each in new})
     groups = label_table(table, grid.standards, grid.thresholds)
     gaps = [_gaps(table, group, measures, grid.thresholds) for group in groups]
-    ranked = _rank(table, groups, gaps, *undone, head_size)
+    # LRC allows for the number of pairs, and must not depend on which of them are stored.
+    rare = stored.rare.pairs if stored.rare else 0
+    rankers = [Ranker(group.marked, *undone, group.size + rare, head_size) for group in groups]
+    head = _rank(table, groups, rankers, _earlier_head(task))
+    ranked = [r.ranked(g.marks, own) for r, g, own in zip(rankers, groups, gaps, strict=True)]
     if task.earlier:
         ranked = [_with_earlier(each, task.data, task.earlier) for each in ranked]
     settings, rankings = _settings(groups, ranked, grid.thresholds, measures)
 
     if head_size:
-        frames["head"] = _head(task, table, ranked)
+        frames["head"] = head
     scopes = {name: g.chosen for g in groups for name in g.marks if g.chosen is not None}
     if scopes:
         frames["scopes"] = pl.DataFrame(scopes)
@@ -164,26 +168,29 @@ def _gaps(
 
 
 def _rank(
-    table: Stretches,
-    groups: Sequence[Group],
-    gaps: Sequence[Gaps],
-    measures: Sequence[Measure],
-    thresholds: Sequence[int],
-    head_size: int,
-) -> list[Ranked]:
-    stored = table.stored
-    # LRC allows for the number of pairs, and must not depend on which of them are stored.
-    rare = stored.rare.pairs if stored.rare else 0
-    rankers = [Ranker(g.marked, measures, thresholds, g.size + rare, head_size) for g in groups]
-    whole = max(stored.rows, 1) * len(groups)
-    for start, stretch in table if measures else ():
+    table: Stretches, groups: Sequence[Group], rankers: Sequence[Ranker], known_head: Ints
+) -> pl.DataFrame:
+    """Feeds the rankers. Returns the rows that hold the top of every list, with their positions."""
+    whole, frames, head = max(table.stored.rows, 1) * len(groups), [], known_head
+    for start, stretch in table:
         for number, (group, ranker) in enumerate(zip(groups, rankers, strict=True)):
             chosen = group.chosen
             rows = None if chosen is None else chosen.slice(start, len(stretch)).to_numpy()
             done = start * len(groups) + number * len(stretch)
             with part_of_work(done / whole, len(stretch) / whole):
-                ranker.add(stretch, rows, start)
-    return [r.ranked(g.marks, own) for r, g, own in zip(rankers, groups, gaps, strict=True)]
+                if ranker.measures:
+                    ranker.add(stretch, rows, start)
+        head = np.unique(np.concatenate([known_head, *(ranker.head for ranker in rankers)]))
+        own = head[slice(*head.searchsorted([start, start + len(stretch)]))]
+        frames.append(stretch.rows[own - start].with_columns(pl.Series(ROW, own)))
+    # Later stretches have pushed out some rows of the earlier ones.
+    return pl.concat(frames).filter(pl.col(ROW).is_in(head))
+
+
+def _earlier_head(task: TableTask) -> Ints:
+    if not (task.earlier and task.earlier.evaluation.head_size):
+        return np.zeros(0, np.int64)
+    return task.data.read(task.earlier.evaluation.key, "head")[ROW].to_numpy()
 
 
 def _with_earlier(ranked: Ranked, data: DataFiles, earlier: Evaluated) -> Ranked:
@@ -198,19 +205,6 @@ def _with_earlier(ranked: Ranked, data: DataFiles, earlier: Evaluated) -> Ranked
         else:
             candidates[row["threshold"]] = row["candidates"]
     return Ranked(candidates | ranked.candidates, rankings | ranked.rankings, ranked.head)
-
-
-def _head(task: TableTask, table: Stretches, ranked: Sequence[Ranked]) -> pl.DataFrame:
-    """The rows that hold the top of every list, with their positions."""
-    found = [each.head for each in ranked]
-    if task.earlier:
-        found.append(task.data.read(task.earlier.evaluation.key, "head")[ROW].to_numpy())
-    positions = np.unique(np.concatenate(found))
-    frames = []
-    for start, stretch in table:
-        own = positions[slice(*positions.searchsorted([start, start + len(stretch)]))]
-        frames.append(stretch.rows[own - start].with_columns(pl.Series(ROW, own)))
-    return pl.concat(frames)
 
 
 def _settings(
