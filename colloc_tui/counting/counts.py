@@ -18,7 +18,7 @@ from colloc_tui.counting.contexts import context_of
 from colloc_tui.counting.details import Details
 from colloc_tui.counting.first_pass import OnProgress, with_nodes
 from colloc_tui.counting.job import Job, map_shards
-from colloc_tui.counting.materials import BYTES_A_TOKEN, RangeCounter, store_materials
+from colloc_tui.counting.materials import BYTES_A_TOKEN, BYTES_AN_ARC, RangeCounter, store_materials
 from colloc_tui.counting.pairs import Numbers
 from colloc_tui.counting.reading import CorpusReader
 from colloc_tui.counting.tables import Part, TableMaker
@@ -95,7 +95,8 @@ class Counts:
         if self.is_counted:
             return 0
         lines = self.reader.size // 10 if self.maker.from_ngrams else self.tokens
-        return BYTES_A_TOKEN * lines * len(set(self.maker.nests.values()))
+        contexts = [context_of(nest[0]) for nest in set(self.maker.nests.values())]
+        return lines * sum(BYTES_AN_ARC if each.is_syntactic else BYTES_A_TOKEN for each in contexts)
 
     def table(self, context: str) -> Candidates:
         """A whole table in memory."""

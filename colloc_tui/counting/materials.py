@@ -19,7 +19,7 @@ from colloc_tui.counting.tally import Nest, Tally
 from colloc_tui.counting.token_files import Parsed
 from colloc_tui.formats.corpora.coding import Mask
 
-BYTES_A_TOKEN = 5  # for each nest, about
+BYTES_A_TOKEN, BYTES_AN_ARC = 5, 20  # for each nest, about
 _WORD_FIELDS = ("nodes", "collocates")
 
 
