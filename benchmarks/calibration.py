@@ -10,7 +10,7 @@ import numpy as np
 
 import colloc_tui
 from colloc_tui.evaluation.bootstrap import Bootstrap
-from colloc_tui.evaluation.marks import Marks
+from colloc_tui.evaluation.labels import Labels
 from colloc_tui.evaluation.order import shares_in_best
 from colloc_tui.evaluation.ranking import Ranking
 from colloc_tui.evaluation.significance import ALPHA, precision_interval, precision_p
@@ -31,17 +31,19 @@ def rejection_rates(
         true = random.random(len(node)) < random.beta(2, 18, nodes)[node]
         shared = random.normal(size=len(node)) + random.normal(0, 0.5, nodes)[node]
         keys = [-(s * true + shared + random.normal(size=len(node))) for s in (2 + advantage, 2)]
-        marks = Marks(np.flatnonzero(true), true[true], int(true.sum()), "complete")
+        labels = Labels(np.flatnonzero(true), true[true], int(true.sum()), "complete")
         lists = [shares_in_best(each, np.sort(each), 200) for each in keys]
         first, second = (
-            Ranking.of_keys(np.sort(each), each[true], marks.true, marks.gold_size, "complete").ap50
+            Ranking.of_keys(
+                np.sort(each), each[true], labels.true, labels.gold_size, "complete"
+            ).ap50
             for each in keys
         )
         bootstrap = Bootstrap(
-            node, np.bincount(node[true], minlength=nodes), marks, replicates, run
+            node, np.bincount(node[true], minlength=nodes), labels, replicates, run
         )
         test = bootstrap.estimate(first - second, bootstrap.ap50(keys[0]) - bootstrap.ap50(keys[1]))
-        rejected += [precision_p(*lists, marks) < ALPHA, test.p < ALPHA]
+        rejected += [precision_p(*lists, labels) < ALPHA, test.p < ALPHA]
     return rejected[0] / runs, rejected[1] / runs
 
 

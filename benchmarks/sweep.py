@@ -25,7 +25,7 @@ from colloc_tui.formats.tables.table import read_table
 from colloc_tui.measures.measure import sort_keys
 from colloc_tui.measures.registry import ALL
 from colloc_tui.render.export import FIGURE_EXTENSIONS, TABLE_EXTENSIONS
-from colloc_tui.views.names import DESCRIPTIONS
+from colloc_tui.views.catalog import VIEWS
 
 Timings = Iterator[tuple[str, float]]
 MOST_ROWS_IN_A_WORKBOOK = 100_000
@@ -131,7 +131,7 @@ def views(inputs: Inputs) -> Timings:
         setting = {} if name in ("settings", "inputs") else inputs.setting
         colloc_tui.open_results(inputs.results).view(name, measure=measure, **setting)
 
-    for name in DESCRIPTIONS:
+    for name in VIEWS:
         yield name, best_of(2, partial(view, name))
 
 

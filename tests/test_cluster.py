@@ -74,7 +74,7 @@ def test_an_adaptive_cluster_without_workers_counts_by_ranges(tmp_path, little_m
         remote = colloc_tui.build(
             text, tmp_path / "remote", scheduler=address, fresh=True, **options
         )
-    assert remote.source.store.manifest.entries[0].table.parts
+    assert remote.opened.store.manifest.entries[0].table.parts
     assert remote.nbest("all").equals(local.nbest("all"))
 
 

@@ -13,7 +13,6 @@ from colloc_tui import InputError
 from colloc_tui.cli.main import main
 from colloc_tui.cli.targets import open_target
 from colloc_tui.views.catalog import VIEWS
-from colloc_tui.views.names import DESCRIPTIONS
 from tests import made_up
 from tests.conftest import COMMAND
 
@@ -78,11 +77,7 @@ def test_a_cqpweb_export_scores_once_f1_and_n_are_given(reference, run):
     assert scored["MI"][0] == pytest.approx(6.013, abs=1e-3)
 
 
-def test_every_view_is_described():
-    assert set(VIEWS) == set(DESCRIPTIONS)
-
-
-@pytest.mark.parametrize("view", DESCRIPTIONS)
+@pytest.mark.parametrize("view", VIEWS)
 def test_each_view_is_a_report_and_its_chart_a_plot(study, view):
     sized = {"n": 50} if view not in made_up.VIEWS_WITHOUT_N else {}
     flags = [f"--{name}={value}" for name, value in sized.items()]
@@ -187,7 +182,7 @@ def test_another_command_takes_nothing_from_what_the_flags_have_added(tmp_path):
     options = {"gold": (), "judgements": None, "context": None, "threshold": "3", "measure": "LRC"}
     opened = open_target((table,), options)
     invoke("report", table)
-    assert opened.source.store.is_current()
+    assert opened.opened.store.is_current()
 
 
 def test_names_that_are_not_utf8_get_a_message(tmp_path, run):
@@ -218,7 +213,7 @@ def test_the_api_takes_what_users_would_try(tmp_path):
         ("report RESULTS --view compare --y-max 4", "--y-max can do nothing"),
         ("report RESULTS --view compare -n 50", "needs --figure precision"),
         ("report RESULTS --intervals", "needs --n"),
-        ("plot RESULTS --log-n", "needs a --graph by n"),
+        ("plot RESULTS --log-n", "needs --graph precision or recall or local"),
         ("report RESULTS --gold-sample", "--gold-sample can do nothing"),
         ("report RESULTS --force", "--force can do nothing"),
         ("report t.tsv --threshold 1,000", "write 1000"),

@@ -16,7 +16,7 @@ from colloc_tui.cli.main import main
 from colloc_tui.measures.registry import ALL
 from colloc_tui.store.judgement_log import JudgementLog
 from colloc_tui.study.study_file import read_study
-from colloc_tui.views.names import DESCRIPTIONS
+from colloc_tui.views.catalog import VIEWS
 from tests import made_up
 from tests.explorer.terminal import Terminal
 
@@ -107,7 +107,7 @@ def test_every_measure_and_view_is_documented():
         assert f"| `{measure.name}` | {measure.description} | {measure.reference} |" in page(
             "methods"
         )
-    for view in set(DESCRIPTIONS) - {"settings"}:
+    for view in set(VIEWS) - {"settings"}:
         assert f"`{view}`" in page("explorer") + page("commands")
 
 

@@ -16,7 +16,7 @@ from colloc_tui.cache import cache_root
 from colloc_tui.counting import forecast, materials
 from colloc_tui.formats.corpora.corpus import open_corpus
 from colloc_tui.study import counted, table_task
-from colloc_tui.views.names import DESCRIPTIONS
+from colloc_tui.views.catalog import VIEWS
 from tests import made_up
 from tests.corpora.helpers import conllu, counts_of
 
@@ -44,7 +44,7 @@ def parsed(tmp_path):
 
 def every_view(results, **options):
     views = {}
-    for view in DESCRIPTIONS:
+    for view in VIEWS:
         try:
             views[view] = results.report(view, **options).rows()
         except InputError as error:
@@ -88,7 +88,7 @@ def test_every_view_is_the_same_in_little_memory(
     usual = colloc_tui.build(parsed, tmp_path / "usual", **options)
     little_memory(200 if study == "two golds" else 600, first_pass)
     in_parts = colloc_tui.build(parsed, tmp_path / "parts", fresh=True, **options)
-    assert len(in_parts.source.store.manifest.entries[0].table.parts) > 2
+    assert len(in_parts.opened.store.manifest.entries[0].table.parts) > 2
     assert every_view(in_parts, context="L3/R3") == every_view(usual, context="L3/R3")
 
 
@@ -142,7 +142,7 @@ def test_rare_pairs_of_a_large_corpus_are_left_out_and_no_score_changes(
     whole = colloc_tui.build(large, threshold=[1, 5, 9], **options)
     assert (usual.values("threshold"), whole.values("threshold")) == ([5, 50, 1000], [1, 5, 9])
     assert "--threshold 1" in usual.notes[0] and not whole.notes
-    stored = usual.source.store.manifest.entries[0].table
+    stored = usual.opened.store.manifest.entries[0].table
     assert stored.rows == usual.report()["candidates"].max() < whole.report()["candidates"].max()
     higher = colloc_tui.build(large, threshold=9, **options)
     for results, measure, least in ((usual, "G2", 5), (usual, "LRC", 5), (higher, "LRC", 9)):
@@ -164,7 +164,7 @@ def test_a_threshold_in_a_flag_or_a_study_file_brings_the_rare_pairs(large, tmp_
     def thresholds(*arguments):
         options = explore.make_context("explore", list(map(str, arguments))).params
         del options["mouse"]
-        return make_explorer(**options).state.source.thresholds
+        return make_explorer(**options).state.results.thresholds
 
     study = tmp_path / "study.toml"
     study.write_text('contexts = ["L1/R1"]\n[corpus.c]\nfiles = "text.txt"\n')
@@ -229,7 +229,7 @@ def test_a_view_that_would_not_fit_in_memory_says_so_and_the_top_of_a_list_shows
     little_memory(1000)
     monkeypatch.setattr(table_task, "LEAST_ROWS_FOR_HEAD", 0)
     results = colloc_tui.build(text, context="L3/R3", threshold=[1, 20])
-    monkeypatch.setattr("colloc_tui.views.source.memory", lambda: 20_000)
+    monkeypatch.setattr("colloc_tui.views.results.memory", lambda: 20_000)
     assert results.nbest(50).height == 50
     assert results.nbest("all", threshold=20)["f"].min() >= 20
     with pytest.raises(InputError, match="higher threshold"):

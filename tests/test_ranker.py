@@ -6,7 +6,7 @@ import pytest
 
 from colloc_tui.evaluation import ranker
 from colloc_tui.evaluation.alike import blocks_of_groups
-from colloc_tui.evaluation.marks import Marks
+from colloc_tui.evaluation.labels import Labels
 from colloc_tui.evaluation.ranking import Ranking
 from colloc_tui.formats.candidates import SCORE, Candidates
 from colloc_tui.measures.choice import choose
@@ -56,12 +56,12 @@ def test_ranks_and_heads_are_those_of_a_full_sort(monkeypatch, distinct_f2, sift
     table, thresholds = rare_pairs(distinct_f2), [1, 2, 20]
     measures = [each.measure() for each in choose(["paper"], table.rows.columns, {})]
     marked = np.arange(0, ROWS, 97)
-    marks = Marks(marked, np.ones(len(marked), bool), len(marked), "complete")
+    labels = Labels(marked, np.ones(len(marked), bool), len(marked), "complete")
     rows = table.rows[marked].with_columns(row=marked)
     in_stretches = ranker.Ranker(rows, measures, thresholds, ROWS, head_size=50)
     for stretch in np.split(np.arange(ROWS), [10, ROWS // 3]):
         in_stretches.add(table.take(stretch), start=stretch[0])
-    ranked = in_stretches.ranked({"gold": marks}, {})
+    ranked = in_stretches.ranked({"gold": labels}, {})
 
     heads = set()
     for measure, keys in zip(measures, sort_keys(measures, table.rows, ROWS), strict=True):

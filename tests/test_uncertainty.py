@@ -6,7 +6,7 @@ from scipy import stats
 import colloc_tui
 from benchmarks.calibration import interval_coverage, rejection_rates
 from colloc_tui.evaluation.bootstrap import Bootstrap
-from colloc_tui.evaluation.marks import Marks
+from colloc_tui.evaluation.labels import Labels
 from colloc_tui.evaluation.significance import binomial_interval, holm
 from tests import made_up, naive
 
@@ -32,7 +32,7 @@ def test_each_resample_has_the_ap50_of_its_table_written_out(design, unseen):
     judged = np.flatnonzero([label is not None for label in labels])
     true = labels[judged].astype(bool)
     sizes = np.bincount(node[judged[true]], minlength=12) + unseen
-    bootstrap = Bootstrap(node, sizes, Marks.of_judged(judged, true, 0, design, 300), 20, seed=5)
+    bootstrap = Bootstrap(node, sizes, Labels.of_judged(judged, true, 0, design, 300), 20, seed=5)
     expected = []
     for drawn in np.random.default_rng(5).integers(12, size=(20, 12)):
         rows = np.concatenate([np.flatnonzero(node == each) for each in drawn])

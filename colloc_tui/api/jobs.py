@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import polars as pl
 
 from colloc_tui.api.inputs import knowing_its_inputs
+from colloc_tui.arguments import OneOrMore, names, numbers
 from colloc_tui.counting.contexts import canonical_context
 from colloc_tui.errors import InputError
 from colloc_tui.formats.candidates import COUNTS, KEPT, PAIR, Candidates, named
@@ -15,7 +16,6 @@ from colloc_tui.measures.choice import available, check_wanted, choose, match_me
 from colloc_tui.measures.measure import Formula, apply_function, sort_keys
 from colloc_tui.questions import Subject, about
 from colloc_tui.reading_options import CORPUS, COUNTING, GOLD, LIST, SCORES, WORDS
-from colloc_tui.several import Several, names, numbers
 from colloc_tui.study.build import build_study
 from colloc_tui.study.progress import Progress
 from colloc_tui.study.reading import File, Reading
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 
 def count(
     files: File | Sequence[File],
-    context: Several = "L5/R5",
+    context: OneOrMore = "L5/R5",
     *,
     progress: Progress | None = None,
     **reading: Any,
@@ -42,7 +42,7 @@ def count(
 
 def counted(
     files: File | Sequence[File],
-    context: Several,
+    context: OneOrMore,
     reading: Reading,
     progress: Progress | None,
     notes: list[str],
@@ -73,7 +73,7 @@ def counted(
 
 def score(
     table: Data,
-    measure: Several = "paper",
+    measure: OneOrMore = "paper",
     *,
     formulas: Mapping[str, str | Formula] | None = None,
     **reading: Any,
@@ -125,9 +125,9 @@ def build(
     output: File | None = None,
     *,
     gold: Golds = None,
-    context: Several = None,
-    threshold: Several = None,
-    measure: Several = None,
+    context: OneOrMore = None,
+    threshold: OneOrMore = None,
+    measure: OneOrMore = None,
     formulas: Mapping[str, str | Formula] | None = None,
     scheduler: str | None = None,
     fresh: bool = False,
@@ -154,11 +154,11 @@ def built(
     study: Study, output: File | None, progress: Progress | None, scheduler: str | None, fresh: bool
 ) -> "Results":
     from colloc_tui.api.results import Results
-    from colloc_tui.views.source import Source
+    from colloc_tui.views.results import OpenResults
 
     folder = None if output is None else Path(output)
     store = build_study(study, folder, progress=progress, scheduler=scheduler, fresh=fresh)
-    return Results(Source(store))
+    return Results(OpenResults(store))
 
 
 def check(source: Data | Sequence[File], *, gold: Golds = None, **reading: Any) -> pl.DataFrame:

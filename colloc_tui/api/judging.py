@@ -7,18 +7,20 @@ from colloc_tui.formats.candidates import PAIR
 from colloc_tui.formats.golds.judgements import gold_from_judgements, read_judgements
 from colloc_tui.store.judgement_log import JudgementLog
 from colloc_tui.views.queues import queue
+from colloc_tui.views.results import OpenResults
 from colloc_tui.views.selection import Selection
-from colloc_tui.views.source import Source
 from colloc_tui.words import fold
 
 
 class Judging:
     """`labels` has an entry for each pair of the queue. A key costs the same on any table."""
 
-    def __init__(self, log: JudgementLog, source: Source, selection: Selection, kind: str) -> None:
+    def __init__(
+        self, log: JudgementLog, results: OpenResults, selection: Selection, kind: str
+    ) -> None:
         self.log, self.kind = log, kind
-        self.pairs = queue(source, selection, kind)
-        keep_case, language = source.store.manifest.keep_case, source.store.manifest.language
+        self.pairs = queue(results, selection, kind)
+        keep_case, language = results.store.manifest.keep_case, results.store.manifest.language
         gold = gold_from_judgements(read_judgements(log.path), keep_case, language)
         folded = pl.DataFrame([fold(self.pairs[side], keep_case, language) for side in PAIR])
 

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
-from colloc_tui.several import Several
+from colloc_tui.arguments import OneOrMore
 from colloc_tui.store.reader import Store
-from colloc_tui.views.shown import Shown
-from colloc_tui.views.source import Source
+from colloc_tui.views.content import ViewContent
+from colloc_tui.views.results import OpenResults
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -21,8 +21,8 @@ class Results:
     `gold="BBI"`, `threshold=5`, `measure=["G2", "t"]` or `n=[100, 500]`.
     """
 
-    def __init__(self, source: Source) -> None:
-        self.source = source
+    def __init__(self, opened: OpenResults) -> None:
+        self.opened = opened
         self.inputs: list[Path] = []  # the files that `build` has read for them
 
     def __repr__(self) -> str:
@@ -30,7 +30,7 @@ class Results:
 
     @property
     def path(self) -> Path:
-        return self.source.store.folder
+        return self.opened.store.folder
 
     @property
     def notes(self) -> list[str]:
@@ -38,25 +38,25 @@ class Results:
         from colloc_tui.views.notes import notes_for
         from colloc_tui.views.selection import Selection
 
-        return notes_for(self.source, Selection())
+        return notes_for(self.opened, Selection())
 
     def values(self, axis: str) -> list[Any]:
         """The values of `gold`, `corpus`, `context`, `threshold` or `measure`."""
-        return self.source.refreshed().values(axis)
+        return self.opened.refreshed().values(axis)
 
-    def view(self, view: str, **options: Any) -> Shown:
+    def view(self, view: str, **options: Any) -> ViewContent:
         """A view whole: its table, the description of its chart, and its notes."""
-        from colloc_tui.views.catalog import show
-        from colloc_tui.views.options import selection_of
+        from colloc_tui.views.keywords import selection_of
+        from colloc_tui.views.show import show
 
-        self.source, _, shown = show(self.source, selection_of(view, **options))
-        return shown
+        self.opened, _, content = show(self.opened, selection_of(view, **options))
+        return content
 
     def report(self, view: str = "settings", **options: Any) -> pl.DataFrame:
         """A row for each setting, or the table of any other view."""
         return self.view(view, **options).table.public()
 
-    def nbest(self, n: Several = 100, **options: Any) -> pl.DataFrame:
+    def nbest(self, n: OneOrMore = 100, **options: Any) -> pl.DataFrame:
         """The n best candidates of one setting. `n="all"` gives the whole list."""
         return self.report("list", n=n, **options)
 
@@ -68,12 +68,12 @@ class Results:
         """A view's chart and legend as plain text."""
         from rich.console import Console
 
-        from colloc_tui.render.look import Look
         from colloc_tui.render.terminal import print_chart
+        from colloc_tui.render.terminal_style import TerminalStyle
 
         text = io.StringIO()
         console = Console(file=text, width=width, color_system=None, force_jupyter=False)
-        print_chart(console, self.view(view, **options), Look(colours=0), width, height)
+        print_chart(console, self.view(view, **options), TerminalStyle(colours=0), width, height)
         return text.getvalue()
 
     def figure(self, view: str = "curves", **options: Any) -> "Figure":
@@ -89,7 +89,7 @@ class Results:
         from colloc_tui.render.export import save
         from colloc_tui.render.replacing import Destination
 
-        destination = Destination.of(Path(path), force, self.inputs, self.source)
+        destination = Destination.of(Path(path), force, self.inputs, self.opened)
         destination.check()
         save(self.view(view, **options), destination)
 
@@ -98,4 +98,6 @@ def open_results(
     path: str | PathLike[str], judgements: str | PathLike[str] | None = None
 ) -> Results:
     """Opens a results folder. A file of `judgements` serves as one more gold standard."""
-    return Results(Source(Store.open(Path(path)), None if judgements is None else Path(judgements)))
+    return Results(
+        OpenResults(Store.open(Path(path)), None if judgements is None else Path(judgements))
+    )

@@ -6,16 +6,16 @@ from typing import Any
 
 from colloc_tui.api import jobs
 from colloc_tui.api.results import Results
+from colloc_tui.arguments import names, numbers
 from colloc_tui.cli.asking import with_answers
 from colloc_tui.cli.messages import progress, tell, waiting
 from colloc_tui.cli.targets import parted, with_sample
 from colloc_tui.errors import InputError
 from colloc_tui.printing import path_argument, shell_line
 from colloc_tui.questions import Answers
-from colloc_tui.several import names, numbers
 from colloc_tui.study.reading import Reading
 from colloc_tui.study.sources import study_of
-from colloc_tui.views.shown import Shown, plain_table
+from colloc_tui.views.content import ViewContent, plain_table
 
 
 def build(
@@ -44,7 +44,7 @@ def build(
     results = with_answers(work)
     for note in results.notes:
         tell(note)
-    settings = results.source.store.summary.height
+    settings = results.opened.store.summary.height
     tell(f"Built {settings:,} setting{'s' * (settings > 1)}.")
     tell(f"Explore them with: colloc-tui {shell_line([path_argument(output)])}")
 
@@ -73,4 +73,4 @@ def score(table: Path, measure: tuple[str, ...], formula: tuple[str, ...], **opt
     candidates = with_answers(lambda known: jobs.table_to_score(table, Reading.of(options, known)))
     with waiting("Scoring"):
         frame = jobs.scored(candidates, names(measure or (() if formulas else "paper")), formulas)
-    output.write(Shown(plain_table(frame), notes=list(candidates.notes)))
+    output.write(ViewContent(plain_table(frame), notes=list(candidates.notes)))

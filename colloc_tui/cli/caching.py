@@ -9,7 +9,7 @@ import polars as pl
 from colloc_tui.cache import Cache, Item, total_size
 from colloc_tui.cli.output import Output
 from colloc_tui.disk import parse_size, written_size
-from colloc_tui.views.shown import Column, Shown, Table
+from colloc_tui.views.content import Column, Table, ViewContent
 
 _COLUMNS = (
     Column("kind", "Holds"),
@@ -38,7 +38,7 @@ def cache(clear: bool, limit: str | None, **options: Any) -> None:
         )
         if size < sum(total_size([item]) for item in items):
             notes.append("That is less than the sum, as results share their tables.")
-    output.write(Shown(Table(_frame(items), _COLUMNS), notes=notes))
+    output.write(ViewContent(Table(_frame(items), _COLUMNS), notes=notes))
 
 
 def _frame(items: list[Item]) -> pl.DataFrame:

@@ -16,30 +16,30 @@ from colloc_tui.store.reader import is_results
 from colloc_tui.study.check import check_study
 from colloc_tui.study.reading import Reading
 from colloc_tui.study.sources import study_of
-from colloc_tui.views.catalog import show
+from colloc_tui.views.content import ViewContent
 from colloc_tui.views.inputs import table_of_facts
 from colloc_tui.views.selection import Selection
-from colloc_tui.views.shown import Shown
+from colloc_tui.views.show import show
 
 
 def check(target: tuple[Path, ...], gold: tuple[Path, ...], **options: Any) -> None:
     output = Output.taken_from(options)
     if len(target) == 1 and is_results(target[0]):
         opened = open_target(target, options | {"gold": tuple(map(str, gold)), "judgements": None})
-        output = output.of_results(opened.source)
-        shown = show(opened.source, Selection("inputs"))[2]
+        output = output.of_results(opened.results)
+        content = show(opened.results, Selection("inputs"))[2]
     else:
         files = with_sample(target)
 
-        def work(answers: Answers) -> Shown:
+        def work(answers: Answers) -> ViewContent:
             study = study_of(files, Reading.of(options, answers), gold=parted(gold))
-            return Shown(table_of_facts(check_study(study)))
+            return ViewContent(table_of_facts(check_study(study)))
 
-        shown = with_answers(work)
+        content = with_answers(work)
     if output.format == "table" and not output.file:
-        _print(shown.table.public())
+        _print(content.table.public())
     else:
-        output.write(shown)
+        output.write(content)
 
 
 def _print(facts: pl.DataFrame) -> None:

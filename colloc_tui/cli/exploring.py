@@ -13,7 +13,7 @@ from colloc_tui.printing import path_argument, shell_line
 from colloc_tui.study.files_read import note_read, recording
 from colloc_tui.tui.app import Explorer
 from colloc_tui.tui.origin import Origin
-from colloc_tui.views.options import selection_of
+from colloc_tui.views.keywords import selection_of
 
 
 def make_explorer(
@@ -40,7 +40,7 @@ def make_explorer(
     given = {name: value for name, value in options.items() if value is not None}
     title = " ".join(path.name or str(path) for path in target)
     return Explorer(
-        opened.source,
+        opened.results,
         selection_of("curves", for_explorer=True, **given),
         Origin(title, arguments, corpora, inputs),
         ascii,
@@ -65,6 +65,6 @@ def explore(mouse: bool, **options: Any) -> None:
         explorer.run(mouse=mouse)
     if explorer.main_screen and explorer.main_screen.exports:
         tell("An export was still being written, and may not have been saved.")
-    if judgements := explorer.state.source.judgements:
+    if judgements := explorer.state.results.judgements:
         tell(f"To see these judgements again, add: --judgements {shell_line([str(judgements)])}")
     leave(explorer.return_code or 0)

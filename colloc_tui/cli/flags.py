@@ -1,15 +1,16 @@
 """The flags that several commands share. Their names are the API's keywords."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 from click import option
 
-from colloc_tui.several import names
-from colloc_tui.views.selection import AXES, CHARTS, FIGURES, GRAPHS
+from colloc_tui.arguments import names
+from colloc_tui.views.axes import AXES
+from colloc_tui.views.catalog import OPTIONS, VIEWS
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 FILE = click.Path(path_type=Path, readable=False)
@@ -40,8 +41,27 @@ def _joined(_context: click.Context, _flag: click.Parameter, texts: tuple[str, .
     return ",".join(texts) or None
 
 
-def _choice(values: tuple[str, ...]) -> click.Choice[str]:
+def _choice(values: Sequence[str]) -> click.Choice[str]:
     return click.Choice(values, case_sensitive=False)
+
+
+def of_options(*names: str) -> Callable[[Command], Command]:
+    """The flags of some options of the views."""
+    flags = []
+    for declared in map(OPTIONS.__getitem__, names):
+        users = [name for name, view in VIEWS.items() if view.has(declared)]
+        text = declared.help + (f". Default: {declared.default}" if declared.default else "")
+        text += f". Views: {', '.join(users)}." if users else "."
+        kind = _choice(declared.choices) if declared.choices else declared.kind
+        is_switch = declared.kind is bool
+        flags.append(option(declared.flag, type=kind, is_flag=is_switch, default=None, help=text))
+    return together(*flags)
+
+
+def _axis(name: str, **keywords: Any) -> Callable[[Command], Command]:
+    return option(
+        f"--{name}", multiple=True, metavar="LIST", help=f"{AXES[name].help}.", **keywords
+    )
 
 
 # fmt: off
@@ -53,8 +73,7 @@ encoding = option("--encoding", help="Of text files with no byte order mark. Def
 ascii = option(
     "--ascii", is_flag=True, envvar="COLLOC_TUI_ASCII", help="Draw without braille and box signs."
 )
-measure = option("--measure", multiple=True, metavar="LIST", help="Such as G2,t; or paper or all.")
-threshold = option("--threshold", multiple=True, metavar="LIST", help="Least frequencies: 1,5.")
+measure, threshold = _axis("measure"), _axis("threshold")
 judgements = option("--judgements", type=FILE, help="A judgement file, as one more gold standard.")
 
 corpus_reading = together(
@@ -130,11 +149,7 @@ reading = together(encoding, gold_reading, corpus_reading, table_reading, score_
 selecting = together(
     option("--gold", multiple=True, metavar="LIST",
            help="Gold standards: their names, or files for a table or corpus."),
-    option("--corpus", multiple=True, callback=_joined, metavar="LIST", help="Corpora."),
-    option("--context", multiple=True, callback=_joined, metavar="LIST",
-           help="Contexts, such as L5/R5,syntactic."),
-    threshold,
-    measure,
+    *(_axis(name, callback=_joined) for name in AXES if name != "gold"),
     judgements,
 )
 output = together(
@@ -142,36 +157,12 @@ output = together(
     option("-o", "--output", type=FILE, help="A .csv, .tsv, .json, .md, .tex or .parquet file."),
     option("--force", is_flag=True, help="Replace a file that colloc-tui did not write."),
 )
-listing = together(
-    option("--filter", help="Such as 'node:tea is:true f>=5 p<.001'."),
-    option("--start", type=int, help="The first row of a list."),
-)
-resampling = together(
-    option("--replicates", type=int, help="Of the bootstrap. Default: 1000."),
-    option("--seed", type=int, help="Of the bootstrap and of samples. Default: 0."),
-)
+start = option("--start", type=int, help="The first row of a list.")
 viewing = together(
     option("-n", "--n", metavar="LIST", help="The sizes of n-best lists, such as 100,500."),
-    listing,
-    option("--sort", metavar="COLUMN", help="Rising; or falling, as in --sort=-ap50."),
-    option("--recall", is_flag=True, help="Recall at each n too."),
-    option("--intervals", is_flag=True, help="95% intervals and bands for precision."),
-    option("--bootstrap", is_flag=True, help="Curves: AP50's intervals, and who rivals the best."),
-    option("--differences", is_flag=True, help="Curves by n: mark where two measures differ."),
-    resampling,
-    option("--graph", type=_choice(GRAPHS), help="Curves: which graph."),
-    option("--x-max", type=float, help="Curves: the end of the x axis."),
-    option("--y-max", type=float, help="Curves: the end of the y axis."),
-    option("--log-n", is_flag=True, help="Curves: n on a log scale."),
-    option("--all-n", is_flag=True, help="Curves: show the erratic n below 50."),
-    option("--window", type=int, help="Curves: of local precision. Default: 200."),
-    option("--at", type=float, help="Curves: read them off at this x."),
-    option("--pin", multiple=True, nargs=5, metavar="GOLD CORPUS CONTEXT THRESHOLD MEASURE",
-           help="Curves: add one from another setting."),
-    option("--figure", type=_choice(FIGURES), help="Compare, grid: what to show."),
-    option("--along", type=_choice(AXES), help="Compare, grid: the first axis."),
-    option("--chart", type=_choice(CHARTS), help="Compare: how to draw."),
-    option("--averaged", is_flag=True, help="Correlation: over all settings."),
-    option("--shares", is_flag=True, help="Bands: chart their shares, not their precision."),
+    start,
+    option("--pin", multiple=True, nargs=len(AXES), metavar=" ".join(AXES).upper(),
+           help="Add the curve of another setting. Views: curves, points."),
+    of_options(*(name for name, declared in OPTIONS.items() if declared.has_flag)),
 )
 # fmt: on

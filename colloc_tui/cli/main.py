@@ -7,18 +7,19 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from colloc_tui.arguments import not_text
 from colloc_tui.cli import flags, process
 from colloc_tui.cli.messages import tell
 from colloc_tui.cli.stopping import Stopped, leave
 from colloc_tui.errors import InputError
-from colloc_tui.several import not_text
 from colloc_tui.version import VERSION
-from colloc_tui.views.names import DESCRIPTIONS
+from colloc_tui.views.catalog import VIEWS
 
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
 
-_VIEWS = "\b\nViews:\n" + "\n".join(f"  {name:<16}{text}" for name, text in DESCRIPTIONS.items())
+_VIEWS = "\b\nViews:\n" + "\n".join(f"  {name:<16}{view.help}" for name, view in VIEWS.items())
+_CHARTS = f"Views with a chart: {', '.join(name for name in VIEWS if VIEWS[name].has_chart)}."
 _target = click.argument("target", nargs=-1, required=True, type=flags.FILE)
 _mouse = click.option(
     "--mouse/--no-mouse",
@@ -61,7 +62,7 @@ def main() -> None:
 @_target
 @flags.together(flags.selecting, _n, flags.ascii, _mouse, flags.reading, flags.jobs)
 @click.option("--concordance", type=flags.FILE, help="The study file whose corpora give examples.")
-@click.option("--seed", type=int, help="Of the bootstrap and of samples. Default: 0.")
+@flags.of_options("seed")
 def explore(**options: Any) -> None:
     """Explore TARGET: a results folder, or a study, table or corpus, built into the cache first."""
     from colloc_tui.cli.exploring import explore
@@ -121,7 +122,13 @@ def report(**options: Any) -> None:
 @_target
 @click.option("-n", "--n", default="100", show_default=True, help="How many rows, or `all`.")
 @flags.together(
-    flags.selecting, flags.listing, flags.output, flags.ascii, flags.reading, flags.jobs
+    flags.selecting,
+    flags.of_options("filter"),
+    flags.start,
+    flags.output,
+    flags.ascii,
+    flags.reading,
+    flags.jobs,
 )
 def nbest(**options: Any) -> None:
     """Print the n best candidates of one setting."""
@@ -133,7 +140,13 @@ def nbest(**options: Any) -> None:
 @main.command()
 @_target
 @flags.together(
-    _n, flags.selecting, flags.resampling, flags.output, flags.ascii, flags.reading, flags.jobs
+    _n,
+    flags.selecting,
+    flags.of_options("replicates", "seed"),
+    flags.output,
+    flags.ascii,
+    flags.reading,
+    flags.jobs,
 )
 def significance(**options: Any) -> None:
     """Test whether measures differ in precision and AP50."""
@@ -142,8 +155,7 @@ def significance(**options: Any) -> None:
     report(view="significance", **options)
 
 
-@main.command(epilog="Views with a chart: curves, compare, grid, overview, correlation, bands, "
-              "missed, reasons.")  # fmt: skip
+@main.command(epilog=_CHARTS)
 @_target
 @click.option("--view", default="curves", metavar="NAME", help="See below.")
 @click.option("-o", "--output", type=flags.FILE, help="An .svg, .pdf or .png file.")

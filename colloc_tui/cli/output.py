@@ -23,12 +23,12 @@ from colloc_tui.render.export import (
     save,
     save_rows,
 )
-from colloc_tui.render.look import Look
 from colloc_tui.render.replacing import Destination
 from colloc_tui.render.terminal import print_table
+from colloc_tui.render.terminal_style import TerminalStyle
 from colloc_tui.study.files_read import note_read, recording
-from colloc_tui.views.shown import Shown, SignNote, plain_table
-from colloc_tui.views.source import Source
+from colloc_tui.views.content import SignNote, ViewContent, plain_table
+from colloc_tui.views.results import OpenResults
 
 # Nobody reads more on a terminal, and laying them out would take minutes.
 MOST_ROWS_ON_TERMINAL = 20_000
@@ -72,24 +72,24 @@ class Output:
     def path(self) -> Path | None:
         return self.file.path if self.file else None
 
-    def of_results(self, source: Source) -> "Output":
+    def of_results(self, results: OpenResults) -> "Output":
         """Also spares the files that these results know of."""
         if not (file := self.file):
             return self
-        file = Destination.of(file.path, file.force, file.inputs, source)
+        file = Destination.of(file.path, file.force, file.inputs, results)
         file.check()
         return replace(self, file=file)
 
-    def write(self, shown: Shown) -> None:
+    def write(self, content: ViewContent) -> None:
         with waiting(self._label):
             if self.file:
-                save(shown, self.file, self.format)
+                save(content, self.file, self.format)
             elif self.format == "table":
-                self._print(shown, shown.table.frame.height)
+                self._print(content, content.table.frame.height)
             else:
-                send(encode(shown, self.format), self.format == "json")
+                send(encode(content, self.format), self.format == "json")
         if self.format in (*FOR_PROGRAMS, *FIGURE_EXTENSIONS.values()):
-            _tell_notes(shown.notes)
+            _tell_notes(content.notes)
 
     def write_batches(self, frames: Iterator[pl.DataFrame], notes: list[str]) -> None:
         """Frames of one schema, at least one. `notes` is read once they are exhausted.
@@ -108,9 +108,9 @@ class Output:
         elif self._is_table_on_terminal:
             head, height = _head_and_height(frames)
             with waiting(self._label):
-                self._print(Shown(plain_table(head), notes=notes), height)
+                self._print(ViewContent(plain_table(head), notes=notes), height)
         else:
-            self.write(Shown(plain_table(pl.concat(frames)), notes=notes))
+            self.write(ViewContent(plain_table(pl.concat(frames)), notes=notes))
 
     @property
     def _label(self) -> str:
@@ -120,13 +120,15 @@ class Output:
     def _is_table_on_terminal(self) -> bool:
         return not self.file and self.format == "table" and sys.stdout.isatty()
 
-    def _print(self, shown: Shown, height: int) -> None:
+    def _print(self, content: ViewContent, height: int) -> None:
         if self._is_table_on_terminal and height > MOST_ROWS_ON_TERMINAL:
             note = f"The first {MOST_ROWS_ON_TERMINAL:,} of {height:,} rows. -o FILE has all."
-            table = replace(shown.table, frame=shown.table.frame.head(MOST_ROWS_ON_TERMINAL))
-            shown = replace(shown, table=table, notes=[*shown.notes, note])
+            table = replace(content.table, frame=content.table.frame.head(MOST_ROWS_ON_TERMINAL))
+            content = replace(content, table=table, notes=[*content.notes, note])
         console = Console()
-        print_table(console, shown, Look.of(console, self.ascii), before_printing=clear_bars)
+        print_table(
+            console, content, TerminalStyle.of(console, self.ascii), before_printing=clear_bars
+        )
 
 
 def _destination(path: Path, force: bool) -> Destination:

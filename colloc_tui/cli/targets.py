@@ -7,15 +7,15 @@ from importlib.resources import files
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from colloc_tui.arguments import names, numbers
 from colloc_tui.cli.asking import with_answers
 from colloc_tui.cli.messages import progress
 from colloc_tui.errors import InputError
 from colloc_tui.formats.text import stem
 from colloc_tui.questions import Answers
 from colloc_tui.reading_options import GOLD, OPTIONS, flags_of, is_given
-from colloc_tui.several import names, numbers
 from colloc_tui.store.reader import Store, is_results
-from colloc_tui.views.source import Source
+from colloc_tui.views.results import OpenResults
 
 if TYPE_CHECKING:
     from colloc_tui.study.study import CorpusSource
@@ -25,7 +25,7 @@ DEMO = Path("demo")
 
 @dataclass(frozen=True)
 class Opened:
-    source: Source
+    results: OpenResults
     arguments: list[str]  # with which another command opens the same
     corpora: Mapping[str, "CorpusSource"] = field(default_factory=dict)
 
@@ -66,23 +66,23 @@ def open_target(
                 f"{target[0]} is built already, so {flag.partition('=')[0]} can do nothing. "
                 "Give it to build, or choose rows with --filter."
             )
-        opened = Opened(Source(Store.open(target[0]), judgements), [str(target[0])])
-        files = [file for file in files if str(file) not in opened.source.golds]
+        opened = Opened(OpenResults(Store.open(target[0]), judgements), [str(target[0])])
+        files = [file for file in files if str(file) not in opened.results.golds]
     else:
         selected = [gold for gold in (*golds, *parted(golds)) if Path(gold) not in files]
         opened = with_answers(
             partial(_built, target, files, selected, reading, options, judgements, for_explorer)
         )
     for file in files:
-        stored = opened.source.store.manifest.golds.get(stem(file))
+        stored = opened.results.store.manifest.golds.get(stem(file))
         if not stored or stored.source != file.name:
             raise InputError(f"To evaluate against {file}, build again with --gold {file}.")
-    known = [name.casefold() for name in opened.source.golds]
+    known = [name.casefold() for name in opened.results.golds]
     golds = [gold for gold in parted(golds, known) if Path(gold) not in files]
     if not golds and len(files) == 1 and "gold_split" not in reading:
         golds = [stem(files[0])]  # A lone file also selects its gold standard.
     for gold in (gold for gold in golds if gold.casefold() not in known):
-        raise InputError.unknown("gold standard or file", gold, opened.source.golds)
+        raise InputError.unknown("gold standard or file", gold, opened.results.golds)
     options["gold"] = ",".join(golds) or None
     return opened
 
@@ -121,5 +121,5 @@ def _built(
     # So it does where flags cannot say how the study was read.
     is_plain = study is usual and not answers and not (selected and reading.keys() & GOLD)
     arguments = [*map(str, target), *(f"--gold={gold}" for gold in golds), *flags_of(reading)]
-    source = Source(store, judgements)
-    return Opened(source, arguments if is_plain else [str(store.folder)], study.corpora)
+    results = OpenResults(store, judgements)
+    return Opened(results, arguments if is_plain else [str(store.folder)], study.corpora)

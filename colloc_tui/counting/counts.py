@@ -96,7 +96,9 @@ class Counts:
             return 0
         lines = self.reader.size // 10 if self.maker.from_ngrams else self.tokens
         contexts = [context_of(nest[0]) for nest in set(self.maker.nests.values())]
-        return lines * sum(BYTES_AN_ARC if each.is_syntactic else BYTES_A_TOKEN for each in contexts)
+        return lines * sum(
+            BYTES_AN_ARC if each.is_syntactic else BYTES_A_TOKEN for each in contexts
+        )
 
     def table(self, context: str) -> Candidates:
         """A whole table in memory."""

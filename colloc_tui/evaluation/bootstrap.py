@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from colloc_tui.evaluation.marks import Marks
+from colloc_tui.evaluation.labels import Labels
 from colloc_tui.evaluation.ranking import Ints, Ranking
 from colloc_tui.evaluation.significance import ALPHA
 from colloc_tui.measures.cells import Floats
@@ -28,11 +28,11 @@ class Bootstrap:
     """
 
     def __init__(
-        self, node: Ints, gold_sizes: Ints, marks: Marks, replicates: int, seed: int
+        self, node: Ints, gold_sizes: Ints, labels: Labels, replicates: int, seed: int
     ) -> None:
-        self.rows = slice(None) if marks.design == "complete" else marks.rows
+        self.rows = slice(None) if labels.design == "complete" else labels.rows
         self.node, self.gold_sizes = node, gold_sizes
-        self.true_rows = marks.rows[marks.true]
+        self.true_rows = labels.rows[labels.true]
         self.replicates, self.seed = replicates, seed
         self.informative_nodes = len(np.unique(node[self.true_rows]))
 

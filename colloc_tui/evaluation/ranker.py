@@ -15,7 +15,7 @@ import polars as pl
 from colloc_tui.evaluation.alike import Groups, blocks_of_groups
 from colloc_tui.evaluation.gaps import Gaps, score_gaps
 from colloc_tui.evaluation.head import Head
-from colloc_tui.evaluation.marks import Marks
+from colloc_tui.evaluation.labels import Labels
 from colloc_tui.evaluation.ranking import Ints, Mask, Ranking, place
 from colloc_tui.evaluation.sieve import Sieve
 from colloc_tui.formats.candidates import Candidates
@@ -80,7 +80,7 @@ def rank(
     table: Candidates,
     measures: Sequence[Measure],
     thresholds: Sequence[int],
-    golds: Mapping[str, Marks],
+    golds: Mapping[str, Labels],
     table_size: int | None = None,
 ) -> Ranked:
     """`table_size` is for LRC, if `table` is only a part of the table."""
@@ -136,7 +136,7 @@ class Ranker:
         if self.heads:
             self.head = np.unique(np.concatenate([head.rows() for head in self.heads]))
 
-    def ranked(self, golds: Mapping[str, Marks], gaps: Gaps) -> Ranked:
+    def ranked(self, golds: Mapping[str, Labels], gaps: Gaps) -> Ranked:
         sizes = zip(self.thresholds, self.sizes.tolist(), strict=True)
         candidates = {threshold: size for threshold, size in sizes if size}
         return Ranked(candidates, dict(self._rankings(golds, gaps, candidates)), self.head)
@@ -172,12 +172,12 @@ class Ranker:
         return _Tally(band, len(rows), above, tied)
 
     def _rankings(
-        self, golds: Mapping[str, Marks], gaps: Gaps, candidates: dict[int, int]
+        self, golds: Mapping[str, Labels], gaps: Gaps, candidates: dict[int, int]
     ) -> Iterator[tuple[tuple[str, int, str], Ranking]]:
-        for gold, marks in golds.items():
-            index = np.searchsorted(self.marked, marks.rows)
+        for gold, labels in golds.items():
+            index = np.searchsorted(self.marked, labels.rows)
             true = np.zeros(len(self.marked), bool)
-            true[index] = marks.true
+            true[index] = labels.true
             for band, (threshold, size) in enumerate(candidates.items()):
                 present = np.zeros(len(self.marked), bool)
                 present[index] = self.marked_f[index] >= threshold
@@ -185,7 +185,7 @@ class Ranker:
                     own = np.flatnonzero(present[order])
                     groups = self.above[band, m][own], self.tied[band, m][own], true[order[own]]
                     ranking = Ranking.of_marked(
-                        *groups, size, marks.gold_size, marks.design_at(threshold)
+                        *groups, size, labels.gold_size, labels.design_at(threshold)
                     )
                     if threshold in gaps.get(measure.name, ()):
                         ranking = replace(ranking, has_gaps=True)

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from colloc_tui.evaluation.classes import broad
-from colloc_tui.evaluation.marks import Matcher
+from colloc_tui.evaluation.labels import Matcher
 from colloc_tui.evaluation.ranking import Mask
 from colloc_tui.formats.candidates import KEPT, PAIR, UNLISTED_COLLOCATE, UNLISTED_NODE, Candidates
 

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from colloc_tui.evaluation.marks import Marks, find_sorted
+from colloc_tui.evaluation.labels import Labels, find_sorted
 from colloc_tui.evaluation.ranking import Ints, Ranking
 from colloc_tui.measures.cells import Floats
 
@@ -34,18 +34,18 @@ def only_in_first(first: tuple[Ints, Floats], second: tuple[Ints, Floats]) -> tu
     return first[0][lacking > 0], lacking[lacking > 0]
 
 
-def tally(rows: Ints, shares: Floats, marks: Marks) -> tuple[float, float]:
+def tally(rows: Ints, shares: Floats, labels: Labels) -> tuple[float, float]:
     """The true and the false candidates among these shares of rows."""
-    labels = marks.labels(rows)
-    true, false = (labels.eq_missing(label).to_numpy() for label in (True, False))
+    known = labels.of(rows)
+    true, false = (known.eq_missing(label).to_numpy() for label in (True, False))
     return float(shares[true].sum()), float(shares[false].sum())
 
 
-def precision_p(first: tuple[Ints, Floats], second: tuple[Ints, Floats], marks: Marks) -> float:
+def precision_p(first: tuple[Ints, Floats], second: tuple[Ints, Floats], labels: Labels) -> float:
     """Fisher's two-sided test on the candidates that only one of two n-best lists holds."""
     from scipy.stats import fisher_exact
 
-    table = [tally(*only_in_first(a, b), marks) for a, b in ((first, second), (second, first))]
+    table = [tally(*only_in_first(a, b), labels) for a, b in ((first, second), (second, first))]
     return float(fisher_exact(np.rint(table).astype(np.int64)).pvalue)
 
 

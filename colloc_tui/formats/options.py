@@ -11,8 +11,8 @@ from typing import Any, Literal, Self
 import msgspec
 from msgspec import Struct
 
+from colloc_tui.arguments import names
 from colloc_tui.errors import InputError
-from colloc_tui.several import names
 
 # A header, or a number from 1.
 Column = str

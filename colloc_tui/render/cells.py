@@ -7,7 +7,7 @@ from typing import Any
 import polars as pl
 
 from colloc_tui.measures.registry import label_of
-from colloc_tui.views.shown import Column, Kind, Table
+from colloc_tui.views.content import Column, Kind, Table
 
 
 def _score(value: float) -> str:

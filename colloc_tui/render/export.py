@@ -14,11 +14,11 @@ from colloc_tui.render.encoders import (
     write_parquet,
 )
 from colloc_tui.render.latex import latex
-from colloc_tui.render.look import Look
 from colloc_tui.render.markdown import markdown
 from colloc_tui.render.replacing import Destination
+from colloc_tui.render.terminal_style import TerminalStyle
 from colloc_tui.render.text_table import TextTable
-from colloc_tui.views.shown import Shown
+from colloc_tui.views.content import ViewContent
 
 TABLE_EXTENSIONS = {
     ".csv": "csv",
@@ -38,37 +38,38 @@ def format_of(path: Path, extensions: dict[str, str]) -> str:
     return extensions[path.suffix.lower()]
 
 
-def _plain(shown: Shown) -> str:
+def _plain(content: ViewContent) -> str:
     lines = (
-        "".join(s.text for s in line).rstrip() for line in TextTable(shown.table, Look()).lines()
+        "".join(s.text for s in line).rstrip()
+        for line in TextTable(content.table, TerminalStyle()).lines()
     )
-    return "\n".join([*lines, *map(Look().text, shown.notes)]) + "\n"
+    return "\n".join([*lines, *map(TerminalStyle().text, content.notes)]) + "\n"
 
 
 _FOR_PEOPLE = {"markdown": markdown, "latex": latex, "table": _plain}
 
 
-def encode(shown: Shown, format: str) -> Iterator[bytes]:
+def encode(content: ViewContent, format: str) -> Iterator[bytes]:
     if format in _FOR_PEOPLE:
-        return iter([_FOR_PEOPLE[format](shown).encode()])
+        return iter([_FOR_PEOPLE[format](content).encode()])
     if format in TEXT_FORMATS:
-        return encode_rows(batches(shown.table.public()), format)
+        return encode_rows(batches(content.table.public()), format)
     raise InputError.unknown("format", format, TABLE_EXTENSIONS.values())
 
 
-def save(shown: Shown, destination: Destination, format: str | None = None) -> None:
+def save(content: ViewContent, destination: Destination, format: str | None = None) -> None:
     """Writes the view's table or chart, as the extension says."""
     format = format or format_of(destination.path, TABLE_EXTENSIONS | FIGURE_EXTENSIONS)
     if format in FOR_PROGRAMS:
-        save_rows(batches(shown.table.public()), destination, format)
+        save_rows(batches(content.table.public()), destination, format)
         return
     if format in FIGURE_EXTENSIONS.values():
         # Imported here: matplotlib is optional, and slow to load.
         from colloc_tui.render.figure import figure_bytes
 
-        parts = iter([figure_bytes(shown, format)])
+        parts = iter([figure_bytes(content, format)])
     else:
-        parts = encode(shown, format)
+        parts = encode(content, format)
     with destination.open() as file:
         file.writelines(parts)
 

@@ -10,8 +10,8 @@ import numpy as np
 from colloc_tui.errors import InputError
 from colloc_tui.printing import printable
 from colloc_tui.render.cells import cell_texts
-from colloc_tui.render.look import PRINT_COLOURS
-from colloc_tui.views.shown import LOW_COVERAGE_NOTE, Chart, Series, Shown, SignNote, Table
+from colloc_tui.render.terminal_style import PRINT_COLOURS
+from colloc_tui.views.content import LOW_COVERAGE_NOTE, Chart, Series, SignNote, Table, ViewContent
 
 try:
     import matplotlib
@@ -41,29 +41,29 @@ def _print_style() -> Iterator[None]:
         yield
 
 
-def make_figure(shown: Shown) -> Figure:
-    chart = shown.require_chart()
+def make_figure(content: ViewContent) -> Figure:
+    chart = content.require_chart()
     with _print_style():
         figure = Figure((6.3, 4.2), layout="constrained")
         axes = figure.subplots()
         if chart.kind == "heat":
-            _heat(figure, axes, shown.table)
+            _heat(figure, axes, content.table)
         else:
             _plot(figure, axes, chart)
-        status = shown.status if chart.kind == "curves" else ""
-        lines = filter(None, (chart.title, shown.setting, status))
+        status = content.status if chart.kind == "curves" else ""
+        lines = filter(None, (chart.title, content.setting, status))
         axes.set_title("\n".join(map(printable, lines)), fontsize=9)
         if notes := [
-            n for n in shown.notes if n == LOW_COVERAGE_NOTE or not isinstance(n, SignNote)
+            n for n in content.notes if n == LOW_COVERAGE_NOTE or not isinstance(n, SignNote)
         ]:
             figure.supxlabel("\n".join(map(printable, notes)), fontsize=7, wrap=True)
         return figure
 
 
-def figure_bytes(shown: Shown, format: str) -> bytes:
+def figure_bytes(content: ViewContent, format: str) -> bytes:
     image = io.BytesIO()
     with _print_style():
-        make_figure(shown).savefig(image, format=format, dpi=300)
+        make_figure(content).savefig(image, format=format, dpi=300)
     return image.getvalue()
 
 

@@ -2,7 +2,7 @@
 
 from colloc_tui.render.cells import is_numeric, text_rows
 from colloc_tui.render.latex_text import beyond_pdflatex, escaped, needs_t1
-from colloc_tui.views.shown import Shown, Table
+from colloc_tui.views.content import Table, ViewContent
 
 # What a page of the class `article` holds. LaTeX would let the rest run off the paper.
 ROWS_ON_PAGE = 40
@@ -15,9 +15,9 @@ _USE_T1 = (
 )
 
 
-def latex(shown: Shown) -> str:
-    cells = text_rows(shown.table)
-    columns, is_wrapped = _columns(shown.table, cells)
+def latex(content: ViewContent) -> str:
+    cells = text_rows(content.table)
+    columns, is_wrapped = _columns(content.table, cells)
     header, *rows = (" & ".join(map(escaped, row)) + r" \\" for row in cells)
     # A wrapped row may take two lines.
     size = ROWS_ON_PAGE // 2 if is_wrapped else ROWS_ON_PAGE
@@ -26,7 +26,7 @@ def latex(shown: Shown) -> str:
         lines += [r"\par\medskip"] * bool(start)
         lines += [rf"\begin{{tabular}}{{{columns}}}", r"\toprule", header, r"\midrule"]
         lines += [*rows[start : start + size], r"\bottomrule", r"\end{tabular}"]
-    lines += [rf"\par{{\footnotesize {escaped(note)}\par}}" for note in shown.notes]
+    lines += [rf"\par{{\footnotesize {escaped(note)}\par}}" for note in content.notes]
     body = "\n".join(lines)
     needs = [r"% Needs \usepackage{booktabs}"]
     if signs := beyond_pdflatex(body):

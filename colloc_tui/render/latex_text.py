@@ -83,10 +83,10 @@ def _command(match: re.Match[str]) -> str:
     return _SIGNS.get(sign, _GREEK_SIGNS.get(sign, sign))
 
 
-def needs_t1(source: str) -> bool:
-    return bool(_IN_T1_ONLY.search(source))
+def needs_t1(results: str) -> bool:
+    return bool(_IN_T1_ONLY.search(results))
 
 
-def beyond_pdflatex(source: str) -> list[str]:
+def beyond_pdflatex(results: str) -> list[str]:
     """The signs of escaped text that need a font of their own."""
-    return list(dict.fromkeys(_BEYOND_LATIN.findall(source.replace("\n", ""))))
+    return list(dict.fromkeys(_BEYOND_LATIN.findall(results.replace("\n", ""))))

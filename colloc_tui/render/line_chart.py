@@ -11,28 +11,28 @@ from rich.style import Style
 
 from colloc_tui.measures.cells import Floats
 from colloc_tui.render.canvas import Stroke, draw
-from colloc_tui.render.look import BOLD, DIM, PLAIN, Look
+from colloc_tui.render.terminal_style import BOLD, DIM, PLAIN, TerminalStyle
 from colloc_tui.render.text_table import Line
-from colloc_tui.views.shown import Axis, Chart
+from colloc_tui.views.content import Chart, Scale
 
 MARGIN = 5  # the y labels and their axis
 Grid = list[list[tuple[str, Style]]]
 
 
-def to_unit(axis: Axis, values: ArrayLike) -> Floats:
+def to_unit(axis: Scale, values: ArrayLike) -> Floats:
     scale = np.log10 if axis.log else np.asarray
     with np.errstate(all="ignore"):
         low, high = scale(axis.low), scale(axis.high)
         return np.asarray((scale(values) - low) / (high - low), np.float64)
 
 
-def from_unit(axis: Axis, share: float) -> float:
+def from_unit(axis: Scale, share: float) -> float:
     if axis.log:
         return float(axis.low * (axis.high / axis.low) ** share)
     return axis.low + share * (axis.high - axis.low)
 
 
-def ticks(axis: Axis, most: int) -> list[tuple[float, str]]:
+def ticks(axis: Scale, most: int) -> list[tuple[float, str]]:
     if axis.categories:
         return [(place, label) for place, label in enumerate(axis.categories)]
     if axis.log:
@@ -58,7 +58,7 @@ def _short(value: float) -> str:
 @dataclass(frozen=True)
 class _Plot:
     chart: Chart
-    look: Look
+    terminal: TerminalStyle
     width: int
     height: int
 
@@ -70,26 +70,26 @@ class _Plot:
         return None if cell is None else self.height - 1 - cell
 
     def canvas(self) -> Grid:
-        chart, look = self.chart, self.look
+        chart, terminal = self.chart, self.terminal
         strokes, styles = [], []
         # The first series is drawn last, and so lies on top.
         for series in reversed(chart.series):
             if series.band:
                 x, *ends = series.band
-                dot = "." if look.ascii else "braille"
+                dot = "." if terminal.ascii else "braille"
                 strokes += [self._stroke(x[::2], end[::2], dot, joined=False) for end in ends]
-                styles += [look.style(series.style) + DIM] * 2
+                styles += [terminal.style(series.style) + DIM] * 2
         for series in reversed(chart.series):
             marker = "braille"
-            if look.ascii:
-                marker = "." if chart.kind == "lines" else look.sign(series.style)
+            if terminal.ascii:
+                marker = "." if chart.kind == "lines" else terminal.sign(series.style)
             x, y = series.x, series.y
             if series.dashed and len(x):
                 places = [from_unit(chart.x, s) for s in np.arange(0, 1, 1.5 / self.width)]
                 x, y = np.array(places), np.interp(places, x, y, np.nan, np.nan)
-                marker = ":" if look.ascii else "•"
+                marker = ":" if terminal.ascii else "•"
             strokes.append(self._stroke(x, y, marker, joined=not series.dashed))
-            styles.append(look.style(series.style))
+            styles.append(terminal.style(series.style))
         cells = draw(strokes, self.width, self.height)
         grid = [[(c, PLAIN if s is None else styles[s]) for c, s in line] for line in cells]
         self._add_guides(grid)
@@ -112,7 +112,7 @@ class _Plot:
                 guides += [(row, column, text[column], DIM) for column in range(self.width)]
         for row, column, sign, style in guides:
             if grid[row][column][0] == " ":
-                grid[row][column] = self.look.text(sign), style
+                grid[row][column] = self.terminal.text(sign), style
 
     def _add_signs(self, grid: Grid) -> None:
         """A few signs on each curve tell them apart without colour."""
@@ -127,20 +127,23 @@ class _Plot:
             for point in points:
                 row, column = self.row(series.y[point]), self.column(series.x[point])
                 if row is not None and column is not None:
-                    grid[row][column] = self.look.sign(series.style), self.look.style(series.style)
+                    grid[row][column] = (
+                        self.terminal.sign(series.style),
+                        self.terminal.style(series.style),
+                    )
                     marked = series.captions and series.captions[point].startswith("*")
                     if marked and column + 1 < self.width:
-                        grid[row][column + 1] = "*", self.look.style(series.style)
+                        grid[row][column + 1] = "*", self.terminal.style(series.style)
 
     def x_axis(self) -> list[Line]:
-        line = [(self.look.text("─"), DIM)] * self.width
+        line = [(self.terminal.text("─"), DIM)] * self.width
         labels = " " * (MARGIN - 2)
         marks = ticks(self.chart.x, self.width // 8)
         room = max(self.width // len(marks) - 1, 3) if self.chart.x.categories else self.width
         for value, label in marks:
             column = self.column(value) or 0
-            line[column] = self.look.text("┬"), DIM
-            label = self.look.text(label)
+            line[column] = self.terminal.text("┬"), DIM
+            label = self.terminal.text(label)
             label = set_cell_size(label, min(cell_len(label), room))
             start = min(
                 MARGIN + column - cell_len(label) // 2, MARGIN + self.width - cell_len(label)
@@ -149,8 +152,8 @@ class _Plot:
                 labels += " " * (start - cell_len(labels)) + label
         for value, style in self.chart.ticks:
             if (marked := self.column(value)) is not None:
-                line[marked] = self.look.sign(style), self.look.style(style)
-        corner = Segment(self.look.text("└").rjust(MARGIN), DIM)
+                line[marked] = self.terminal.sign(style), self.terminal.style(style)
+        corner = Segment(self.terminal.text("└").rjust(MARGIN), DIM)
         return [[corner, *_segments(line)], [Segment(labels, DIM)]]
 
 
@@ -163,11 +166,11 @@ def _segments(cells: list[tuple[str, Style]]) -> Line:
     return [Segment("".join(c for c, _ in run), run[0][1]) for run in (list(r) for _, r in runs)]
 
 
-def line_chart(chart: Chart, look: Look, width: int, height: int) -> list[Line]:
-    plot = _Plot(chart, look, max(width - MARGIN - 1, 4), max(height - 2, 2))
+def line_chart(chart: Chart, terminal: TerminalStyle, width: int, height: int) -> list[Line]:
+    plot = _Plot(chart, terminal, max(width - MARGIN - 1, 4), max(height - 2, 2))
     labels = {plot.row(value): label for value, label in ticks(chart.y, max(plot.height // 4, 5))}
     lines = []
     for row, cells in enumerate(plot.canvas()):
         margin = f"{labels[row]}┤" if row in labels else "│"
-        lines.append([Segment(look.text(margin).rjust(MARGIN), DIM), *_segments(cells)])
+        lines.append([Segment(terminal.text(margin).rjust(MARGIN), DIM), *_segments(cells)])
     return [*lines, *plot.x_axis()]

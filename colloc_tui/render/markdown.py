@@ -4,15 +4,15 @@ import re
 
 from colloc_tui.printing import printable
 from colloc_tui.render.cells import is_numeric, text_rows
-from colloc_tui.views.shown import Shown
+from colloc_tui.views.content import ViewContent
 
 
 def _escaped(text: str) -> str:
     return re.sub(r"([\\`*_\[\]<>|~&$#!])", r"\\\1", printable(text))
 
 
-def markdown(shown: Shown) -> str:
-    header, *rows = (map(_escaped, row) for row in text_rows(shown.table))
-    rule = ("--:" if is_numeric(column) else ":--" for column in shown.table.columns)
+def markdown(content: ViewContent) -> str:
+    header, *rows = (map(_escaped, row) for row in text_rows(content.table))
+    rule = ("--:" if is_numeric(column) else ":--" for column in content.table.columns)
     lines = [f"| {' | '.join(row)} |" for row in (header, rule, *rows)]
-    return "\n\n".join(["\n".join(lines), *map(_escaped, shown.notes)]) + "\n"
+    return "\n\n".join(["\n".join(lines), *map(_escaped, content.notes)]) + "\n"

@@ -20,7 +20,7 @@ from colloc_tui.keys import digest_of
 from colloc_tui.render.drafts import draft_of
 from colloc_tui.store.manifest import DATA, LOCK, MANIFEST
 from colloc_tui.store.reader import is_results
-from colloc_tui.views.source import Source
+from colloc_tui.views.results import OpenResults
 
 
 @dataclass(frozen=True)
@@ -31,11 +31,13 @@ class Destination:
     built_from: Sequence[str] = ()  # results keep only the names of theirs
 
     @classmethod
-    def of(cls, path: Path, force: bool, inputs: Sequence[Path], source: Source) -> "Destination":
-        manifest = source.store.manifest
+    def of(
+        cls, path: Path, force: bool, inputs: Sequence[Path], results: OpenResults
+    ) -> "Destination":
+        manifest = results.store.manifest
         names = [entry.source for entry in manifest.entries]
         names += [gold.source for gold in manifest.golds.values()]
-        judgements = [source.judgements] if source.judgements else []
+        judgements = [results.judgements] if results.judgements else []
         return cls(path, force, [*inputs, *judgements], names)
 
     def check(self) -> None:

@@ -7,39 +7,44 @@ from rich.console import Console
 from rich.segment import Segment, Segments
 from rich.text import Text
 
-from colloc_tui.render.look import DIM, Look
+from colloc_tui.render.terminal_style import DIM, TerminalStyle
 from colloc_tui.render.text_table import Line, TextTable
-from colloc_tui.views.shown import STYLE, Shown
+from colloc_tui.views.content import STYLE, ViewContent
 
 LONGEST_LEGEND = 60
 _LINES_AT_ONCE = 500
 
 
 def print_table(
-    console: Console, shown: Shown, look: Look, before_printing: Callable[[], None] = lambda: None
+    console: Console,
+    content: ViewContent,
+    terminal: TerminalStyle,
+    before_printing: Callable[[], None] = lambda: None,
 ) -> None:
-    lines = TextTable(shown.table, look).lines()
+    lines = TextTable(content.table, terminal).lines()
     before_printing()
     _print_lines(console, lines)
-    for note in shown.notes:
-        console.print(Text(look.text(note), DIM))
+    for note in content.notes:
+        console.print(Text(terminal.text(note), DIM))
 
 
-def print_chart(console: Console, shown: Shown, look: Look, width: int, height: int) -> None:
+def print_chart(
+    console: Console, content: ViewContent, terminal: TerminalStyle, width: int, height: int
+) -> None:
     """The chart, and under it the table, which is its legend."""
     # Imported here: tables alone do not need plotext.
     from colloc_tui.render.text_chart import text_chart
 
-    chart = shown.require_chart()
+    chart = content.require_chart()
     if chart.kind == "bars":
         height = max(height, 4 + len(chart.x.categories))
     if chart.kind != "heat":
-        _print_lines(console, [*text_chart(chart, look, width, height), []])
-    frame = shown.table.frame
+        _print_lines(console, [*text_chart(chart, terminal, width, height), []])
+    frame = content.table.frame
     if STYLE in frame.columns:
-        shown = replace(shown, table=replace(shown.table, frame=frame.drop_nulls(STYLE)))
-    if shown.table.height <= LONGEST_LEGEND or chart.kind == "heat":
-        print_table(console, shown, look)
+        content = replace(content, table=replace(content.table, frame=frame.drop_nulls(STYLE)))
+    if content.table.height <= LONGEST_LEGEND or chart.kind == "heat":
+        print_table(console, content, terminal)
 
 
 def _print_lines(console: Console, lines: list[Line]) -> None:

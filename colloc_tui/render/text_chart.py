@@ -7,51 +7,53 @@ from rich.cells import cell_len, set_cell_size
 from rich.segment import Segment
 
 from colloc_tui.render.line_chart import line_chart
-from colloc_tui.render.look import BOLD, DIM, Look
+from colloc_tui.render.terminal_style import BOLD, DIM, TerminalStyle
 from colloc_tui.render.text_table import Line
-from colloc_tui.views.shown import Chart, Series
+from colloc_tui.views.content import Chart, Series
 
 NARROWEST_BAR = 6
 
 
-def text_chart(chart: Chart, look: Look, width: int, height: int) -> list[Line]:
+def text_chart(chart: Chart, terminal: TerminalStyle, width: int, height: int) -> list[Line]:
     """Bars for which there is no room are drawn as lines."""
     axes = f"{chart.y.label} against {chart.x.label}" if chart.kind == "curves" else chart.y.label
-    head = [[Segment(" " + look.text(chart.title), BOLD), Segment(look.text(f" · {axes}"), DIM)]]
+    head = [
+        [Segment(" " + terminal.text(chart.title), BOLD), Segment(terminal.text(f" · {axes}"), DIM)]
+    ]
     if chart.kind != "curves":
-        head += _legend(chart, look, width)
+        head += _legend(chart, terminal, width)
     height -= len(head)
     if chart.kind == "bars":
-        if bars := _bars(chart, look, width, height):
+        if bars := _bars(chart, terminal, width, height):
             return head + bars
         chart = replace(chart, kind="lines")
-    return head + line_chart(chart, look, width, height)
+    return head + line_chart(chart, terminal, width, height)
 
 
-def _legend(chart: Chart, look: Look, width: int) -> list[Line]:
+def _legend(chart: Chart, terminal: TerminalStyle, width: int) -> list[Line]:
     lines: list[Line] = []
     for series in (series for series in chart.series if series.label):
-        sign = Segment(f" {look.sign(series.style)} ", look.style(series.style))
-        entry = [sign, Segment(look.text(series.label) + " ")]
+        sign = Segment(f" {terminal.sign(series.style)} ", terminal.style(series.style))
+        entry = [sign, Segment(terminal.text(series.label) + " ")]
         if not lines or Segment.get_line_length(lines[-1] + entry) > width:
             lines.append([])
         lines[-1] += entry
     return lines
 
 
-def _bars(chart: Chart, look: Look, width: int, height: int) -> list[Line] | None:
+def _bars(chart: Chart, terminal: TerminalStyle, width: int, height: int) -> list[Line] | None:
     """A category's bars stand under each other if they fit, and else side by side."""
-    names = [look.text(name) for name in chart.x.categories]
+    names = [terminal.text(name) for name in chart.x.categories]
     margin = min(max(map(cell_len, names)), width // 3) + 2
     stacked = len(names) * len(chart.series) <= height
     room = (width - margin) // (1 if stacked else len(chart.series))
     captions = (caption for series in chart.series for caption in series.captions)
-    length = room - len("o  100.0") - max((cell_len(look.text(c)) for c in captions), default=0)
+    length = room - len("o  100.0") - max((cell_len(terminal.text(c)) for c in captions), default=0)
     if len(names) > height or length < NARROWEST_BAR:
         return None
     lines: list[Line] = []
     for place, name in enumerate(names):
-        bars = [_bar(series, place, length / chart.y.high, look) for series in chart.series]
+        bars = [_bar(series, place, length / chart.y.high, terminal) for series in chart.series]
         bars = [Segment.adjust_line_length(bar, room) for bar in bars]
         rows = bars if stacked else [[segment for bar in bars for segment in bar]]
         for index, row in enumerate(rows):
@@ -63,11 +65,11 @@ def _bars(chart: Chart, look: Look, width: int, height: int) -> list[Line] | Non
     return lines[:height]
 
 
-def _bar(series: Series, place: int, scale: float, look: Look) -> Line:
-    sign = Segment(f"{look.sign(series.style)} ", look.style(series.style))
+def _bar(series: Series, place: int, scale: float, terminal: TerminalStyle) -> Line:
+    sign = Segment(f"{terminal.sign(series.style)} ", terminal.style(series.style))
     for point in np.flatnonzero((series.x == place) & ~np.isnan(series.y)):
         value = series.y[point]
-        bar = ("#" if look.ascii else "▇") * round(value * scale)
-        caption = look.text(series.captions[point]) if series.captions else ""
-        return [sign, Segment(bar, look.style(series.style)), Segment(f" {value:.1f}{caption}")]
-    return [sign, Segment(look.text("–"), DIM)]
+        bar = ("#" if terminal.ascii else "▇") * round(value * scale)
+        caption = terminal.text(series.captions[point]) if series.captions else ""
+        return [sign, Segment(bar, terminal.style(series.style)), Segment(f" {value:.1f}{caption}")]
+    return [sign, Segment(terminal.text("–"), DIM)]

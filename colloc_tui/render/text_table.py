@@ -10,20 +10,20 @@ from rich.segment import Segment
 from rich.style import Style
 
 from colloc_tui.render.cells import cell_texts, is_numeric
-from colloc_tui.render.look import BOLD, PLAIN, REVERSE, Look
-from colloc_tui.views.shown import STYLE, Column, Table
+from colloc_tui.render.terminal_style import BOLD, PLAIN, REVERSE, TerminalStyle
+from colloc_tui.views.content import STYLE, Column, Table
 
 Line = list[Segment]
 NARROWEST_WORDS = 14
 
 
 class TextTable:
-    def __init__(self, table: Table, look: Look, sort: str | None = None) -> None:
-        self.table, self.look = table, look
+    def __init__(self, table: Table, terminal: TerminalStyle, sort: str | None = None) -> None:
+        self.table, self.terminal = table, terminal
         frame, columns = table.frame, table.columns
         self.cells = [self._texts(column) for column in columns]
         arrows = {sort.removeprefix("-"): "↓" if sort[0] == "-" else "↑"} if sort else {}
-        self.titles = [look.text(c.title + arrows.get(c.name, "")) for c in columns]
+        self.titles = [terminal.text(c.title + arrows.get(c.name, "")) for c in columns]
         self.widths = [
             max(map(cell_len, (title, *cells)))
             for title, cells in zip(self.titles, self.cells, strict=True)
@@ -58,8 +58,8 @@ class TextTable:
         line = []
         if self.styles:
             style = self.styles[row]
-            sign = self.look.text("○") if style is None else self.look.sign(style)
-            line.append(Segment(f" {sign}", PLAIN if style is None else self.look.style(style)))
+            sign = self.terminal.text("○") if style is None else self.terminal.sign(style)
+            line.append(Segment(f" {sign}", PLAIN if style is None else self.terminal.style(style)))
         for index, (column, cells) in enumerate(zip(self.table.columns, self.cells, strict=True)):
             text, style = self._padded(index, cells[row]), self._style(column, row)
             if index == cursor:
@@ -71,7 +71,7 @@ class TextTable:
         return [self.header(), *map(self.row, range(self.table.frame.height))]
 
     def _texts(self, column: Column) -> list[str]:
-        write = self.look.words if column.kind == "text" else self.look.text
+        write = self.terminal.words if column.kind == "text" else self.terminal.text
         texts = cell_texts(self.table.frame, column)
         return [text if text.isascii() and text.isprintable() else write(text) for text in texts]
 
@@ -79,14 +79,14 @@ class TextTable:
         value = self.table.frame[column.name][row] if column.heat else None
         if column.heat and value is not None:
             low, high = column.heat
-            return self.look.heat((value - low) / (high - low))
-        return self.look.style(2) + BOLD if column.kind == "label" else PLAIN
+            return self.terminal.heat((value - low) / (high - low))
+        return self.terminal.style(2) + BOLD if column.kind == "label" else PLAIN
 
     def _padded(self, index: int, text: str) -> str:
         width = self.widths[index]
         spare = width - cell_len(text)
         if spare < 0:
-            return " " * self.gap + set_cell_size(text, width - 1) + self.look.text("…")
+            return " " * self.gap + set_cell_size(text, width - 1) + self.terminal.text("…")
         if is_numeric(self.table.columns[index]):
             return " " * (self.gap + spare) + text
         return " " * self.gap + text + " " * spare

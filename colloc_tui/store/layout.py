@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from colloc_tui.evaluation.marks import Marks
+from colloc_tui.evaluation.labels import Labels
 from colloc_tui.evaluation.ranking import Ranking
 from colloc_tui.formats.facts import Fact
 from colloc_tui.store.manifest import GoldInTable
@@ -80,18 +80,18 @@ def unpack_ranking(groups: pl.DataFrame, setting: Mapping[str, Any], gold: GoldI
     return Ranking(np.cumsum(step), tied, true, tied - unjudged, size, gold.size, design, has_gaps)
 
 
-def pack_marks(marks: Mapping[str, Marks]) -> pl.DataFrame:
+def pack_labels(labels: Mapping[str, Labels]) -> pl.DataFrame:
     schema = pl.Schema({"gold": pl.String, "row": pl.Int64, "true": pl.Boolean})
     frames = (
         pl.DataFrame(
             {"gold": pl.repeat(name, len(m.rows), eager=True), "row": m.rows, "true": m.true},
             schema,
         )
-        for name, m in marks.items()
+        for name, m in labels.items()
     )
     return pl.concat([pl.DataFrame(schema=schema), *frames])
 
 
-def unpack_marks(frame: pl.DataFrame, name: str, gold: GoldInTable) -> Marks:
+def unpack_labels(frame: pl.DataFrame, name: str, gold: GoldInTable) -> Labels:
     own = frame.filter(pl.col("gold") == name)
-    return Marks(own["row"].to_numpy(), own["true"].to_numpy(), gold.size, gold.design, gold.unfit)
+    return Labels(own["row"].to_numpy(), own["true"].to_numpy(), gold.size, gold.design, gold.unfit)

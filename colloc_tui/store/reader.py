@@ -10,13 +10,13 @@ import msgspec
 import polars as pl
 
 from colloc_tui.errors import InputError
-from colloc_tui.evaluation.marks import Marks
+from colloc_tui.evaluation.labels import Labels
 from colloc_tui.evaluation.ranking import Ints, Mask, Ranking
 from colloc_tui.formats.candidates import PAIR, Candidates
 from colloc_tui.formats.gold import Gold
 from colloc_tui.formats.paths import is_system_file
 from colloc_tui.store.data import DamagedResults, DataFiles, damaged, stretches_of
-from colloc_tui.store.layout import SUMMARY, unpack_marks, unpack_ranking
+from colloc_tui.store.layout import SUMMARY, unpack_labels, unpack_ranking
 from colloc_tui.store.manifest import (
     DATA,
     DATA_FILE,
@@ -157,8 +157,8 @@ class Store:
         words = self._read(table.key, "words").to_series()
         return table.holding(words, rows.drop("row")), rows["row"].to_numpy()
 
-    def marks(self, evaluation: Evaluation, gold: str) -> Marks:
-        return unpack_marks(self._read(evaluation.key, "marks"), gold, evaluation.golds[gold])
+    def labels(self, evaluation: Evaluation, gold: str) -> Labels:
+        return unpack_labels(self._read(evaluation.key, "marks"), gold, evaluation.golds[gold])
 
     def scope(self, evaluation: Evaluation, gold: str) -> Mask | None:
         """The rows that a gold standard is evaluated over. None if they are not stored."""

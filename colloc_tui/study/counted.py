@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import polars as pl
 
 from colloc_tui.counting.options import CountingOptions
-from colloc_tui.evaluation.marks import Matcher
+from colloc_tui.evaluation.labels import Matcher
 from colloc_tui.formats.candidates import Candidates
 from colloc_tui.formats.gold import Gold
 from colloc_tui.keys import key_of

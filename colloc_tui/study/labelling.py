@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import polars as pl
 
-from colloc_tui.evaluation.marks import Marks, Matcher, label_marks, label_pairs
+from colloc_tui.evaluation.labels import Labels, Matcher, label_pairs, labels_of_column
 from colloc_tui.evaluation.randomness import spectrum_of
 from colloc_tui.evaluation.ranker import ROW
 from colloc_tui.evaluation.ranking import Ints
@@ -45,7 +45,7 @@ class Group:
     chosen: pl.Series | None
     size: int
     marked: pl.DataFrame
-    marks: dict[str, Marks] = field(default_factory=dict)
+    labels: dict[str, Labels] = field(default_factory=dict)
     undirected: set[str] = field(default_factory=set)
     notes: list[str] = field(default_factory=list)
 
@@ -67,18 +67,18 @@ def label_table(table: Stretches, standards: Standards, thresholds: Sequence[int
         if scope.undirected:
             chosen = _without_worse_orders(table, matcher, chosen, scope.nodes)
         if name in columns:
-            marks, marked = _marks_of_column(matcher, chosen, *columns[name], standards.keep_case)
-            size = standards.shared_sizes.get(columns[name][0], marks.gold_size)
-            marks, remarks = replace(marks, gold_size=size), list[str]()
+            labels, marked = _labels_of_column(matcher, chosen, *columns[name], standards.keep_case)
+            size = standards.shared_sizes.get(columns[name][0], labels.gold_size)
+            labels, remarks = replace(labels, gold_size=size), list[str]()
         else:
             gold = standards.files[name].gold
             marked = matched.filter(chosen.gather(matched[ROW]))
             spectrum = _spectrum(table, chosen) if gold.logged and gold.design == "sample" else None
             within = matcher.of_rows(replace(matcher.table, rows=marked))
-            marks, remarks = within.marks(gold, thresholds, int(chosen.sum()), spectrum)
-        marked = marked[marks.rows]
+            labels, remarks = within.labels(gold, thresholds, int(chosen.sum()), spectrum)
+        marked = marked[labels.rows]
         group = _group_for(groups, None if chosen.all() else chosen, int(chosen.sum()), marked)
-        group.marks[name] = replace(marks, rows=marked[ROW].to_numpy())
+        group.labels[name] = replace(labels, rows=marked[ROW].to_numpy())
         group.undirected |= {name} if scope.undirected else set()
         group.notes += [f"Gold standard {name}: {remark}" for remark in remarks]
     return groups or [Group(None, stored.rows, matched)]
@@ -178,15 +178,15 @@ def _scope_of_column(table: Candidates, label: str, options: GoldOptions, keep_c
     )
 
 
-def _marks_of_column(
+def _labels_of_column(
     whole: Matcher, chosen: pl.Series, label: str, options: GoldOptions, keep_case: bool
-) -> tuple[Marks, pl.DataFrame]:
+) -> tuple[Labels, pl.DataFrame]:
     """The chosen rows, and marks that are positions among them."""
     rows = whole.table.rows.with_columns(pl.int_range(pl.len()).alias(ROW)).filter(chosen)
     part = replace(whole.table, rows=rows)
     design: Design = "sample" if options.sample else "selected"
     if not options.undirected:
-        return label_marks(part, label, design), rows
+        return labels_of_column(part, label, design), rows
     # The row that stands for both orders is true if either of them is.
     pairs = label_pairs(whole.table, label, keep_case, undirected=True)
-    return whole.of_rows(part).marks(Gold(pairs, design, options=options), ())[0], rows
+    return whole.of_rows(part).labels(Gold(pairs, design, options=options), ())[0], rows

@@ -8,6 +8,7 @@ from typing import Any
 
 import polars as pl
 
+from colloc_tui.arguments import names, refuse_foreign_frame
 from colloc_tui.counting.options import CountingOptions
 from colloc_tui.errors import InputError
 from colloc_tui.formats.corpora.corpus import Corpus, open_corpus
@@ -26,7 +27,6 @@ from colloc_tui.reading_options import (
     flag_of,
     is_given,
 )
-from colloc_tui.several import names, refuse_foreign_frame
 from colloc_tui.study.files_read import note_read
 from colloc_tui.study.study import LISTS, CorpusSource
 

@@ -9,7 +9,7 @@ import polars as pl
 from msgspec import structs
 
 from colloc_tui.evaluation.correlation import sample_rows, spearman
-from colloc_tui.evaluation.marks import Matcher
+from colloc_tui.evaluation.labels import Matcher
 from colloc_tui.formats.candidates import PAIR, SCORE, Candidates, Origin, named
 from colloc_tui.formats.facts import Fact, counted
 from colloc_tui.formats.options import LabelColumns

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import polars as pl
 
-from colloc_tui.evaluation.marks import numbered_repeats
+from colloc_tui.evaluation.labels import numbered_repeats
 from colloc_tui.evaluation.ranking import Mask
 from colloc_tui.formats.candidates import PAIR
 from colloc_tui.formats.facts import Fact, counted

@@ -8,6 +8,7 @@ from typing import Any
 
 import polars as pl
 
+from colloc_tui.arguments import refuse_foreign_frame
 from colloc_tui.counting.contexts import canonical_context
 from colloc_tui.errors import InputError
 from colloc_tui.formats.corpora.corpus import is_corpus
@@ -16,7 +17,6 @@ from colloc_tui.formats.tables.table import looks_like_table
 from colloc_tui.formats.text import extension, stem
 from colloc_tui.measures.measure import Formula
 from colloc_tui.reading_options import CORPUS, COUNTING, GOLD, LIST, SCORES, TABLE
-from colloc_tui.several import refuse_foreign_frame
 from colloc_tui.study.files_read import note_read
 from colloc_tui.study.fingerprints import fingerprint
 from colloc_tui.study.reading import File, Reading

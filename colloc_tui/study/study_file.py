@@ -10,6 +10,7 @@ from typing import Any, TypeVar, get_type_hints
 import msgspec
 from msgspec import Struct
 
+from colloc_tui.arguments import names
 from colloc_tui.counting.contexts import DEFAULT_CONTEXTS, canonical_context
 from colloc_tui.counting.options import CountingOptions
 from colloc_tui.errors import InputError
@@ -20,7 +21,6 @@ from colloc_tui.formats.text import open_text, unchanged
 from colloc_tui.measures.formulas import parse_formula
 from colloc_tui.questions import Question
 from colloc_tui.reading_options import CORPUS
-from colloc_tui.several import names
 from colloc_tui.study.files_read import note_read
 from colloc_tui.study.reading import Reading
 from colloc_tui.study.study import (

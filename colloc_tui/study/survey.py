@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 from msgspec import Struct, structs
 
-from colloc_tui.evaluation.marks import Matcher, label_pairs
+from colloc_tui.evaluation.labels import Matcher, label_pairs
 from colloc_tui.evaluation.ranking import Mask
 from colloc_tui.evaluation.scope import own_rows
 from colloc_tui.formats.candidates import PAIR, UNLISTED_COLLOCATE, UNLISTED_NODE, Candidates

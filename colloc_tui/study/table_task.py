@@ -17,7 +17,7 @@ from colloc_tui.formats.candidates import NODE_F, SCORE, Candidates
 from colloc_tui.measures.choice import Definition, choose
 from colloc_tui.measures.measure import Formula, Measure, apply_function
 from colloc_tui.store.data import DataFiles
-from colloc_tui.store.layout import figures, pack_marks, pack_rankings, unpack_ranking
+from colloc_tui.store.layout import figures, pack_labels, pack_rankings, unpack_ranking
 from colloc_tui.store.manifest import Evaluation, GoldInTable, StoredTable
 from colloc_tui.store.tables import store_table
 from colloc_tui.study.labelling import Group, Standards, label_table
@@ -102,18 +102,18 @@ def _evaluate(task: TableTask) -> Evaluated:
     rare = stored.rare.pairs if stored.rare else 0
     rankers = [Ranker(group.marked, *undone, group.size + rare, head_size) for group in groups]
     head = _rank(table, groups, rankers, _earlier_head(task))
-    ranked = [r.ranked(g.marks, own) for r, g, own in zip(rankers, groups, gaps, strict=True)]
+    ranked = [r.ranked(g.labels, own) for r, g, own in zip(rankers, groups, gaps, strict=True)]
     if task.earlier:
         ranked = [_with_earlier(each, task.data, task.earlier) for each in ranked]
     settings, rankings = _settings(groups, ranked, grid.thresholds, measures)
 
     if head_size:
         frames["head"] = head
-    scopes = {name: g.chosen for g in groups for name in g.marks if g.chosen is not None}
+    scopes = {name: g.chosen for g in groups for name in g.labels if g.chosen is not None}
     if scopes:
         frames["scopes"] = pl.DataFrame(scopes)
-    marks = {name: own for group in groups for name, own in group.marks.items()}
-    frames |= {"rankings": pack_rankings(rankings), "marks": pack_marks(marks)}
+    labels = {name: own for group in groups for name, own in group.labels.items()}
+    frames |= {"rankings": pack_rankings(rankings), "marks": pack_labels(labels)}
     golds = {
         name: GoldInTable(
             own.gold_size,
@@ -125,7 +125,7 @@ def _evaluate(task: TableTask) -> Evaluated:
             gaps=own_gaps,
         )
         for group, own_gaps in zip(groups, gaps, strict=True)
-        for name, own in group.marks.items()
+        for name, own in group.labels.items()
     }
     notes = [note for group in groups for note in group.notes]
     files = task.data.write(task.key, **frames)
@@ -217,13 +217,13 @@ def _settings(
     settings: list[dict[str, Any]] = []
     rankings, start = [], 0
     for group, own in zip(groups, ranked, strict=True):
-        for gold, threshold, measure in product(group.marks or [""], thresholds, measures):
+        for gold, threshold, measure in product(group.labels or [""], thresholds, measures):
             setting = {"threshold": threshold, "measure": measure.name}
             if ranking := own.rankings.get((gold, threshold, measure.name)):
                 place = {"gold": gold, "start": start, "groups": len(ranking.tied)}
                 settings.append(setting | figures(ranking) | place)
                 rankings.append(ranking)
                 start += len(ranking.tied)
-            elif not group.marks and threshold in own.candidates:
+            elif not group.labels and threshold in own.candidates:
                 settings.append(setting | {"candidates": own.candidates[threshold]})
     return settings, rankings

@@ -13,39 +13,42 @@ from textual.driver import Driver
 from textual.screen import Screen
 
 from colloc_tui.printing import printable
-from colloc_tui.render.look import Look
+from colloc_tui.render.terminal_style import TerminalStyle
 from colloc_tui.tui.explorer import ExplorerScreen
-from colloc_tui.tui.layout import Layout
 from colloc_tui.tui.origin import JUDGEMENTS, Origin
 from colloc_tui.tui.state import State
 from colloc_tui.tui.type_ahead import LONGEST_PASTE, TypeAhead
+from colloc_tui.views.results import OpenResults
 from colloc_tui.views.selection import Selection
-from colloc_tui.views.source import Source
 
 
 class Explorer(App[None]):
     CSS_PATH = "explorer.tcss"
     TITLE = "colloc-tui"
-    ENABLE_COMMAND_PALETTE = False
+    COMMANDS: ClassVar = set()
     ALLOW_SELECT = False
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("ctrl+c", "quit", priority=True),
+        Binding("f1", "help", priority=True),
         Binding("ctrl+z", "suspend_process"),
     ]
 
-    def __init__(self, source: Source, selection: Selection, origin: Origin, ascii: bool) -> None:
+    def __init__(
+        self, results: OpenResults, selection: Selection, origin: Origin, ascii: bool
+    ) -> None:
         # The terminal's own foreground and background suit light and dark schemes alike.
         super().__init__(ansi_color=True)
         self._events: asyncio.AbstractEventLoop | None = None  # while it holds the terminal
         self.theme = "ansi-dark"
-        self.look = Look.of(Console(force_terminal=True), ascii)
-        self.state = State(source, selection)
-        self._layout = Layout(origin.title, self.look)
+        self.animation_level = "none"
+        terminal = TerminalStyle.of(Console(force_terminal=True), ascii)
+        self.set_class(terminal.ascii, "ascii", update=False)
+        self.state = State(results, selection, terminal)
         self.origin = origin
         self.main_screen: ExplorerScreen | None = None
         self._type_ahead = TypeAhead(self, super().on_event)
-        if not source.golds and JUDGEMENTS.is_file():
-            self._layout.message = (
+        if not results.golds and JUDGEMENTS.is_file():
+            self.state.message = (
                 f"{JUDGEMENTS} is here. J goes on with it, and --judgements opens it."
             )
 
@@ -88,6 +91,27 @@ class Explorer(App[None]):
                 event.text = printable("".join(line))
             await super().on_event(event)
 
+    def action_help(self) -> None:
+        # Imported here, as is the palette: the first frame needs neither.
+        from colloc_tui.tui.help import help_text
+        from colloc_tui.tui.pager import Pager
+
+        if self.screen.id == "help":
+            self.pop_screen()
+            return
+        keys = [each for each in self.screen.BINDINGS if isinstance(each, Binding)]
+        text = partial(help_text, self.state, [] if self.screen is self.main_screen else keys)
+        self.push_screen(Pager(self.state.terminal, text, id="help"))
+
+    def action_command_palette(self) -> None:
+        from textual.command import CommandPalette
+
+        from colloc_tui.tui.palette import Commands
+
+        if self.screen is self.main_screen:
+            placeholder = "Find a view, an option or a measure"
+            self.push_screen(CommandPalette([Commands], placeholder=placeholder))
+
     def get_default_screen(self) -> Screen[None]:
-        self.main_screen = ExplorerScreen(self.state, self._layout, self.origin)
+        self.main_screen = ExplorerScreen(self.state, self.origin)
         return self.main_screen

@@ -1,121 +1,110 @@
-"""The lines above and below a view: tabs, selectors, and keys."""
+"""The lines above and below a view: tabs, status, notes and keys."""
+
+from collections.abc import Callable, Sequence
 
 from rich.cells import cell_len, set_cell_size
+from rich.segment import Segment
+from textual.binding import Binding
 
-from colloc_tui.render.look import BOLD, DIM, PLAIN, REVERSE
-from colloc_tui.tui.controls import CONTROLS, TABS, Control, tab_of
-from colloc_tui.tui.sheet import Page
+from colloc_tui.render.terminal_style import BOLD, DIM, PLAIN, REVERSE, TerminalStyle
+from colloc_tui.render.text_table import Line
+from colloc_tui.tui.controls import VIEW_KEY
+from colloc_tui.tui.lines import LineView, StateView, clickable, paragraph
 from colloc_tui.tui.state import State
-from colloc_tui.views.catalog import VIEWS
-from colloc_tui.views.notes import threshold_label
+from colloc_tui.views.catalog import TABS
+from colloc_tui.views.content import FULL_TEXT
+from colloc_tui.views.glossary import glosses
 
-WIDEST_VALUE = 28
-
-
-def add_tabs(page: Page, state: State, title: str) -> None:
-    tabs = [f" {number} {tab} " for number, tab in enumerate(TABS, 1)]
-    room = page.width - sum(map(len, tabs))
-    page.lines.append([])
-    if room > len(" colloc-tui"):
-        page.add(" colloc-tui", BOLD + page.look.style(0))
-        page.add(f"  {_shortened(title, room - 16)}  " if room > 24 else "", DIM)
-    for tab, text in zip(TABS, tabs, strict=True):
-        current = tab == tab_of(state.selection.view)
-        text = text if current or room >= 0 else text[:3]
-        page.add(text, BOLD + REVERSE if current else PLAIN, f"tab({tab!r})")
+_FULL_TEXT_LINES = 3
 
 
-def add_selectors(page: Page, state: State) -> None:
-    """The axes, and under them the view's own options as far as there is room."""
-    controls = state.controls()
-    axes = [control for control in controls if control.is_axis]
-    if axes:
-        _add_controls(page, state, axes)
-    if options := [control for control in controls if not control.is_axis]:
-        _add_controls(page, state, options)
-    if _uses_depth(state):
-        if page.used + 14 > page.width:
-            page.start_line()
-        page.add("n", BOLD, "dialog('sizes')")
-        page.add(f" best ‹{state.selection.depth:,}›", PLAIN, "dialog('sizes')")
-
-
-def _uses_depth(state: State) -> bool:
-    options = VIEWS[state.selection.view].options
-    return "depth" in options and ("figure" not in options or state.selection.figure == "precision")
-
-
-def _add_controls(page: Page, state: State, controls: list[Control]) -> None:
-    values = [_value(page, state, control, padded=True) for control in controls]
-    if (
-        sum(len(c.title) + cell_len(v) + 7 for c, v in zip(controls, values, strict=True))
-        > page.width
-    ):
-        values = [_value(page, state, control, padded=False) for control in controls]
-    page.start_line()
-    for control, value in zip(controls, values, strict=True):
-        step = f"step({CONTROLS.index(control)}, {{}})".format
-        focused, on = control is state.focus, control.value(state.selection)
-        width = (
-            len(control.title) + 2 * (not control.is_axis) + (cell_len(value) + 3 if value else 0)
-        )
-        if page.used + width > page.width:
-            if not (control.values or on or focused):
-                continue
-            page.start_line()
-        if not control.is_axis:
-            page.add(f"{control.key} ", BOLD, step(1))
-        if control.values:
-            page.add(f"{control.title} ", DIM, step(1))
-            page.add("‹", DIM, step(-1))
-            page.add(value, BOLD + REVERSE if focused else BOLD, step(1))
-            page.add("›", DIM, step(1))
-        else:
-            style = BOLD if on else DIM
-            page.add(control.title + " ✓" * on, style + REVERSE if focused else style, step(1))
-        page.add("  ")
-
-
-def _value(page: Page, state: State, control: Control, padded: bool) -> str:
-    """Padded to the longest value, a selector holds still while the user steps through it."""
-    if not control.values:
-        return ""
-
-    def text(value: object) -> str:
-        return _shortened(page.look.text(control.label(value)), WIDEST_VALUE)
-
-    current = text(control.value(state.selection))
-    if control.field == "threshold":
-        current = page.look.text(threshold_label(state.source, state.request))
-    if not padded:
-        return current
-    labels = [current, *map(text, control.values(state.source, state.selection))]
-    return f" {set_cell_size(current, max(map(cell_len, labels)))} " if control.is_axis else current
-
-
-def _shortened(text: str, width: int) -> str:
+def shortened(text: str, width: int) -> str:
     return text if cell_len(text) <= width else set_cell_size(text, width - 1) + "…"
 
 
-def add_keys(page: Page, state: State) -> None:
-    view = state.selection.view
-    axes = [control for control in state.controls() if control.is_axis]
-    hints = [(c.key, c.title.lower(), f"step({CONTROLS.index(c)}, 1)") for c in axes]
-    hints += [("m", "measures", "dialog('measures')")] * ("measures" in VIEWS[view].options)
-    if view == "curves":
-        hints += [("Space", "show", "switch"), ("←→", "cursor", "sideways(1)"), ("p", "pin", "pin")]
-        hints += [("d", "differences", "dialog('differences')"), ("n", "sizes", "dialog('sizes')")]
-    if VIEWS[view].paged:
-        hints += [
-            ("/", "filter", "dialog('filter')"),
-            ("J", "judge", "dialog('judge')"),
-            (":", "jump", "dialog('jump')"),
-        ]
-    hints += [("Enter", "open", "open")]
-    hints += [("s", "sort", "sort"), ("/", "filter", "dialog('filter')")] * (not VIEWS[view].paged)
-    page.hints(
-        *hints,
-        ("e", "export", "dialog('export')"),
-        ("?", "help", "dialog('help')"),
-        ("q", "quit", "app.quit"),
-    )
+class TabBar(StateView):
+    """The tabs, and under them the views of the current one."""
+
+    def __init__(self, state: State, title: str) -> None:
+        super().__init__(state)
+        self._title = title
+
+    def draw(self, width: int) -> list[Line]:
+        view, tabs = self.state.view, []
+        names = {tab: f" {number} {tab} " for number, tab in enumerate(TABS, 1)}
+        room = width - sum(map(len, names.values()))
+        if room > len(" colloc-tui"):
+            tabs.append(self.text(" colloc-tui", BOLD + self.state.terminal.style(0)))
+        if room > 24:
+            tabs.append(self.text(f"  {shortened(self._title, room - 16)}  ", DIM))
+        for tab, name in names.items():
+            style = BOLD + REVERSE if tab == view.tab else PLAIN
+            text = name if tab == view.tab or room >= 0 else name[:3]
+            tabs.append(self.text(text, style, f"screen.tab({tab!r})"))
+        if len(TABS[view.tab]) == 1:
+            return [tabs]
+        views = [self.text(f" {VIEW_KEY} ", BOLD)]
+        for name in TABS[view.tab]:
+            style = BOLD + REVERSE if name == view.name else PLAIN
+            views.append(self.text(f" {name.replace('-', ' ')} ", style, f"screen.view({name!r})"))
+        return [tabs, views]
+
+
+class StatusLine(StateView):
+    def draw(self, width: int) -> list[Line]:
+        state = self.state
+        if state.working:
+            return [[self.text(f" {state.working}", BOLD)]]
+        line = [self.text(f" {state.content.status if state.content else ''}")]
+        if text := state.selection["filter"]:
+            line.append(self.text(f"  / {text}", BOLD, "screen.dialog('filter')"))
+        return [line]
+
+
+class Notes(StateView):
+    """What bears on the figures, and then what the terms in sight mean."""
+
+    def draw(self, width: int) -> list[Line]:
+        state, content, row = self.state, self.state.content, self.state.cursor.current()
+        if state.message or not content:
+            return paragraph(state.terminal, state.message, width)
+        if row and FULL_TEXT in row:
+            # Always as many lines, so that the table holds still.
+            lines = paragraph(state.terminal, row[FULL_TEXT], width, DIM)
+            return [*lines, [], []][:_FULL_TEXT_LINES]
+        lines = [line for n in content.notes for line in paragraph(state.terminal, n, width, DIM)]
+        most = max(self.app.size.height // 4, 1)
+        if len(lines) > most:
+            more = self.text(" … I shows all notes.", BOLD, "screen.view('inputs')")
+            return [*lines[: most - 1], [more]]
+        terms = " · ".join(glosses(content, state.request.one("context")))
+        explained = paragraph(state.terminal, terms, width, DIM) if terms else []
+        return lines + explained if len(lines + explained) <= most else lines
+
+
+class KeyFooter(LineView):
+    """The `bindings` that fit, and always those of the app. Textual's footer would scroll."""
+
+    def __init__(
+        self,
+        terminal: TerminalStyle,
+        bindings: Callable[[], Sequence[Binding]],
+        always: Sequence[Binding] = (),
+    ) -> None:
+        super().__init__()
+        self._terminal, self._offered, self._always = terminal, bindings, always
+
+    def draw(self, width: int) -> list[Line]:
+        hints = [self._hint(binding) for binding in self._offered() if binding.show]
+        last = [part for binding in self._always for part in self._hint(binding)]
+        line = [Segment(" ")]
+        for hint in hints:
+            if Segment.get_line_length([*line, *hint, *last]) <= width + 2:
+                line += hint
+        return [line + last]
+
+    def _hint(self, binding: Binding) -> Line:
+        action = binding.action if "." in binding.action else f"screen.{binding.action}"
+        key = self._terminal.text(binding.key_display or binding.key)
+        meaning = f" {binding.description}  "
+        return [Segment(key, clickable(BOLD, action)), Segment(meaning, clickable(DIM, action))]

@@ -6,18 +6,19 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
+from colloc_tui.arguments import numbers
 from colloc_tui.errors import InputError
 from colloc_tui.render.export import FIGURE_EXTENSIONS, TABLE_EXTENSIONS, format_of, save
-from colloc_tui.render.look import Look
 from colloc_tui.render.replacing import Destination
-from colloc_tui.several import numbers
 from colloc_tui.tui.form import Form, Question, Values
 from colloc_tui.tui.origin import Origin
 from colloc_tui.tui.state import State
-from colloc_tui.views.catalog import VIEWS, show
-from colloc_tui.views.options import DEFAULT_ROWS, command_for
+from colloc_tui.views.catalog import VIEWS
+from colloc_tui.views.keywords import DEFAULT_ROWS, command_for
+from colloc_tui.views.options import WITH_BEST
+from colloc_tui.views.results import OpenResults
 from colloc_tui.views.selection import Selection
-from colloc_tui.views.source import Source
+from colloc_tui.views.show import show
 
 
 class Export:
@@ -26,32 +27,31 @@ class Export:
     def __init__(
         self, state: State, origin: Origin, run: Callable[[Callable[[], str]], None]
     ) -> None:
-        self.source: Source = state.source
+        self.results: OpenResults = state.results
         self.request, self.origin, self.run = state.request, origin, run
-        self.paged = VIEWS[self.request.view].paged
-        has_chart = bool(state.shown and state.shown.chart)
+        self.is_list = state.view.is_list
+        self.terminal, self.drawn = state.terminal, state.drawn_measures()
+        has_chart = bool(state.content and state.content.chart)
         self.extensions = TABLE_EXTENSIONS | (FIGURE_EXTENSIONS if has_chart else {})
 
-    def form(self, look: Look) -> Form:
-        values = {"n": str(DEFAULT_ROWS)} if self.paged else {}
+    def form(self) -> Form:
+        values = {"n": str(DEFAULT_ROWS)} if self.is_list else {}
         values |= self._suggest(values)
-        return Form(look, "Export", values, self._submit, self._hint, self._suggest)
+        return Form(self.terminal, "Export", values, self._submit, self._hint, self._suggest)
 
     def _suggest(self, values: Values) -> Values:
         request = self.request
         what = f"{values['n']}-best" if request.view == "list" else request.view
-        threshold = request.thresholds and f"f{request.threshold}"
-        parts = (request.corpus, request.context, threshold, request.lead, what)
+        threshold = request["threshold"] and f"f{request.threshold}"
+        parts = (*request["corpus"], *request["context"], threshold, request.measure, what)
         safe = (re.sub(r"\W+", "", part)[:40] if part != what else part for part in parts if part)
         return {"File": re.sub(r"[^\w-]", "", "-".join(safe)).lstrip("-") + ".csv"}
 
     def _hint(self, values: Values) -> str:
         figures = [each for each in self.extensions if each in FIGURE_EXTENSIONS]
-        lines = ["n is a number of rows, or all."] * self.paged
-        lines.append(
-            f"Table: {' '.join(TABLE_EXTENSIONS)}"
-            + f"   Chart: {' '.join(figures)}" * bool(figures)
-        )
+        lines = ["n is a number of rows, or all."] if self.is_list else []
+        charts = f"   Chart: {' '.join(figures)}" if figures else ""
+        lines.append(f"Table: {' '.join(TABLE_EXTENSIONS)}{charts}")
         try:
             return "\n".join([*lines, "", f"$ {self._plan(values)[2]}"])
         except InputError:
@@ -61,7 +61,7 @@ class Export:
         path = typed_path(values["File"])
         chart = format_of(path, self.extensions) in FIGURE_EXTENSIONS.values()
         request = self.request
-        if self.paged:
+        if self.is_list:
             sizes = (
                 ()
                 if values["n"].lower() == "all"
@@ -69,20 +69,21 @@ class Export:
             )
             if 0 in sizes:
                 raise InputError("n is a number of rows from 1 up, or all.")
-            request = replace(request, start=0, rows=sizes[0] if sizes else None)
-        if chart and request.view == "curves":
-            request = replace(request, all_measures=False)
+            request = request.changed(start=0, rows=sizes[0] if sizes else None)
+        if chart and VIEWS[request.view].has(WITH_BEST):
+            request = request.changed(all_measures=False, measure=self.drawn, with_best=False)
         results = list(self.origin.arguments)
-        results += ["--judgements", str(self.source.judgements)] * bool(self.source.judgements)
+        if self.results.judgements:
+            results += ["--judgements", str(self.results.judgements)]
         return request, path, command_for(request, results, str(path), chart)
 
     def _submit(self, values: Values) -> None:
         request, path, command = self._plan(values)
-        destination = Destination.of(path, True, self.origin.inputs, self.source)
+        destination = Destination.of(path, True, self.origin.inputs, self.results)
         destination.check()
 
         def write(force: bool) -> str:
-            save(show(self.source, request)[2], replace(destination, force=force))
+            save(show(self.results, request)[2], replace(destination, force=force))
             return f"Saved {path}\n$ {command}"
 
         if path.exists():

@@ -11,7 +11,7 @@ from textual.screen import ModalScreen
 from textual.widgets import Input, Static
 
 from colloc_tui.errors import InputError
-from colloc_tui.render.look import Look
+from colloc_tui.render.terminal_style import TerminalStyle
 from colloc_tui.tui.type_ahead import LONGEST_PASTE
 
 Values = dict[str, str]
@@ -39,19 +39,19 @@ class Form(ModalScreen[None]):
 
     def __init__(
         self,
-        look: Look,
+        terminal: TerminalStyle,
         title: str,
         values: Values,
         submit: Callable[[Values], None],
         hint: Callable[[Values], str] = lambda _: "",
         suggest: Callable[[Values], Values] = lambda _: {},
     ) -> None:
-        super().__init__(classes="ascii" if look.ascii else "")
-        self._look, self._title, self._suggested = look, title, dict(values)
+        super().__init__()
+        self._terminal, self._title, self._suggested = terminal, title, dict(values)
         self._submit, self._hint, self._suggest = submit, hint, suggest
         self._question: Question | None = None
         self._inputs = {
-            name: Input(look.words(text), compact=True, max_length=2 * LONGEST_PASTE)
+            name: Input(terminal.words(text), compact=True, max_length=2 * LONGEST_PASTE)
             for name, text in values.items()
         }
         self._hint_line = Static(classes="hint", markup=False)
@@ -108,4 +108,4 @@ class Form(ModalScreen[None]):
         return {name: field.value.strip() for name, field in self._inputs.items()}
 
     def _show(self, line: Static, text: str) -> None:
-        line.update("\n".join(map(self._look.text, text.split("\n"))))
+        line.update("\n".join(map(self._terminal.text, text.split("\n"))))

@@ -1,18 +1,27 @@
-"""The help: keys from their bindings, and what the views, figures and measures are."""
+"""The help. It starts with the current view, and then has all keys, views, figures and measures."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
-from colloc_tui.render.look import BOLD
-from colloc_tui.tui.controls import CONTROLS, TABS
-from colloc_tui.tui.keys import ACTIONS
-from colloc_tui.tui.panels import Section
-from colloc_tui.tui.sheet import Page
+from textual.binding import Binding
+
+from colloc_tui.render.terminal_style import BOLD
+from colloc_tui.render.text_table import Line
+from colloc_tui.tui.keys import ACTIONS, MOVES, Key
+from colloc_tui.tui.lines import Section, paragraph
+from colloc_tui.tui.state import State
+from colloc_tui.views.catalog import TABS, VIEWS
 from colloc_tui.views.glossary import FIGURES
-from colloc_tui.views.names import DESCRIPTIONS
 from colloc_tui.views.notes import notes_for
 from colloc_tui.views.selection import Selection
-from colloc_tui.views.source import Source
 
+Rows = Iterable[tuple[str, str]]
+_EVERYWHERE = {
+    f"1–{len(TABS)}": ", ".join(TABS),
+    "Tab": "To the next selector. Arrows then step it, and Enter lists its values.",
+    "Ctrl+P": "Find any view, option or measure by name",
+    "? F1": "This help. In a field for text, only F1.",
+    "q": "Quit, or go back",
+}
 FILTERS = {
     "tea": "Words that hold these letters",
     "node:tea": 'A whole word; also collocate:a|b, node:"ad hoc", pos2:ADJ',
@@ -23,36 +32,46 @@ FILTERS = {
 }
 
 
-def key_rows() -> list[tuple[str, str]]:
-    return [
-        (f"1–{len(TABS)}", ", ".join(TABS)),
-        *((f"{c.key} {c.key.upper()}" if c.values else c.key, c.help) for c in CONTROLS),
-        *((binding.key_display or binding.key, binding.tooltip) for binding in ACTIONS),
-    ]
+def key_help(state: State, key: Key) -> str:
+    if key.keys == "enter" and state.view.enter:
+        return f"Open {state.view.enter[0]}"
+    return key.help
 
 
-def help_text(source: Source) -> Section:
-    manifest = source.store.manifest
+def help_text(state: State, dialog_keys: Sequence[Binding] = ()) -> Section:
+    results, view, terminal = state.results, state.view, state.terminal
+    keys = [(" ".join(control.keys), control.help) for control in state.controls]
+    keys += [(key.display, key_help(state, key)) for key in ACTIONS if key.is_offered(state)]
     measures = [
         (name, measure.description + (f" ({measure.reference})" if measure.reference else ""))
-        for name, measure in source.definitions().items()
+        for name, measure in results.definitions().items()
     ]
-    made = [("Built", f"{manifest.built} by {manifest.made_by}")]
-    made += [("Note", note) for note in notes_for(source, Selection())]
+    made = [("Built", f"{results.store.manifest.built} by {results.store.manifest.made_by}")]
+    made += [("Note", note) for note in notes_for(results, Selection())]
+    later: dict[str, Rows] = {
+        "Its keys (a capital letter steps backwards)": keys,
+        "Keys in every view": [*_EVERYWHERE.items(), *((key.display, key.help) for key in MOVES)],
+        "Views": [(name, VIEWS[name].help) for views in TABS.values() for name in views],
+        "Filters": FILTERS.items(),
+        "Figures": FIGURES.items(),
+        "Measures": measures,
+        "These results": made,
+    }
 
-    def write(page: Page) -> None:
-        _add(page, "Keys (the capital letter steps backwards)", key_rows())
-        _add(page, "Views", ((v, DESCRIPTIONS[v]) for views in TABS.values() for v in views))
-        _add(page, "Filters", FILTERS.items())
-        _add(page, "Figures", FIGURES.items())
-        _add(page, "Measures", measures)
-        _add(page, "These results", made)
+    def heading(text: str, width: int) -> list[Line]:
+        return paragraph(terminal, text, width, BOLD + terminal.style(0))
 
-    return write
+    def table(title: str, rows: Rows, width: int) -> list[Line]:
+        texts = (f"  {terminal.text(term):<16} {meaning}" for term, meaning in rows)
+        body = [line for text in texts for line in paragraph(terminal, text, width, indent=19)]
+        return [*heading(title, width), *body, []]
 
+    def lines(width: int) -> list[Line]:
+        width = min(width, 110)  # Longer lines are hard to read.
+        own = [(each.key_display or each.key, each.tooltip) for each in dialog_keys if each.tooltip]
+        found = table("Keys here", own, width) if own else []
+        found += heading(f"{view.name.replace('-', ' ').capitalize()}: {view.help}", width)
+        found += [*paragraph(terminal, view.reading, width), []]
+        return found + [line for title, rows in later.items() for line in table(title, rows, width)]
 
-def _add(page: Page, heading: str, rows: Iterable[tuple[str, str]]) -> None:
-    page.start_line(heading, BOLD + page.look.style(0))
-    for term, meaning in rows:
-        page.wrap(f"  {page.look.text(term):<16} {meaning}", indent=19)
-    page.start_line()
+    return lines

@@ -6,46 +6,61 @@ from typing import ClassVar
 
 import polars as pl
 from rich.segment import Segment
+from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
+from textual.screen import Screen
 
 from colloc_tui.api.judging import Judging
 from colloc_tui.errors import InputError
-from colloc_tui.render.look import BOLD, DIM, REVERSE, Look
-from colloc_tui.render.text_table import TextTable
+from colloc_tui.render.terminal_style import BOLD, DIM, REVERSE, TerminalStyle
+from colloc_tui.render.text_table import Line, TextTable
+from colloc_tui.tui.bars import KeyFooter
 from colloc_tui.tui.concordance import LINES
-from colloc_tui.tui.controls import TABS
+from colloc_tui.tui.lines import LineView, Section, lines_of, paragraph
 from colloc_tui.tui.loader import Loader
-from colloc_tui.tui.panels import Panel, Section, section_of
-from colloc_tui.tui.sheet import Page
-from colloc_tui.views.shown import Column, Table, standard
+from colloc_tui.views.catalog import TABS
+from colloc_tui.views.content import Column, Table, standard
 
 _VERDICTS = {True: "✓ true", False: "✗ false", None: ""}
+_KEYS = [
+    Binding("y", "judge(True)", "true", tooltip="It is a collocation"),
+    Binding("n", "judge(False)", "false", tooltip="It is none"),
+    Binding("s,space", "skip", "skip", key_display="s", tooltip="Leave it unjudged"),
+    Binding("u,backspace", "undo", "undo", key_display="u", tooltip="Take the last step back"),
+    *(
+        Binding(str(number), f"leave_for({tab!r})", tab.lower(), show=number == 1)
+        for number, tab in enumerate(TABS, 1)
+    ),
+    Binding("escape,q", "dismiss", "back", key_display="Esc", tooltip="Go back. All is saved."),
+    Binding("question_mark", "app.help", "help", key_display="?"),
+]
 
 
-class JudgingScreen(Panel):
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("y", "step('judge', True)"),
-        Binding("n", "step('judge', False)"),
-        Binding("s,space", "step('skip')"),
-        Binding("u,backspace", "step('undo')"),
-        *(Binding(str(number), f"leave_for({tab!r})") for number, tab in enumerate(TABS, 1)),
-    ]
+class JudgingScreen(Screen[None]):
+    BINDINGS: ClassVar[list[BindingType]] = [*_KEYS]
 
     def __init__(
         self,
-        look: Look,
+        terminal: TerminalStyle,
         heading: str,
         start: Callable[[], Judging],
         examples: Callable[[str, str], Section] | None,
     ) -> None:
-        super().__init__(look, heading)
+        super().__init__()
         self.judging: Judging | None = None
         self.next_tab: str | None = None
+        self._terminal, self._heading = terminal, heading
         self._start, self._examples = start, examples
         self._fault = ""
-        self._lines: Section | None = None
+        self._found_lines: Section | InputError | None = None
         self._starter: Loader[Judging] = Loader(self, self._started)
         self._finder: Loader[Section] = Loader(self, self._found)
+
+    def compose(self) -> ComposeResult:
+        yield LineView(self._status)
+        yield LineView(self._queue)
+        yield LineView(self._corpus_lines, id="examples")
+        yield KeyFooter(self._terminal, lambda: _KEYS)
 
     def on_mount(self) -> None:
         self._starter.request(self._start)
@@ -54,21 +69,20 @@ class JudgingScreen(Panel):
         self._starter.cancel()
         self._finder.cancel()
 
-    def keys(self) -> list[tuple[str, str, str]]:
-        return [
-            ("y", "true", "step('judge', True)"),
-            ("n", "false", "step('judge', False)"),
-            ("s", "skip", "step('skip')"),
-            ("u", "undo", "step('undo')"),
-            ("1", "curves", "leave_for('Curves')"),
-            ("Esc", "back", "dismiss"),
-        ]
+    def action_judge(self, label: bool) -> None:
+        self._step(lambda judging: judging.judge(label))
 
-    def action_step(self, name: str, *arguments: bool) -> None:
+    def action_skip(self) -> None:
+        self._step(Judging.skip)
+
+    def action_undo(self) -> None:
+        self._step(Judging.undo)
+
+    def _step(self, step: Callable[[Judging], None]) -> None:
         # A key that came before the first pair was on screen cannot be a judgement of it.
         if self.judging:
             try:
-                getattr(self.judging, name)(*arguments)
+                step(self.judging)
                 self._fault = ""
             except InputError as error:
                 self._fault = f"Not saved: {error}"
@@ -86,56 +100,54 @@ class JudgingScreen(Panel):
         self._moved()
 
     def _moved(self) -> None:
-        self._lines = None
         self._finder.cancel()
         if self._examples and self.judging and not self.judging.finished:
             self._finder.request(partial(self._examples, *self.judging.pair()))
-        self.sheet.repaint()
+        self._found(None)
 
-    def _found(self, lines: Section | InputError) -> None:
-        self._lines = section_of(lines)
-        self.sheet.repaint()
+    def _found(self, lines: Section | InputError | None) -> None:
+        self._found_lines = lines
+        for view in self.query(LineView):
+            view.redraw()
 
-    def body(self, width: int, height: int) -> Page:
-        page = Page(width, self.look)
+    def _status(self, width: int) -> list[Line]:
+        lines = [*paragraph(self._terminal, self._heading, width, BOLD), []]
         if self._fault:
-            page.wrap(self._fault, BOLD + REVERSE)
-        if not (judging := self.judging):
-            page.start_line("" if self._fault else "working…")
-            return page
-        page.start_line(judging.summary())
-        page.start_line()
-        rows = max(min(height - len(page.lines) - 2 - (LINES + 1) * bool(self._examples), 15), 1)
-        self._add_queue(page, judging, rows)
-        page.start_line()
-        if judging.finished:
-            page.start_line("That was the last pair of this queue.", BOLD)
-        elif self._lines:
-            self._lines(page)
-        elif self._examples:
-            page.start_line("looking for examples…", DIM)
-        return page
+            lines += paragraph(self._terminal, self._fault, width, BOLD + REVERSE)
+        summary = self.judging.summary() if self.judging else "" if self._fault else "working…"
+        return [*lines, *paragraph(self._terminal, summary, width), []]
 
-    def _add_queue(self, page: Page, judging: Judging, rows: int) -> None:
+    def _corpus_lines(self, width: int) -> list[Line]:
+        if self.judging and self.judging.finished:
+            return paragraph(self._terminal, "That was the last pair of this queue.", width, BOLD)
+        if self._found_lines:
+            return lines_of(self._found_lines, self._terminal, width)
+        is_looking = self._examples and self.judging
+        return paragraph(self._terminal, "looking for examples…" if is_looking else "", width, DIM)
+
+    def _queue(self, width: int) -> list[Line]:
         """The pairs before the current one, and those to come. The current one holds still."""
+        if not (judging := self.judging):
+            return []
+        room = self.app.size.height - 9 - (LINES if self._examples else 0)
+        rows = max(min(room, 15), 1)
         before = rows // 2
         first = max(judging.position - before, 0)
         frame = judging.pairs[first : judging.position + rows - before]
         verdicts = [_VERDICTS[label] for label in judging.labels[first : first + frame.height]]
         frame = frame.with_columns(verdict=pl.Series(verdicts, dtype=pl.String))
         columns = (*standard(*judging.pairs.columns), Column("verdict", "", "measure"))
-        text = TextTable(Table(frame, columns), self.look)
+        text = TextTable(Table(frame, columns), self._terminal)
         text.widths = [
             max(w, 18 if c.kind == "text" else 7) for w, c in zip(text.widths, columns, strict=True)
         ]
-        text.fit(page.width)
-        page.lines.append(text.header())
-        end = len(page.lines) + rows
-        page.pad(len(page.lines) + before - (judging.position - first))
+        text.fit(width)
+        lines: list[Line] = [[] for _ in range(rows + 1)]
         for row in range(frame.height):
-            current = first + row == judging.position
-            style = BOLD + REVERSE if current else DIM
-            page.lines.append(
-                [Segment(" >"[current] + "".join(s.text for s in text.row(row))[1:], style)]
-            )
-        page.pad(end)
+            offset = first + row - judging.position
+            cells = "".join(part.text for part in text.row(row))[1:]
+            is_current = offset == 0
+            lines[before + offset] = [
+                Segment(f">{cells}", BOLD + REVERSE) if is_current else Segment(f" {cells}", DIM)
+            ]
+        return [text.header(), *lines]

@@ -1,50 +1,108 @@
-"""The explorer's keys. The help is made from these."""
+"""The explorer's keys, besides the selectors'. Bindings, footer, help and palette follow."""
 
-from textual.binding import Binding
+from collections.abc import Callable
+from dataclasses import dataclass
 
-from colloc_tui.tui.controls import CONTROLS, TABS
-from colloc_tui.tui.table_pane import MOVES
+from colloc_tui.tui.state import State
+from colloc_tui.views import options
+from colloc_tui.views.catalog import TABS
+from colloc_tui.views.options import Option
 
-GENERATED = [
-    *(Binding(str(number), f"tab({tab!r})", tab) for number, tab in enumerate(TABS, 1)),
-    *(Binding(control.key, f"step({index}, 1)") for index, control in enumerate(CONTROLS)),
-    *(
-        Binding(control.key.upper(), f"step({index}, -1)")
-        for index, control in enumerate(CONTROLS)
-        if control.values
-    ),
-]
+_FAR = 2**62
 
 
-def _key(keys: str, action: str, display: str, help: str) -> Binding:
-    return Binding(keys, action, help, key_display=display, tooltip=help)
+@dataclass(frozen=True)
+class Key:
+    """`do` changes the state, or returns the name of a dialog. A `title` puts it in the footer."""
+
+    keys: str
+    display: str
+    help: str
+    do: Callable[[State], str | None]
+    is_offered: Callable[[State], object] = lambda _: True
+    title: str = ""
+    needs_rows: bool = True  # It waits a moment for a view that is on its way.
 
 
+def _dialog(name: str) -> Callable[[State], str]:
+    return lambda _: name
+
+
+def _has(*wanted: Option) -> Callable[[State], bool]:
+    return lambda state: any(state.view.has(o) and state.selection.meets(o) for o in wanted)
+
+
+def _tab(number: int, tab: str) -> Key:
+    return Key(str(number), str(number), tab, lambda s: s.go_to_tab(tab), needs_rows=False)
+
+
+def _open(state: State) -> str | None:
+    link = state.link()
+    if link and link.view == "pair":
+        return "detail"
+    if link:
+        state.follow(link)
+    return None
+
+
+def _switch_differences(state: State) -> str | None:
+    if state.selection["differences"]:
+        state.unmark_differences()
+    elif len(state.drawn_measures()) == 2:
+        state.mark_differences(*state.drawn_measures())
+    else:
+        return "differences"
+    return None
+
+
+def _can_move_sideways(state: State) -> bool:
+    return state.view.has(options.AT) or state.cursor.is_on_cell or state.cursor.is_cropped
+
+
+_IN_CURVES = _has(options.PINS)
+TAB_KEYS = [_tab(number, tab) for number, tab in enumerate(TABS, 1)]
 # fmt: off
+MOVES = [
+    Key("down,j", "↓ j", "Next row", lambda s: s.cursor.move(1)),
+    Key("up,k", "↑ k", "Previous row", lambda s: s.cursor.move(-1)),
+    Key("pagedown", "PgDn", "Next page", lambda s: s.cursor.page(1)),
+    Key("pageup", "PgUp", "Previous page", lambda s: s.cursor.page(-1)),
+    Key("g,home", "g", "First row", lambda s: s.cursor.move(-_FAR)),
+    Key("G,end", "G", "Last row", lambda s: s.cursor.move(_FAR)),
+    Key("right,l", "→ l", "Next column; in Curves, move a cursor along them",
+        lambda s: s.move_sideways(1), _can_move_sideways),
+    Key("left,h", "← h", "Previous column, or move that cursor back",
+        lambda s: s.move_sideways(-1), _can_move_sideways),
+    Key("greater_than_sign", ">", "Scroll a wide table to the right",
+        lambda s: s.cursor.move_sideways(1), lambda s: s.cursor.is_cropped),
+    Key("less_than_sign", "<", "Scroll it to the left",
+        lambda s: s.cursor.move_sideways(-1), lambda s: s.cursor.is_cropped),
+]
+# In the order of their importance, as a narrow footer leaves out the later ones.
 ACTIONS = [
-    _key("tab", "cycle_focus(1)", "Tab", "Next selector, or the table; the arrows then step it"),
-    _key("shift+tab", "cycle_focus(-1)", "Shift+Tab", "Previous selector"),
-    *MOVES,
-    _key("right,l", "sideways(1)", "→ l", "Next column; in Curves, move the cursor on them"),
-    _key("left,h", "sideways(-1)", "← h", "Previous column, or move the cursor back"),
-    _key("greater_than_sign", "scroll(1)", ">", "Scroll a wide table to the right"),
-    _key("less_than_sign", "scroll(-1)", "<", "Scroll it to the left"),
-    _key("enter", "open", "Enter", "Open the list at the cursor, a row's detail, or a setting"),
-    _key("escape", "clear", "Esc", "Clear the filter and the cursor"),
-    _key("m", "dialog('measures')", "m", "Choose measures"),
-    _key("space", "switch", "Space", "Curves: show or hide the measure under the cursor"),
-    _key("p", "pin", "p", "Curves: pin that curve while the setting changes, or unpin it"),
-    _key("P", "unpin", "P", "Curves: unpin all"),
-    _key("d", "dialog('differences')", "d", "Curves: mark the n at which two measures differ"),
-    _key("n", "dialog('sizes')", "n", "Choose n: the table's columns, or the n best of a view"),
-    _key("s", "sort", "s", "Sort by the next column"),
-    _key("S", "reverse", "S", "Reverse the order"),
-    _key("slash", "dialog('filter')", "/", "Search and filter"),
-    _key("colon", "dialog('jump')", ":", "Jump to a rank"),
-    _key("I", "inputs", "I", "How each file was read, and all notes"),
-    _key("J", "dialog('judge')", "J", "Judge candidates as true or false"),
-    _key("e", "dialog('export')", "e", "Export what is shown"),
-    _key("question_mark,f1", "dialog('help')", "?", "This help"),
-    _key("q", "app.quit", "q", "Quit"),
+    Key("enter", "Enter", "Open what is under the cursor", _open, lambda s: s.view.enter, "open"),
+    Key("m", "m", "Choose measures", _dialog("measures"),
+        _has(options.MEASURES, options.RANKED_BY), "measures"),
+    Key("e", "e", "Export what is shown", _dialog("export"), title="export"),
+    Key("slash", "/", "Search and filter", _dialog("filter"), title="filter"),
+    Key("J", "J", "Judge candidates as true or false", _dialog("judge"), title="judge"),
+    Key("space", "Space", "Show or hide the curve under the cursor", State.toggle_curve,
+        _IN_CURVES, "show"),
+    Key("p", "p", "Pin that curve, so that it stays while the setting changes", State.toggle_pin,
+        _IN_CURVES, "pin"),
+    Key("P", "P", "Unpin all curves", lambda s: s.change(pins=()),
+        lambda s: _IN_CURVES(s) and s.selection["pins"], "unpin"),
+    Key("d", "d", "Mark the n at which two measures differ, or take the marks away",
+        _switch_differences, _has(options.DIFFERENCES), "differences"),
+    Key("n", "n", "Choose n", _dialog("sizes"), _has(options.SIZES, options.DEPTH), "sizes"),
+    Key("s", "s", "Sort by the next column", State.sort_by_next,
+        lambda s: not s.view.is_list, "sort"),
+    Key("S", "S", "Reverse the order", State.reverse_sort, lambda s: s.selection["sort"]),
+    Key("colon", ":", "Jump to a row", _dialog("jump"), title="jump"),
+    Key("escape", "Esc", "Clear the filter and the cursor", lambda s: s.change(filter="", at=None),
+        lambda s: s.request["filter"] or s.request["at"], needs_rows=False),
+    Key("I", "I", "How each file was read, and all notes", lambda s: s.go_to("inputs"),
+        needs_rows=False),
 ]
 # fmt: on
+KEYS = [*TAB_KEYS, *MOVES, *ACTIONS]

@@ -25,11 +25,11 @@ class Loader(Generic[Outcome]):
 
     @property
     def busy(self) -> bool:
-        return not self._idle.is_set()
+        return self._wanted is not None
 
     def request(self, job: Callable[[], Outcome]) -> None:
         self._wanted, self.fraction = job, None
-        if not self.busy:
+        if self._idle.is_set():
             self._idle.clear()
             self._owner.run_worker(self._work())
 
@@ -39,7 +39,7 @@ class Loader(Generic[Outcome]):
     async def settle(self, seconds: float) -> None:
         """Waits a little for the answer, so that keys typed ahead act on what they meant."""
         with suppress(TimeoutError):
-            await asyncio.wait_for(self._idle.wait(), seconds)
+            await asyncio.wait_for(self._idle.wait(), seconds if self.busy else 0)
 
     async def _work(self) -> None:
         try:

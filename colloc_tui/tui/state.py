@@ -1,98 +1,163 @@
-"""What the explorer shows, and how each key changes it. Nothing here draws or waits."""
+"""What the explorer shows, and how it changes. Nothing here draws, waits or needs Textual."""
 
-from dataclasses import replace
+from collections import OrderedDict, defaultdict
 from typing import Any
 
-import polars as pl
-
 from colloc_tui.errors import InputError
-from colloc_tui.tui.controls import CONTROLS, TABS, Control, tab_of
-from colloc_tui.tui.table_pane import TablePane
-from colloc_tui.views.catalog import VIEWS, relevant
-from colloc_tui.views.compare import varied_axes
-from colloc_tui.views.curves import PINNED
+from colloc_tui.render.line_chart import from_unit, to_unit
+from colloc_tui.render.terminal_style import TerminalStyle
+from colloc_tui.tui.controls import Control, controls_of
+from colloc_tui.tui.table_cursor import TableCursor
+from colloc_tui.views.axes import AXES, CANDIDATE_AXES, Setting
+from colloc_tui.views.catalog import TABS, VIEWS, View
+from colloc_tui.views.content import PINNED, STYLE, Absent, ViewContent
 from colloc_tui.views.defaults import complete, resolve
-from colloc_tui.views.diagnose import BAND_FILTER
-from colloc_tui.views.filters import word_filter
-from colloc_tui.views.selection import AXES, DEFAULT_N, Pin, Selection
-from colloc_tui.views.shown import PRIVATE, STYLE, Shown, Table
-from colloc_tui.views.source import Source
+from colloc_tui.views.links import Link
+from colloc_tui.views.options import AT, SPLIT
+from colloc_tui.views.results import OpenResults
+from colloc_tui.views.selection import DEFAULT_N, Selection
 
-# As many rows as the store keeps of the top of each list.
-PAGE_ROWS = 200
+Outcome = ViewContent | InputError
+
+PAGE_ROWS = 200  # as many as the store keeps of the top of each list
 MOST_PINS = 8
+CURSOR_STEPS = 50
+_REMEMBERED = 100  # views that come back at once
 
 
 class State:
-    def __init__(self, source: Source, selection: Selection) -> None:
-        self.source = source
-        selection = replace(
-            selection, thresholds=selection.thresholds[:1], n=selection.n or DEFAULT_N
+    """Keys replace the `selection` at once. `outcome` is the view for the request `answered`."""
+
+    def __init__(self, results: OpenResults, selection: Selection, terminal: TerminalStyle) -> None:
+        self.results, self.terminal = results, terminal
+        selection = complete(results, resolve(results, selection), AXES)
+        several = [axis for axis in ("context", "corpus") if len(results.values(axis)) > 1]
+        self.selection = selection.changed(
+            n=selection["n"] or DEFAULT_N,
+            rows=PAGE_ROWS,
+            all_measures=True,
+            along=several[0] if several else "threshold",
+            split="gold" if len(results.golds) > 1 else None,
         )
-        selection = complete(source, resolve(source, selection), AXES)
-        split = "gold" if len(source.golds) > 1 else None
-        along = next(
-            (axis for axis in ("context", "corpus") if len(source.values(axis)) > 1), "threshold"
-        )
-        self.selection = replace(
-            selection, rows=PAGE_ROWS, all_measures=True, along=along, split=split
-        )
-        self.outcome: Shown | InputError | None = None
-        self.answered: Selection | None = None  # the selection that `outcome` is for
-        self.focus: Control | None = None  # None: the table
-        self._panes = {view: TablePane() for view in VIEWS}
+        self.outcome: Outcome | None = None
+        self.answered: Selection | None = None
+        self.message = ""  # stands in the place of the notes until the next key
+        self.working = ""  # says how far a slow view has come
+        self._cursors: dict[str, TableCursor] = defaultdict(TableCursor)
         self._last_view = {tab: views[0] for tab, views in TABS.items()}
-        self._arrangements: dict[str, tuple[str, str | None]] = {}
-        if not source.golds:
+        self._arrangements: dict[str, dict[str, Any]] = {}
+        self._before_differences: dict[str, Any] = {}
+        self._seen: OrderedDict[Selection, Outcome] = OrderedDict()
+        if not results.golds:
             self.go_to("list")
 
     @property
-    def pane(self) -> TablePane:
-        return self._panes[self.selection.view]
+    def view(self) -> View:
+        return VIEWS[self.selection.view]
+
+    @property
+    def cursor(self) -> TableCursor:
+        return self._cursors[self.selection.view]
+
+    @property
+    def controls(self) -> list[Control]:
+        return controls_of(self.results, self.selection)
+
+    # Asking for views
 
     @property
     def request(self) -> Selection:
-        return relevant(self.selection)
+        return self.selection.for_its_view()
 
     @property
-    def shown(self) -> Shown | None:
+    def content(self) -> ViewContent | None:
         """The last answer, while it is of this view."""
-        same_view = self.answered and self.answered.view == self.selection.view
-        return self.outcome if same_view and isinstance(self.outcome, Shown) else None
+        is_same_view = self.answered and self.answered.view == self.selection.view
+        return self.outcome if is_same_view and isinstance(self.outcome, ViewContent) else None
 
     @property
     def is_up_to_date(self) -> bool:
         """Whether the last answer is to this request, but perhaps for its slow tests."""
-        return self.answered is not None and without_tests(self.answered) == without_tests(
-            self.request
-        )
+        return bool(self.answered and _without_tests(self.answered) == _without_tests(self.request))
 
-    def controls(self) -> list[Control]:
-        return [control for control in CONTROLS if control.applies(self.selection)]
+    def next_request(self) -> Selection:
+        """The rows of a list that are in sight. Curves of a new setting come before their tests."""
+        table = self.cursor.table
+        if table and table.total is not None and self.answered == self.request:
+            rows = self.cursor.rows_in_sight()
+            if rows and (rows.start < table.start or rows.stop > table.start + table.frame.height):
+                size = max(PAGE_ROWS, 2 * len(rows))
+                start = max(rows.start - (size - len(rows)) // 2, 0)
+                self.selection = self.selection.changed(start=start, rows=size)
+        request = self.request
+        if self.answered and self.answered.only(*CANDIDATE_AXES) == request.only(*CANDIDATE_AXES):
+            return request
+        return _without_tests(request)
+
+    def accept(self, request: Selection, outcome: Outcome) -> None:
+        self.answered, self.outcome = request, outcome
+        table = outcome.table if isinstance(outcome, ViewContent) else None
+        self._cursors[request.view].show(table, self.selection.measure)
+        self.remember(request, outcome)
+
+    def remember(self, request: Selection, outcome: Outcome) -> None:
+        if isinstance(outcome, ViewContent | Absent):
+            self._seen[request] = outcome
+            self._seen.move_to_end(request)
+            if len(self._seen) > _REMEMBERED:
+                self._seen.popitem(last=False)
+
+    def seen(self, request: Selection) -> Outcome | None:
+        return self._seen.get(request) if self.results.is_current() else None
+
+    def adopt(self, results: OpenResults) -> None:
+        """After a rebuild or new judgements, keeps whatever of the selection still exists."""
+        self.results, old = results, self.selection
+        self._seen.clear()
+
+        def exists(axis: str, value: Any) -> bool:
+            return value in results.values(axis)
+
+        kept: dict[str, Any] = {a: tuple(v for v in old[a] if exists(a, v)) for a in AXES}
+        for name in ("ranked_by", "compared_with"):
+            kept[name] = old[name] if exists("measure", old[name]) else None
+        kept["pins"] = tuple(pin for pin in old["pins"] if all(map(exists, AXES, pin)))
+        self.selection = complete(results, old.changed(**kept), AXES)
+
+    # Changing the selection
 
     def change(self, **changes: Any) -> None:
-        self.select(replace(self.selection, **changes))
-
-    def select(self, new: Selection) -> None:
-        old = self.selection
-        if new.view != old.view:
-            self.go_to(new.view)
-            return
-        # These bring other columns, so the one that the table is sorted by may be gone.
-        columns = [
-            (s.n, s.at is None, s.recall, s.figure, s.along, s.split, bool(s.pins))
-            for s in (old, new)
-        ]
-        if columns[0] != columns[1]:
-            new = replace(new, sort=None)
+        old, new = self.selection, self.selection.changed(**changes)
+        if _columns(old) != _columns(new):
+            new = new.changed(sort=None)
+        if self.view.is_list and new.for_its_view() != old.for_its_view():
+            self.cursor.row = 0
+            new = new.changed(start=0)
         self.selection = new
-        if VIEWS[new.view].paged and replace(relevant(new), start=0) != replace(
-            relevant(old), start=0
-        ):
-            self.pane.row = 0
-            self.selection = replace(new, start=0)
-        if self.focus not in self.controls():
-            self.focus = None
+
+    def choose(self, name: str, value: Any) -> None:
+        """Sets what a selector stands for, and whatever must change with it."""
+        if name == "view":
+            self.go_to(value)
+            return
+        old, changes = self.selection, {name: value}
+        if name == "graph" and (old["graph"] == "pr") != (value == "pr"):
+            changes |= {"x_max": None, "at": None}
+        for first, second in (("along", "split"), ("ranked_by", "compared_with")):
+            if name == first and value == old[second]:
+                changes[second] = old[first]
+        split = changes.get("split", old["split"])
+        if (old["split"] == "measure") != (split == "measure"):
+            # Twenty lines would be a tangle, but the best in each case should be the best of all.
+            changes["all_measures"] = split != "measure"
+        self.change(**changes)
+
+    def control_for(self, key: str) -> Control | None:
+        return next((control for control in self.controls if key in control.keys), None)
+
+    def step(self, key: str) -> None:
+        if control := self.control_for(key):
+            self.choose(control.name, control.stepped(1 if key == control.key else -1))
 
     def go_to_tab(self, tab: str) -> None:
         self.go_to(self._last_view[tab])
@@ -100,157 +165,125 @@ class State:
     def go_to(self, view: str, row: int | None = None, **changes: Any) -> None:
         """Each view remembers its filter, its order and its cursor."""
         old = self.selection
-        self._arrangements[old.view] = old.filter, old.sort
-        self._last_view[tab_of(view)] = view
-        text, sort = self._arrangements.get(view, ("", None))
-        own: dict[str, Any] = {
-            "filter": text,
-            "sort": sort,
-            "all_measures": "split" not in VIEWS[view].options or old.split != "measure",
-        }
-        self.selection = replace(old, view=view, **(own | changes))
-        if view == "grid" and not old.split:
-            self.selection = replace(self.selection, split=varied_axes(self.selection)[1])
+        self._arrangements[old.view] = {"filter": old["filter"], "sort": old["sort"]}
+        self._last_view[VIEWS[view].tab] = view
+        own = self._arrangements.get(view, {"filter": "", "sort": None})
+        is_split_by_measure = VIEWS[view].has(SPLIT) and old["split"] == "measure"
+        new = old.changed(view, **{"all_measures": not is_split_by_measure, **own, **changes})
+        if len(axes := new.varied_axes()) > 1:
+            new = new.changed(split=axes[1])
+        cursor = self._cursors[view]
         if row is not None:
-            self.pane.row = self.pane.top = row
-        self.selection = replace(self.selection, start=max(self.pane.row - PAGE_ROWS // 2, 0))
-        if self.focus not in self.controls():
-            self.focus = None
+            cursor.row = cursor.top = row
+        self.selection = new.changed(start=max(cursor.row - PAGE_ROWS // 2, 0))
 
-    def accept(self, request: Selection, outcome: Shown | InputError) -> None:
-        before = None
-        if self.selection.view == "curves":
-            before = self.pane.current() or {"measure": self.selection.lead, PINNED: None}
-        self.answered, self.outcome = request, outcome
-        self.pane.table = outcome.table if isinstance(outcome, Shown) else None
-        self._follow(before)
-
-    def follow_cursor(self) -> None:
-        """Asks for another stretch of a long list when the rows in sight are not loaded."""
-        table = self.pane.table
-        if table and table.total is not None and self.answered == self.request:
-            rows = self.pane.scroll_to_cursor()
-            if rows and (rows.start < table.start or rows.stop > table.start + table.frame.height):
-                size = max(PAGE_ROWS, 2 * len(rows))
-                start = max(rows.start - (size - len(rows)) // 2, 0)
-                self.selection = replace(self.selection, start=start, rows=size)
-
-    def adopt(self, source: Source) -> None:
-        """After a rebuild or new judgements, keeps whatever of the selection still exists."""
-        self.source, old = source, self.selection
-
-        def kept(axis: str, *values: Any) -> tuple[Any, ...]:
-            return tuple(value for value in values if value in source.values(axis))
-
-        single: dict[str, Any] = {
-            axis: next(iter(kept(axis, getattr(old, axis))), None) for axis in AXES[:3]
-        }
-        single |= {
-            name: next(iter(kept("measure", getattr(old, name))), None)
-            for name in ("lead", "rival")
-        }
-        selection = replace(
-            old,
-            thresholds=kept("threshold", *old.thresholds),
-            measures=kept("measure", *old.measures),
-            pins=tuple(pin for pin in old.pins if all(map(kept, AXES, pin))),
-            **single,
+    def link(self) -> Link | None:
+        """What Enter would open."""
+        row = self.cursor.current() if self.is_up_to_date else None
+        return (
+            self.view.enter[1](row, self.cursor.column_name()) if row and self.view.enter else None
         )
-        self.selection = complete(source, selection, AXES)
 
-    def keep_legend_in_sight(self, rows: int) -> None:
-        """Where the legend cannot show every measure, those with a curve come first."""
-        shown = self.shown
-        if shown and STYLE in shown.table.frame.columns:
-            before, frame = self.pane.current(), shown.table.frame
-            if frame.height > rows:
-                frame = frame.sort(pl.col(STYLE).is_null(), maintain_order=True)
-            self.pane.table = Table(frame, shown.table.columns)
-            self._follow(before)
+    def follow(self, link: Link) -> None:
+        changes = dict(link.options)
+        if link.setting:
+            changes |= link.setting._asdict()
+            changes["ranked_by"], changes["measure"] = link.setting.measure, self.selection.measures
+        if VIEWS[link.view].has(AT):
+            changes["measure"] = tuple(dict.fromkeys([*changes["measure"], changes["ranked_by"]]))
+            self._cursors[link.view].show(None)  # so that it starts on that measure
+        self.go_to(link.view, link.row, **changes)
+
+    # Measures and curves
+
+    def drawn_measures(self) -> tuple[str, ...]:
+        """The chosen ones, and in Curves those that are drawn for being the best."""
+        frame = self.content.table.frame if self.content else None
+        if frame is None or STYLE not in frame.columns or not self.selection["with_best"]:
+            return self.selection.measures
+        drawn = frame.filter(frame[STYLE].is_not_null() & frame[PINNED].is_null())["measure"]
+        return tuple(dict.fromkeys([*self.selection.measures, *drawn]))
 
     def toggle_measure(self, measure: str) -> None:
-        chosen = self.selection.measures
-        measures = (
-            tuple(m for m in chosen if m != measure) if measure in chosen else (*chosen, measure)
-        )
-        if measures:
-            lead = self.selection.lead
-            self.change(measures=measures, lead=lead if lead in measures else measures[0])
+        drawn = self.drawn_measures()
+        if measure not in drawn:
+            self.change(measure=(*self.selection.measures, measure))
+        elif others := tuple(name for name in drawn if name != measure):
+            # The user now says what is drawn.
+            first = others[0] if self.selection.measure == measure else self.selection.measure
+            self.change(measure=others, ranked_by=first, with_best=False)
 
-    def toggle_row(self, row: dict[str, Any]) -> None:
-        if row[PINNED]:
-            self.toggle_pin(row)
-        else:
+    def rank_by(self, measure: str) -> None:
+        """Any measure, also one that the results have yet to compute."""
+        self.choose("ranked_by", measure)
+        if measure not in self.selection.measures:
+            self.change(measure=(*self.selection.measures, measure))
+
+    def toggle_curve(self) -> None:
+        if (row := self.cursor.current()) and row[PINNED]:
+            self.toggle_pin()
+        elif row:
             self.toggle_measure(row["measure"])
 
-    def toggle_pin(self, row: dict[str, Any]) -> None:
-        pin, pins = Pin(*(row[axis] for axis in AXES)), self.selection.pins
-        self.change(
-            pins=tuple(p for p in pins if p != pin) if pin in pins else (*pins, pin)[-MOST_PINS:]
-        )
+    def toggle_pin(self) -> None:
+        if row := self.cursor.current():
+            pin, pins = Setting.of(row), self.selection["pins"]
+            others = tuple(each for each in pins if each != pin)
+            self.change(pins=others if pin in pins else (*pins, pin)[-MOST_PINS:])
+
+    def mark_differences(self, *measures: str) -> None:
+        changes: dict[str, Any] = {"measure": measures, "with_best": False}
+        if self.selection["graph"] not in ("precision", "local"):
+            changes |= {"graph": "precision", "x_max": None, "at": None}
+        self._before_differences = {name: self.selection[name] for name in changes}
+        self.change(differences=True, **changes)
+
+    def unmark_differences(self) -> None:
+        self.change(differences=False, **self._before_differences)
+
+    def point_at(self, share: float) -> None:
+        """Puts the chart's cursor at this share of the x axis."""
+        if self.view.has(AT) and self.content and (chart := self.content.chart):
+            self.change(at=round(from_unit(chart.x, share), 2) or None)
+
+    def move_sideways(self, step: int) -> None:
+        if self.view.has(AT) and self.content and (chart := self.content.chart):
+            at = self.selection["at"]
+            place = round(float(to_unit(chart.x, at)) * CURSOR_STEPS) + step if at else 5
+            self.point_at(min(max(place, 1), CURSOR_STEPS) / CURSOR_STEPS)
+        else:
+            self.cursor.move_sideways(step)
+
+    # Sorting
 
     def sort_by(self, index: int) -> None:
         """Numbers fall and words rise at first. The same column again turns the order round."""
-        if self.shown and not VIEWS[self.selection.view].paged:
-            column = self.shown.table.columns[index]
+        if self.content and not self.view.is_list:
+            column = self.content.table.columns[index]
             first = column.name if column.kind in ("text", "measure") else f"-{column.name}"
-            self.change(sort=_reversed(first) if self.selection.sort == first else first)
+            self.change(sort=_reversed(first) if self.selection["sort"] == first else first)
 
     def sort_by_next(self) -> None:
-        if self.shown and not VIEWS[self.selection.view].paged:
-            names = [column.name for column in self.shown.table.columns]
-            current = (self.selection.sort or "").removeprefix("-")
-            index = names.index(current) + 1 if current in names else 0
-            if index < len(names):
-                self.sort_by(index)
-            else:
-                self.change(sort=None)
+        names = [column.name for column in self.content.table.columns] if self.content else []
+        current = (self.selection["sort"] or "").removeprefix("-")
+        index = names.index(current) + 1 if current in names else 0
+        if index < len(names):
+            self.sort_by(index)
+        else:
+            self.change(sort=None)
 
     def reverse_sort(self) -> None:
-        if self.selection.sort:
-            self.change(sort=_reversed(self.selection.sort))
-
-    def open_row(self, row: dict[str, Any]) -> None:
-        """Goes to what a row or cell stands for: a setting's curves, or a place in a list."""
-        view = self.selection.view
-        if view == "grid" and self.pane.table:
-            row = row[PRIVATE + self.pane.table.columns[self.pane.column].name] or {}
-        if all(row.get(axis) is not None for axis in AXES):
-            setting = {axis: row[axis] for axis in AXES[:3]}
-            setting |= {"thresholds": (row["threshold"],), "lead": row["measure"], "filter": ""}
-            if view == "curves":
-                self.go_to("list", int(row.get("n") or 1) - 1, **setting)
-            else:
-                measures = tuple(dict.fromkeys([*self.selection.measures, row["measure"]]))
-                self._panes["curves"].table = None  # so that its cursor starts on that measure
-                self.go_to("curves", measures=measures, **setting)
-        elif view == "correlation" and self.pane.table:
-            other = self.pane.table.columns[self.pane.column].name.strip()
-            if other != row["measure"]:
-                self.go_to("difference", 0, lead=row["measure"], rival=other)
-        elif view == "significance":
-            self.go_to("difference", 0, lead=row["a"], rival=row["b"])
-        elif view == "bands":
-            self.go_to("list", 0, lead=row["measure"], filter=row[BAND_FILTER])
-        elif view == "nodes" and row["node"]:
-            self.go_to("list", 0, filter=word_filter("node", row["node"]))
-        elif view in ("missed", "difference"):
-            terms = [word_filter(side, row[side]) for side in ("node", "collocate") if row[side]]
-            self.go_to("list", 0, filter=" ".join(terms))
-
-    def _follow(self, row: dict[str, Any] | None) -> None:
-        """Keeps the legend's cursor on its measure when the rows change places."""
-        if row and self.pane.table:
-            frame = self.pane.table.frame
-            same = (frame["measure"] == row["measure"]) & (
-                frame[PINNED].is_null() == (row[PINNED] is None)
-            )
-            if self.pane.row >= frame.height or not same[self.pane.row]:
-                self.pane.row = next(iter(same.arg_true()), self.pane.row)
+        self.change(sort=_reversed(self.selection["sort"]))
 
 
-def without_tests(selection: Selection) -> Selection:
-    return replace(selection, bootstrap=False, differences=False)
+def _columns(selection: Selection) -> list[object]:
+    """What decides the columns of a table. If it changes, the one to sort by may be gone."""
+    names = ("n", "recall", "figure", "along", "split")
+    return [*(selection[name] for name in names), not selection["at"], not selection["pins"]]
+
+
+def _without_tests(selection: Selection) -> Selection:
+    return selection.changed(bootstrap=False, differences=False)
 
 
 def _reversed(sort: str) -> str:

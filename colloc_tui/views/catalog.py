@@ -1,149 +1,150 @@
-"""Every view by name, and the one way to get a view: `show`."""
+"""Every view, declared once. Its flags, keys, selectors, footer, help and docs follow from that.
+
+A view's function is named and not imported, so that `--help` answers at once.
+"""
 
 from collections.abc import Callable
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 
 from colloc_tui.errors import InputError
-from colloc_tui.store.data import DamagedResults
-from colloc_tui.views import (
-    compare,
-    correlation,
-    curves,
-    diagnose,
-    inputs,
-    lists,
-    settings,
-    significance,
-)
-from colloc_tui.views.defaults import complete, resolve
-from colloc_tui.views.filters import filter_frame
-from colloc_tui.views.notes import notes_for, threshold_label, with_table_starts
-from colloc_tui.views.selection import AXES, LISTED, Selection
-from colloc_tui.views.shown import Shown, Table
-from colloc_tui.views.source import Source
-
-_SETTING = ("gold", "corpus", "context", "threshold")
-_GRAPH = ("graph", "x_max", "y_max", "log_n", "all_n", "window", "at", "pins", "differences")
-_AT_N = ("n", "recall", "intervals")
-_CASES = ("measures", "all_measures", "figure", "depth", "along", "split")
+from colloc_tui.views import links
+from colloc_tui.views import options as o
+from colloc_tui.views.axes import AXES, CANDIDATE_AXES
+from colloc_tui.views.links import Link, Row
+from colloc_tui.views.options import Option
 
 
 @dataclass(frozen=True)
 class View:
-    """`axes` need one value each, and `options` are the other fields that it reads."""
+    """`function` is `module:name` in this package: from results and a selection to the content."""
 
-    make: Callable[[Source, Selection], Shown]
-    axes: tuple[str, ...]
-    options: tuple[str, ...]
-    paged: bool = False
+    name: str
+    function: str
+    help: str
+    tab: str = ""  # Without one, it is for commands only.
+    options: tuple[Option, ...] = ()
+    reading: str = ""  # how to read it
+    enter: tuple[str, Callable[[Row, str], Link | None]] | None = None  # what Enter opens
+    axes: tuple[str, ...] = CANDIDATE_AXES  # of which it shows one value
+    command_options: tuple[Option, ...] = ()  # which the explorer does not pass on
+    is_list: bool = False  # in the order of a measure, and read a page at a time
+    has_chart: bool = False
+    fixed_filter: str = ""
+    is_about_settings: bool = True
+
+    @property
+    def all_options(self) -> tuple[Option, ...]:
+        rows = (o.START, o.ROWS) if self.is_list else (o.SORT,)
+        return *self.options, *self.command_options, o.FILTER, *rows
+
+    def has(self, option: Option) -> bool:
+        return any(own.name == option.name for own in self.options)
 
 
-VIEWS = {
-    "settings": View(settings.report, (), _AT_N),
-    "curves": View(
-        curves.curves, _SETTING, ("measures", "all_measures", "bootstrap", *_AT_N, *_GRAPH)
-    ),
-    "points": View(curves.points, _SETTING, ("measures", *_GRAPH)),
-    "list": View(lists.nbest, _SETTING, ("lead",), paged=True),
-    "ranks": View(lists.ranks, _SETTING, ("lead", "measures"), paged=True),
-    "side-by-side": View(lists.side_by_side, _SETTING, ("measures",), paged=True),
-    "pair": View(lists.pair, _SETTING, ("lead",), paged=True),
-    "compare": View(compare.compare, _SETTING, (*_CASES, "chart")),
-    "grid": View(compare.grid, _SETTING, _CASES),
-    "overview": View(settings.overview, ("threshold",), ()),
-    "ranking": View(settings.ranking, ("gold",), ()),
-    "correlation": View(
-        correlation.correlation, _SETTING, ("measures", "all_measures", "averaged")
-    ),
-    "significance": View(significance.significance, _SETTING, ("measures", "depth")),
-    "missed": View(diagnose.missed, _SETTING, ("lead", "depth")),
-    "reasons": View(diagnose.reasons, _SETTING, ("lead", "depth")),
-    "false-positives": View(lists.false_positives, _SETTING, ("lead",), paged=True),
-    "nodes": View(diagnose.by_node, _SETTING, ("lead",)),
-    "difference": View(diagnose.difference, _SETTING, ("lead", "rival", "depth")),
-    "bands": View(diagnose.bands, _SETTING, ("measures", "depth", "shares")),
-    "inputs": View(inputs.inputs, (), ()),
+_GRAPH = (o.GRAPH, o.X_MAX, o.N_MAX, o.Y_MAX, o.WINDOW)
+_MORE_OF_GRAPH = (o.ALL_N, o.LOG_N, o.AT, o.PINS, o.DIFFERENCES, o.MEASURES, o.WITH_BEST)
+_AT_N = (o.SIZES, o.RECALL, o.INTERVALS)
+_RESAMPLING = (o.REPLICATES, o.SEED)
+_CASES = (o.ALL_MEASURES, o.DEPTH.needing(figure=["precision"]), o.MEASURES)
+_DETAIL = ("the pair's tables, scores and examples", links.to_detail)
+_SETTING = ("that setting's curves", links.to_curves)
+_IN_LIST = ("the pair in the list", links.to_words_in_list)
+_AP50 = "AP50 is the average precision until half of the gold standard is found: higher is better."
+
+# fmt: off
+_VIEWS = (
+    View("settings", "settings:report", "A row for each setting", options=_AT_N, axes=()),
+    View("curves", "curves:curves", "Precision and recall of each measure in one setting", "Curves",
+         (*_GRAPH, o.INTERVALS, o.BOOTSTRAP, *_MORE_OF_GRAPH, o.RECALL, o.SIZES,
+          replace(o.ALL_MEASURES, key=""),
+          *(each.needing(bootstrap=[True]) for each in _RESAMPLING)),
+         "Each curve goes down one measure's ranked list. Precision is the share of true pairs so "
+         "far, and recall the share of the gold standard found so far. The higher curve is the "
+         f"better measure, and the baseline is what a random order gives. {_AP50} The table is "
+         "the legend: ○ marks a measure that is not drawn.",
+         ("the list, at the cursor", links.to_list_at_cursor), has_chart=True),
+    View("points", "curves:points", "The points of those curves",
+         options=(*_GRAPH, *_MORE_OF_GRAPH)),
+    View("list", "lists:nbest", "One measure's ranked list", "Lists", (o.RANKED_BY,),
+         "The best pair comes first, and pairs with equal scores share a rank. ✓ is in the gold "
+         "standard, ? is unjudged, and ↓ is rarer than chance. f is how often the two words occur "
+         "together, and f1 and f2 how often each could have.", _DETAIL, is_list=True),
+    View("side-by-side", "lists:side_by_side", "The lists of several measures next to each other",
+         "Lists", (o.MEASURES,),
+         "Each block is the list of one measure, with ✓ for true pairs. f shows whether a measure "
+         "favours rare or frequent pairs.", is_list=True),
+    View("ranks", "lists:ranks", "One list, with each row's rank under other measures", "Lists",
+         (o.RANKED_BY, o.MEASURES),
+         "A rank that is much higher than the first shows a pair on which two measures disagree.",
+         _DETAIL, is_list=True),
+    View("pair", "pair:pair", "One row's contingency tables, and its rank under every measure",
+         options=(o.RANKED_BY, o.QUICK), is_list=True),
+    View("compare", "compare:compare", "A figure along one axis, split by another", "Compare",
+         (o.FIGURE, o.ALONG, o.SPLIT, o.CHART, *_CASES),
+         "Longer bars are better. Unless the measure is one of the two axes, each case shows its "
+         f"best measure, by name. {_AP50}", _SETTING, has_chart=True),
+    View("grid", "compare:grid", "The same as a coloured table of two axes", "Compare",
+         (o.FIGURE, o.ALONG, replace(o.SPLIT, steps=tuple(AXES)), *_CASES),
+         f"Darker cells are better, and each names its best measure. {_AP50}",
+         ("that setting's curves", links.to_curves_of_cell), has_chart=True),
+    View("overview", "settings:overview", "The best context and measure for each corpus and gold",
+         "Overview", (), f"Each row is the best that one corpus can do. {_AP50}", _SETTING,
+         axes=("threshold",), has_chart=True),
+    View("ranking", "settings:ranking", "All settings, best first", "Overview", (),
+         f"The first row is the setting that finds this gold standard best. {_AP50}", _SETTING,
+         axes=("gold",), command_options=_AT_N),
+    View("correlation", "correlation:correlation", "How alike the measures rank, in clusters",
+         "Correlation", (o.ALL_MEASURES, o.AVERAGED, o.MEASURES, o.SEED),
+         "Each cell is Spearman's ρ: 1 means that two measures give the same order, and 0 that "
+         "their orders are unrelated. Similar measures stand together.",
+         ("how the two lists differ", links.to_difference_of_cell), has_chart=True),
+    View("missed", "missed:missed", "Each true pair that the n best miss, and why", "Diagnose",
+         (o.RANKED_BY, o.DEPTH),
+         "Another measure can help only with the pairs that are ranked lower. The others need a "
+         "lower threshold, a wider context or a larger corpus.", _IN_LIST, has_chart=True),
+    View("reasons", "missed:reasons", "How many true pairs are found, or missed for each reason",
+         options=(o.RANKED_BY, o.DEPTH), has_chart=True),
+    View("false-positives", "lists:nbest", "The highest-ranked false candidates", "Diagnose",
+         (o.RANKED_BY,),
+         "These pairs rank high, but the gold standard lacks them. Many good collocations here "
+         "mean that it understates every measure.", _DETAIL, is_list=True, fixed_filter="is:false"),
+    View("nodes", "nodes:by_node", "Each node's own list, and the macro average", "Diagnose",
+         (o.RANKED_BY,),
+         "Each node's collocates are ranked and evaluated on their own, as for a dictionary entry. "
+         "The first row is the average over all nodes.",
+         ("the node's list", links.to_words_in_list), command_options=(o.SIZES,)),
+    View("difference", "difference:difference", "What one n-best list holds that another lacks",
+         "Diagnose", (o.RANKED_BY, o.COMPARED_WITH, o.DEPTH),
+         "Pairs that both lists have are left out. The measure with more ✓ here is the better one "
+         "at this n.", _IN_LIST),
+    View("bands", "bands:bands", "Precision and share of each frequency band among the n best",
+         "Diagnose", (o.SHARES, o.DEPTH, o.MEASURES),
+         "The share shows whether a measure fills its list with rare or frequent pairs, and the "
+         "precision how many of those are true.",
+         ("the band's list", links.to_list_of_band), has_chart=True),
+    View("significance", "significance:significance", "Tests between pairs of measures", "Diagnose",
+         (o.DEPTH, o.MEASURES, *_RESAMPLING),
+         "A p below 0.05 means that the difference between A and B is unlikely to be chance. In "
+         "brackets is the 95% interval of their difference in AP50.",
+         ("how the two lists differ", links.to_difference), command_options=(o.SIZES,)),
+    View("inputs", "inputs:inputs", "How each file was read, what was set aside, and all notes",
+         "Diagnose", (), "Check here that each column has the role that you meant.", axes=(),
+         is_about_settings=False),
+)
+# fmt: on
+
+VIEWS = {view.name: view for view in _VIEWS}
+OPTIONS = {option.name: option for view in _VIEWS for option in view.all_options}
+TABS = {
+    tab: [view.name for view in _VIEWS if view.tab == tab]
+    for tab in dict.fromkeys(view.tab for view in _VIEWS if view.tab)
 }
 
 
-def fixed_axes(selection: Selection) -> list[str]:
-    """The axes of which the view shows one value."""
-    view = VIEWS[selection.view]
-    varied: tuple[str, ...] = ()
-    if "along" in view.options:
-        varied = tuple(compare.varied_axes(selection))
-    elif "averaged" in view.options and selection.averaged:
-        varied = AXES
-    return [axis for axis in view.axes if axis not in varied]
-
-
-def relevant(selection: Selection) -> Selection:
-    """The selection less all that its view does not show. The explorer remembers more."""
-    view = VIEWS[selection.view]
-    axes = ["thresholds" if axis == "threshold" else axis for axis in fixed_axes(selection)]
-    window = ("start", "rows") if view.paged else ("sort",)
-    kept = {"view", "filter", "replicates", "seed", *axes, *view.options, *window}
-    return Selection(
-        **{f.name: getattr(selection, f.name) for f in fields(selection) if f.name in kept}
-    )
-
-
-def show(source: Source, selection: Selection) -> tuple[Source, Selection, Shown]:
-    """The view of the files as they are now, with their source and the selection as understood."""
-    source = source.refreshed()
-    try:
-        return source, *_show(source, selection)
-    except DamagedResults:
-        # A build may have replaced the files while they were being read.
-        if source.store.is_current():
-            raise
-        return show(source, selection)
-
-
-def _show(source: Source, selection: Selection) -> tuple[Selection, Shown]:
-    view = VIEWS[selection.view]
-    needs_measures = {"lead", "measures"} & set(view.options)
-    axes = [*fixed_axes(selection), *["measure"] * bool(needs_measures)]
-    selection = resolve(source, selection)
-    for axis in LISTED.keys() & axes:
-        if len(selection.named(axis)) > 1:
-            raise InputError(f"The view {selection.view} shows one {axis} at a time.")
-    selection = complete(source, selection, axes)
-    shown = view.make(source, selection)
-    shown = replace(
-        shown,
-        table=with_table_starts(source, shown.table),
-        setting=_setting(source, selection),
-        notes=shown.notes
-        if selection.view == "inputs"
-        else notes_for(source, selection, shown.notes),
-    )
-    if view.paged:
-        if selection.sort:
-            raise InputError("A list is in the order of its measure, and cannot be sorted.")
-        return selection, shown
-    return selection, _arranged(shown, selection)
-
-
-def _setting(source: Source, selection: Selection) -> str:
-    values = {axis: getattr(selection, axis) for axis in fixed_axes(selection)}
-    labels = (
-        threshold_label(source, selection) if axis == "threshold" else value
-        for axis, value in values.items()
-        if value is not None
-    )
-    return " · ".join(labels)
-
-
-def _arranged(shown: Shown, selection: Selection) -> Shown:
-    frame, status = shown.table.frame, shown.status
-    if selection.filter.strip():
-        frame = filter_frame(frame, selection.filter)
-        status = f"{frame.height:,} of {shown.table.height:,} rows match · {status}"
-    if selection.sort:
-        name = selection.sort.removeprefix("-")
-        if name not in frame.columns:
-            raise InputError.unknown("column", name, shown.table.public().columns)
-        falling = selection.sort.startswith("-")
-        frame = frame.sort(frame[name], descending=falling, nulls_last=True, maintain_order=True)
-    return replace(shown, table=Table(frame, shown.table.columns), status=status)
+def view_name(spelling: str) -> str:
+    """A tab's name stands for its first view."""
+    name = spelling.lower().replace("_", "-")
+    aliases = {"nbest": "list"} | {tab.lower(): views[0] for tab, views in TABS.items()}
+    if name not in VIEWS and name not in aliases:
+        raise InputError.unknown("view", spelling, VIEWS)
+    return name if name in VIEWS else aliases[name]

@@ -1,15 +1,27 @@
 """One figure along one axis of the study, split by a second: as a chart, or as a grid."""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import polars as pl
 
-from colloc_tui.errors import InputError
 from colloc_tui.measures.registry import label_of
+from colloc_tui.views.axes import AXES
+from colloc_tui.views.content import (
+    LOW_COVERAGE,
+    Absent,
+    Chart,
+    Column,
+    Scale,
+    Series,
+    Table,
+    ViewContent,
+    standard,
+)
 from colloc_tui.views.learning import against_tokens, has_samples, with_tokens
-from colloc_tui.views.selection import AXES, Selection
+from colloc_tui.views.links import DISPLAY
+from colloc_tui.views.results import OpenResults
+from colloc_tui.views.selection import Selection
 from colloc_tui.views.settings import (
     IS_LOW,
     ap50_axis,
@@ -24,28 +36,6 @@ from colloc_tui.views.settings import (
     require_gold,
     unnamed_if_missing,
 )
-from colloc_tui.views.shown import (
-    LOW_COVERAGE,
-    PRIVATE,
-    Absent,
-    Axis,
-    Chart,
-    Column,
-    Series,
-    Shown,
-    Table,
-    standard,
-)
-from colloc_tui.views.source import Source
-
-
-def varied_axes(selection: Selection) -> list[str]:
-    split = selection.split
-    if selection.view == "grid" and not split:
-        split = "corpus" if selection.along != "corpus" else "context"
-    if split == selection.along:
-        raise InputError(f"Split by another axis than {split}.")
-    return [selection.along, *([split] if split else [])]
 
 
 def value_label(axis: str, value: Any) -> str:
@@ -54,20 +44,20 @@ def value_label(axis: str, value: Any) -> str:
     )
 
 
-def _cases(source: Source, selection: Selection) -> tuple[pl.DataFrame, Column, list[str]]:
+def _cases(results: OpenResults, selection: Selection) -> tuple[pl.DataFrame, Column, list[str]]:
     """A row for each case: of its measures, the one with the highest figure. And notes."""
-    require_gold(source)
-    axes = varied_axes(selection)
-    settings = source.settings(selection).drop_nulls("gold")
+    require_gold(results)
+    axes = selection.varied_axes()
+    settings = results.settings(selection).drop_nulls("gold")
     if settings.is_empty():
         raise Absent("No setting has candidates here. Try a lower threshold, or another context.")
     series: list[pl.Series] = []
-    column = ap50_column(settings) if selection.figure == "ap50" else standard("coverage")[0]
-    if selection.figure == "precision":
-        series, (column, *_) = at_n(settings, replace(selection, n=(selection.depth,)), source)
+    column = ap50_column(settings) if selection["figure"] == "ap50" else standard("coverage")[0]
+    if selection["figure"] == "precision":
+        series, (column, *_) = at_n(settings, selection.changed(n=(selection["depth"],)), results)
     # Coverage is the same for all measures, so AP50 names the best of them.
     ranked = best_first(best_first(settings.with_columns(series)), column.name)
-    best = in_study_order(source, ranked.unique(axes, keep="first", maintain_order=True), *axes)
+    best = in_study_order(results, ranked.unique(axes, keep="first", maintain_order=True), *axes)
     if "measure" not in axes:
         best = unnamed_if_missing(best, column.name, "measure")
     names = ["candidates", "coverage", "ap50", *(each.name for each in series)]
@@ -80,42 +70,44 @@ def _cases(source: Source, selection: Selection) -> tuple[pl.DataFrame, Column, 
 
 def _is_choice(selection: Selection) -> bool:
     """Whether each case shows the best of several measures."""
-    several = selection.all_measures or len(selection.measures) != 1
-    return several and "measure" not in varied_axes(selection) and selection.figure != "coverage"
+    several = selection["all_measures"] or len(selection.measures) != 1
+    return (
+        several and "measure" not in selection.varied_axes() and selection["figure"] != "coverage"
+    )
 
 
 def _status(selection: Selection, column: Column) -> str:
-    axes = " and ".join(varied_axes(selection))
+    axes = " and ".join(selection.varied_axes())
     return f"{column.title} by {axes}" + ", for the best measure" * _is_choice(selection)
 
 
-def _present(source: Source, cases: pl.DataFrame, axis: str) -> list[Any]:
+def _present(results: OpenResults, cases: pl.DataFrame, axis: str) -> list[Any]:
     present = set(cases[axis])
-    return [value for value in source.values(axis) if value in present]
+    return [value for value in results.values(axis) if value in present]
 
 
-def _y_axis(source: Source, cases: pl.DataFrame, column: Column) -> Axis:
+def _y_axis(results: OpenResults, cases: pl.DataFrame, column: Column) -> Scale:
     if column.name == "ap50":
-        return ap50_axis(source, cases)
-    top = 100 if column.name == "coverage" else precision_ceiling(source, cases[column.name])
-    return Axis(f"{column.title} (%)", 0, top)
+        return ap50_axis(results, cases)
+    top = 100 if column.name == "coverage" else precision_ceiling(results, cases[column.name])
+    return Scale(f"{column.title} (%)", 0, top)
 
 
-def compare(source: Source, selection: Selection) -> Shown:
-    cases, column, notes = _cases(source, selection)
-    along, *split = axes = varied_axes(selection)
-    values = _present(source, cases, along)
+def compare(results: OpenResults, selection: Selection) -> ViewContent:
+    cases, column, notes = _cases(results, selection)
+    along, *split = axes = selection.varied_axes()
+    values = _present(results, cases, along)
     parts = [("", 0, cases)]
     for axis in split:
         parts = [
             (
                 value_label(axis, value),
-                source.styles[value] if axis == "measure" else source.values(axis).index(value),
+                results.styles[value] if axis == "measure" else results.values(axis).index(value),
                 cases.filter(pl.col(axis) == value),
             )
-            for value in _present(source, cases, axis)
+            for value in _present(results, cases, axis)
         ]
-    is_curve = along == "corpus" and selection.chart == "lines" and has_samples(source, values)
+    is_curve = along == "corpus" and selection["chart"] == "lines" and has_samples(results, values)
     series = tuple(
         Series(
             label,
@@ -129,19 +121,19 @@ def compare(source: Source, selection: Selection) -> Shown:
     labels = tuple(value_label(along, value) for value in values)
     chart = Chart(
         _status(selection, column),
-        "bars" if selection.chart == "bars" else "lines",
-        Axis(along, -0.5, len(values) - 0.5, categories=labels),
-        _y_axis(source, cases, column),
+        "bars" if selection["chart"] == "bars" else "lines",
+        Scale(along, -0.5, len(values) - 0.5, categories=labels),
+        _y_axis(results, cases, column),
         series,
     )
     columns = standard(*axes, *["measure"] * ("measure" not in axes), "coverage")
     columns[-1:] = [column] if column.name == "coverage" else [column, columns[-1]]
-    if "corpus" in axes and has_samples(source, cases["corpus"]):
-        cases = with_tokens(source, cases)
+    if "corpus" in axes and has_samples(results, cases["corpus"]):
+        cases = with_tokens(results, cases)
         columns.insert(len(axes), Column("tokens", "Tokens", "count"))
     if is_curve:
-        chart = against_tokens(source, chart, values)
-    return Shown(
+        chart = against_tokens(results, chart, values)
+    return ViewContent(
         Table(cases, tuple(columns)),
         chart,
         f"{cases.height:,} case{'s' * (cases.height > 1)}",
@@ -149,12 +141,12 @@ def compare(source: Source, selection: Selection) -> Shown:
     )
 
 
-def grid(source: Source, selection: Selection) -> Shown:
-    cases, column, notes = _cases(source, selection)
-    down, across = varied_axes(selection)
-    rows, values = _present(source, cases, down), _present(source, cases, across)
+def grid(results: OpenResults, selection: Selection) -> ViewContent:
+    cases, column, notes = _cases(results, selection)
+    down, across = selection.varied_axes()
+    rows, values = _present(results, cases, down), _present(results, cases, across)
     frame = pl.DataFrame({down: rows})
-    heat = 0, _y_axis(source, cases, column).high
+    heat = 0, _y_axis(results, cases, column).high
     columns, companions = standard(down), []
     for value in values:
         part = cases.filter(pl.col(across) == value)
@@ -167,7 +159,7 @@ def grid(source: Source, selection: Selection) -> Shown:
             *filter(None, [column.judged]),
         ]
         companions += [aligned[each].alias(f"{each}[{value}]") for each in folded]
-        companions.append(aligned.select(AXES).to_struct(PRIVATE + name))
+        companions.append(aligned.select(*AXES).to_struct(DISPLAY + name))
         columns.append(
             Column(
                 name,
@@ -180,5 +172,5 @@ def grid(source: Source, selection: Selection) -> Shown:
             )
         )
     status = _status(selection, column)
-    chart = Chart(status, "heat", Axis(across, 0, len(values)), Axis(down, 0, len(rows)))
-    return Shown(Table(frame.with_columns(companions), tuple(columns)), chart, status, notes)
+    chart = Chart(status, "heat", Scale(across, 0, len(values)), Scale(down, 0, len(rows)))
+    return ViewContent(Table(frame.with_columns(companions), tuple(columns)), chart, status, notes)

@@ -1,6 +1,5 @@
 """Spearman's rho between the measures: in one setting, or averaged over the study."""
 
-from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
@@ -10,9 +9,10 @@ from colloc_tui.evaluation.correlation import NEAR_IDENTICAL, cluster, sample_ro
 from colloc_tui.measures.cells import Floats
 from colloc_tui.measures.measure import sort_keys
 from colloc_tui.measures.registry import label_of
+from colloc_tui.views.axes import CANDIDATE_AXES
+from colloc_tui.views.content import Absent, Chart, Column, Scale, Table, ViewContent, standard
+from colloc_tui.views.results import OpenResults
 from colloc_tui.views.selection import Selection
-from colloc_tui.views.shown import Absent, Axis, Chart, Column, Shown, Table, standard
-from colloc_tui.views.source import Source
 from colloc_tui.work import share_of_work
 
 SAMPLE = 50_000
@@ -20,12 +20,10 @@ SAMPLE = 50_000
 SAMPLE_WHEN_AVERAGED = 10_000
 
 
-def correlation(source: Source, selection: Selection) -> Shown:
-    chosen = () if selection.all_measures else selection.measures
-    measures = chosen or tuple(source.measures)
-    where = Selection("correlation", selection.gold, selection.corpus, selection.context)
-    where = replace(where, thresholds=selection.thresholds, averaged=selection.averaged)
-    rho, status = _rho(source, replace(where, seed=selection.seed), measures)
+def correlation(results: OpenResults, selection: Selection) -> ViewContent:
+    chosen = () if selection["all_measures"] else selection.measures
+    measures = chosen or tuple(results.measures)
+    rho, status = _rho(results, selection.only(*CANDIDATE_AXES, "averaged", "seed"), measures)
     defined = np.flatnonzero(~np.isnan(rho.diagonal()))
     if not len(defined):
         raise Absent(
@@ -49,25 +47,26 @@ def correlation(source: Source, selection: Selection) -> Shown:
     columns = [Column(h, label_of(h.strip()), "rho", heat=heat) for h in headers]
     alike = "; ".join(", ".join(label_of(names[index]) for index in group) for group in groups)
     notes = [f"Near-identical (ρ ≥ {NEAR_IDENTICAL}): {alike}."] if groups else []
-    axis = Axis("", 0, len(ordered))
+    axis = Scale("", 0, len(ordered))
     chart = Chart("Spearman's ρ between measures", "heat", axis, axis)
-    return Shown(Table(frame, (*standard("measure"), *columns)), chart, status, notes)
+    return ViewContent(Table(frame, (*standard("measure"), *columns)), chart, status, notes)
 
 
 @lru_cache(2)
-def _rho(source: Source, selection: Selection, measures: tuple[str, ...]) -> tuple[Floats, str]:
-    if not selection.averaged:
-        rho, size = _of_setting(source, selection, measures, SAMPLE)
+def _rho(
+    results: OpenResults, selection: Selection, measures: tuple[str, ...]
+) -> tuple[Floats, str]:
+    if not selection["averaged"]:
+        rho, size = _of_setting(results, selection, measures, SAMPLE)
         sampled = f"a seeded sample of {SAMPLE:,} of " if size > SAMPLE else ""
         return rho, f"Spearman's ρ over {sampled}{size:,} candidates"
-    settings = source.stored_settings(replace(selection, gold=None))
+    settings = results.stored_settings(selection.changed(gold=None))
     places = settings.select("corpus", "context", "threshold").unique(maintain_order=True).rows()
     total, counted = np.zeros((2, len(measures), len(measures)))
     largest = 0
     for corpus, context, threshold in share_of_work(places):
-        setting = replace(selection, gold=None, corpus=corpus, context=context)
-        setting = replace(setting, thresholds=(threshold,))
-        rho, size = _of_setting(source, setting, measures, SAMPLE_WHEN_AVERAGED)
+        setting = selection.changed(gold=None, corpus=corpus, context=context, threshold=threshold)
+        rho, size = _of_setting(results, setting, measures, SAMPLE_WHEN_AVERAGED)
         total += np.nan_to_num(rho)
         counted += ~np.isnan(rho)
         largest = max(largest, size)
@@ -77,14 +76,18 @@ def _rho(source: Source, selection: Selection, measures: tuple[str, ...]) -> tup
 
 
 def _of_setting(
-    source: Source, selection: Selection, measures: tuple[str, ...], sample: int
+    results: OpenResults, selection: Selection, measures: tuple[str, ...], sample: int
 ) -> tuple[Floats, int]:
     """NaN for the measures that the table cannot give. And the number of candidates."""
-    pool = source.pool(selection)
-    rows = pool.table.rows[sample_rows(pool.table.pair_keys(), sample, selection.seed)]
-    given = [index for index, name in enumerate(measures) if name in pool.measures]
+    candidates = results.candidates(selection)
+    rows = candidates.table.rows[
+        sample_rows(candidates.table.pair_keys(), sample, selection["seed"])
+    ]
+    given = [index for index, name in enumerate(measures) if name in candidates.measures]
     rho = np.full((len(measures), len(measures)), np.nan)
     if given:
-        keys = sort_keys([pool.measure(measures[i]) for i in given], rows, pool.table_size)
+        keys = sort_keys(
+            [candidates.measure(measures[i]) for i in given], rows, candidates.table_size
+        )
         rho[np.ix_(given, given)] = spearman(keys)
-    return rho, pool.size
+    return rho, candidates.size

@@ -8,8 +8,8 @@ from typing import Any
 
 import polars as pl
 
+from colloc_tui.arguments import not_text
 from colloc_tui.errors import InputError
-from colloc_tui.several import not_text
 from colloc_tui.words import fold
 
 _COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
@@ -93,10 +93,3 @@ def filter_frame(frame: pl.DataFrame, text: str) -> pl.DataFrame:
             matched |= term.matches(values)
         frame = frame.filter(matched != term.negated)
     return frame
-
-
-def word_filter(column: str, word: str) -> str:
-    """The term that finds a word in a column."""
-    if '"' in word:
-        return f"{column}:" + re.sub(r'\s|"(?=.*")', "*", word)
-    return f"{column}:{word}" if word.isalnum() else f'{column}:"{word}"'

@@ -1,11 +1,12 @@
 """What the measures and figures mean, for the help and the docs."""
 
+import re
 from collections.abc import Iterable
 
 import polars as pl
 
 from colloc_tui.measures.measure import Measure
-from colloc_tui.views.shown import Column, Table
+from colloc_tui.views.content import Column, Table, ViewContent
 
 FIGURES = {
     "Candidate": "A node and a collocate that occur together f times; f1 and f2 are their "
@@ -31,3 +32,27 @@ def measure_table(measures: Iterable[Measure]) -> Table:
     rows = [(measure.name, measure.description, measure.reference) for measure in measures]
     frame = pl.DataFrame(rows, ["measure", "description", "reference"], orient="row")
     return Table(frame, tuple(Column(name, name.capitalize()) for name in frame.columns))
+
+
+def describe_context(name: str) -> str:
+    """Nothing for the name of a ready-made table."""
+    if span := re.match(r"L(\d+)/R(\d+)", name):
+        left, right = span.groups()
+        words = "word" if left == "1" else "words"
+        reach = f"{left} {words} either side" if left == right else f"{left} left, {right} right"
+        return f"within {reach}"
+    kinds = {"sentence": "in one sentence", "syntactic": "joined by a dependency"}
+    return kinds.get(name.partition(":")[0], "")
+
+
+def glosses(content: ViewContent, context: str | None) -> list[str]:
+    """A few words on each term in sight that a newcomer cannot know."""
+    found, chart = [], content.chart
+    if "ap50" in content.table.frame.columns:
+        line = " (┊)" if chart and chart.x_mark else ""
+        found.append(f"AP50: average precision up to 50% recall{line}")
+    if chart and chart.baseline is not None:
+        found.append("┄: a random order")
+    if context and (meaning := describe_context(context)):
+        found.append(f"{context}: {meaning}")
+    return found

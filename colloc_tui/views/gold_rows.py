@@ -5,14 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from colloc_tui.evaluation.marks import Matcher, numbered_repeats
+from colloc_tui.evaluation.labels import Matcher, numbered_repeats
 from colloc_tui.evaluation.ranking import Ints
 from colloc_tui.formats.candidates import PAIR
+from colloc_tui.views.candidate_set import CandidateSet
+from colloc_tui.views.content import Absent
 from colloc_tui.views.notes import more_figures
-from colloc_tui.views.pool import Pool
+from colloc_tui.views.results import OpenResults
 from colloc_tui.views.selection import Selection
-from colloc_tui.views.shown import Absent
-from colloc_tui.views.source import Source
 from colloc_tui.words import fold
 
 
@@ -25,28 +25,33 @@ class Nodes:
     gold_sizes: Ints
 
 
-def true_pairs(source: Source, selection: Selection, pool: Pool) -> pl.DataFrame:
+def true_pairs(
+    results: OpenResults, selection: Selection, candidates: CandidateSet
+) -> pl.DataFrame:
     """Folded `node` and `collocate`, and the `row` of the pool's unfiltered table, or null."""
-    marks = pool.unfiltered_marks or pool.judged()
-    if marks.design == "selected":
+    labels = candidates.unfiltered_labels or candidates.judged()
+    if labels.design == "selected":
         raise Absent(
             "These labels say nothing about the rest of this list. "
-            + more_figures(source, selection.gold or "")
+            + more_figures(results, selection.gold or "")
         )
-    rows = marks.rows[marks.true]
-    words = pool.unfiltered.take(rows).with_words()
+    rows = labels.rows[labels.true]
+    words = candidates.unfiltered.take(rows).with_words()
     found = pl.DataFrame(
         {
-            **{side: fold(words[side], pool.keep_case, pool.table.language) for side in PAIR},
+            **{
+                side: fold(words[side], candidates.keep_case, candidates.table.language)
+                for side in PAIR
+            },
             "row": rows,
         }
     )
-    gold = source.gold_pairs(selection.gold or "")
+    gold = results.gold_pairs(selection.gold or "")
     if not gold:
         return found
     true, keys = numbered_repeats(gold.pairs.filter("tp").select(PAIR)), [*PAIR, "nth"]
     found = numbered_repeats(found)
-    if not pool.undirected:
+    if not candidates.undirected:
         return true.join(found, keys, "left").drop("nth")
     # A pair that is found takes the order of its row, as it is on that node's list.
     turned = found.rename({"node": "collocate", "collocate": "node"})
@@ -54,8 +59,8 @@ def true_pairs(source: Source, selection: Selection, pool: Pool) -> pl.DataFrame
     return pl.concat([found, lacking], how="diagonal").drop("nth")
 
 
-def nodes_of(pool: Pool, pairs: pl.DataFrame) -> Nodes:
-    matcher = Matcher(pool.table, pool.keep_case)
+def nodes_of(candidates: CandidateSet, pairs: pl.DataFrame) -> Nodes:
+    matcher = Matcher(candidates.table, candidates.keep_case)
     forms = matcher.forms_of("node")
     present = matcher.forms.filter(np.bincount(forms, minlength=len(matcher.forms)) > 0)
     words = pl.concat([present, pairs["node"]]).unique().sort()

@@ -5,27 +5,27 @@ from collections.abc import Mapping, Sequence
 import polars as pl
 
 from colloc_tui.formats.facts import Fact, counted
+from colloc_tui.views.content import FULL_TEXT, Column, Table, ViewContent
 from colloc_tui.views.notes import notes_for
+from colloc_tui.views.results import OpenResults
 from colloc_tui.views.selection import Selection
-from colloc_tui.views.shown import FULL_TEXT, Column, Shown, Table
-from colloc_tui.views.source import Source
 
 
-def inputs(source: Source, _: Selection) -> Shown:
-    manifest = source.store.manifest
+def inputs(results: OpenResults, _: Selection) -> ViewContent:
+    manifest = results.store.manifest
     facts = {
         f"gold {name}": [*([Fact("file", gold.source)] if gold.source else []), *gold.facts]
         for name, gold in manifest.golds.items()
     }
-    facts |= {f"gold {name}": list(gold.facts) for name, gold in source.live.items()}
+    facts |= {f"gold {name}": list(gold.facts) for name, gold in results.live.items()}
     for entry in manifest.entries:
         own = entry.table.origin.facts if entry.table.origin else []
         if own or f"corpus {entry.corpus}" not in manifest.inputs:
             facts[f"table {entry.corpus}, {entry.context}"] = [Fact("file", entry.source), *own]
     facts |= manifest.inputs
-    notes = [Fact("note", note) for note in notes_for(source, Selection())]
+    notes = [Fact("note", note) for note in notes_for(results, Selection())]
     status = f"{counted(len(facts), 'input')} · {counted(len(notes), 'note')}"
-    return Shown(table_of_facts({"notes": notes} | facts), status=status)
+    return ViewContent(table_of_facts({"notes": notes} | facts), status=status)
 
 
 def table_of_facts(facts: Mapping[str, Sequence[Fact]]) -> Table:

@@ -6,27 +6,27 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
-from colloc_tui.views.shown import Axis, Chart, Series
-from colloc_tui.views.source import Source
+from colloc_tui.views.content import Chart, Scale, Series
+from colloc_tui.views.results import OpenResults
 
 _MARGIN = 1.25  # a factor, on a log axis
 
 
-def has_samples(source: Source, corpora: Iterable[str]) -> bool:
-    parts = source.store.manifest.subcorpora
+def has_samples(results: OpenResults, corpora: Iterable[str]) -> bool:
+    parts = results.store.manifest.subcorpora
     return any(name in parts and parts[name].share < 1 for name in corpora)
 
 
-def with_tokens(source: Source, cases: pl.DataFrame) -> pl.DataFrame:
-    tokens = source.store.manifest.tokens
+def with_tokens(results: OpenResults, cases: pl.DataFrame) -> pl.DataFrame:
+    tokens = results.store.manifest.tokens
     return cases.with_columns(
         tokens=pl.Series([tokens[c] for c in cases["corpus"]], dtype=pl.Int64)
     )
 
 
-def against_tokens(source: Source, chart: Chart, corpora: Sequence[str]) -> Chart:
+def against_tokens(results: OpenResults, chart: Chart, corpora: Sequence[str]) -> Chart:
     """`chart` has these corpora as its categories. Only the sizes of one corpus are joined."""
-    manifest = source.store.manifest
+    manifest = results.store.manifest
     tokens = np.array([manifest.tokens[name] or 0 for name in corpora], np.float64)
     parts = manifest.subcorpora
     family_of = np.array([parts[name].family if name in parts else name for name in corpora])
@@ -54,7 +54,7 @@ def against_tokens(source: Source, chart: Chart, corpora: Sequence[str]) -> Char
             replace(s, captions=tuple("*" * c.startswith("*") for c in s.captions)) for s in lines
         ]
     known = tokens[tokens > 0]
-    x = Axis("tokens", known.min() / _MARGIN, known.max() * _MARGIN, log=True)
+    x = Scale("tokens", known.min() / _MARGIN, known.max() * _MARGIN, log=True)
     return replace(
         chart,
         title=chart.title.replace("corpus", "corpus size in tokens", 1),

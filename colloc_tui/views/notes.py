@@ -6,29 +6,30 @@ from dataclasses import replace
 import polars as pl
 
 from colloc_tui.store.manifest import Entry
+from colloc_tui.views.content import Column, Table
+from colloc_tui.views.results import OpenResults
 from colloc_tui.views.selection import Selection
 from colloc_tui.views.settings import SELECTED_NOTE
-from colloc_tui.views.shown import Column, Table
-from colloc_tui.views.source import Source
 
 TABLE_START = "table_starts_at"
 _SELECTION = "labels only some candidates, so it gives only precision, where the n best are judged."
 
 
-def notes_for(source: Source, selection: Selection, own: Sequence[str] = ()) -> list[str]:
+def notes_for(results: OpenResults, selection: Selection, own: Sequence[str] = ()) -> list[str]:
     """Why figures are withheld, then the view's `own` notes, then the rest. Room may be short."""
-    golds = [name for name in source.golds if selection.gold in (None, name)]
+    golds = [name for name in results.golds if selection.gold in (None, name)]
     entries = [
         entry
-        for entry in source.entries.values()
-        if selection.corpus in (None, entry.corpus) and selection.context in (None, entry.context)
+        for entry in results.entries.values()
+        if selection.one("corpus") in (None, entry.corpus)
+        and selection.one("context") in (None, entry.context)
     ]
-    withheld = _with_places(entries, lambda entry: _withheld(source, entry, golds, selection))
+    withheld = _with_places(entries, lambda entry: _withheld(results, entry, golds, selection))
     if any(_SELECTION in note for note in withheld):
         own = [note for note in own if note != SELECTED_NOTE]
-    stored = source.store.manifest.golds
+    stored = results.store.manifest.golds
     on_golds = [f"Gold standard {n}: {x}" for n in golds if n in stored for x in stored[n].notes]
-    on_tables = _with_places(entries, lambda entry: _on_table(source, entry, golds, selection))
+    on_tables = _with_places(entries, lambda entry: _on_table(results, entry, golds, selection))
     return [*withheld, *own, *on_golds, *on_tables]
 
 
@@ -47,42 +48,46 @@ def _with_places(entries: list[Entry], notes_of: Callable[[Entry], list[str]]) -
     return notes
 
 
-def _withheld(source: Source, entry: Entry, golds: list[str], selection: Selection) -> list[str]:
+def _withheld(
+    results: OpenResults, entry: Entry, golds: list[str], selection: Selection
+) -> list[str]:
     notes, records = [], entry.evaluation.golds if entry.evaluation else {}
-    measures = () if selection.all_measures else (*selection.measures, selection.lead)
+    measures = () if selection["all_measures"] else (*selection.measures, selection.measure)
     for name in (name for name in golds if name in records):
         if records[name].design == "selected":
-            notes.append(f"Gold standard {name} {_SELECTION} {more_figures(source, name)}")
+            notes.append(f"Gold standard {name} {_SELECTION} {more_figures(results, name)}")
         for measure, shares in records[name].gaps.items():
-            shown = [t for t in selection.thresholds or source.thresholds if t in shares]
-            if shown and (not any(measures) or measure in measures):
+            affected = [t for t in selection["threshold"] or results.thresholds if t in shares]
+            if affected and (not any(measures) or measure in measures):
                 notes.append(
-                    f"{measure} has no figures at f ≥ {', '.join(map(str, shown))}: "
-                    f"{shares[shown[0]]:.0%} of the candidates lack it, and ranking them last "
+                    f"{measure} has no figures at f ≥ {', '.join(map(str, affected))}: "
+                    f"{shares[affected[0]]:.0%} of the candidates lack it, and ranking them last "
                     "is a hidden threshold. --missing last does so all the same."
                 )
     return notes
 
 
-def _on_table(source: Source, entry: Entry, golds: list[str], selection: Selection) -> list[str]:
+def _on_table(
+    results: OpenResults, entry: Entry, golds: list[str], selection: Selection
+) -> list[str]:
     if not entry.evaluation:
         return [f"Skipped. {entry.table.skipped}"]
-    notes, lowest = list(entry.table.notes), min(selection.thresholds or source.thresholds)
+    notes, lowest = list(entry.table.notes), min(selection["threshold"] or results.thresholds)
     if rare := entry.table.rare:
         notes.append(
             f"Pairs with f below {rare.least_f} are left out, as the corpus is large. Open or "
             "build it with --threshold 1 to have them."
         )
-    elif start := source.start_above(entry.corpus, entry.context, lowest):
+    elif start := results.start_above(entry.corpus, entry.context, lowest):
         notes.append(f"The table starts at f = {start:,}, so a lower threshold adds no pair.")
-    others = tuple(f"Gold standard {name}: " for name in source.golds if name not in golds)
+    others = tuple(f"Gold standard {name}: " for name in results.golds if name not in golds)
     return notes + [note for note in entry.evaluation.notes if not note.startswith(others)]
 
 
-def more_figures(source: Source, gold: str) -> str:
+def more_figures(results: OpenResults, gold: str) -> str:
     """How to get AP50 from labels on a selection of the candidates."""
-    stored = source.store.manifest.golds.get(gold)
-    if gold in source.live or (stored and stored.logged):
+    stored = results.store.manifest.golds.get(gold)
+    if gold in results.live or (stored and stored.logged):
         return "Judge a random sample of this corpus, context and threshold."
     return (
         "For AP50, add --gold-complete (`complete`) if all else is false, or --gold-sample "
@@ -90,18 +95,20 @@ def more_figures(source: Source, gold: str) -> str:
     )
 
 
-def threshold_label(source: Source, selection: Selection) -> str:
-    start = source.start_above(selection.corpus, selection.context, selection.threshold)
+def threshold_label(results: OpenResults, selection: Selection) -> str:
+    start = results.start_above(
+        selection.one("corpus"), selection.one("context"), selection.threshold
+    )
     return f"f ≥ {selection.threshold}" + (f" (starts at {start})" if start else "")
 
 
-def with_table_starts(source: Source, table: Table) -> Table:
+def with_table_starts(results: OpenResults, table: Table) -> Table:
     """A table of settings says in which of them the threshold is below the start of the table."""
     axes = ["corpus", "context", "threshold"]
-    has_start = any(source.start_above(*place, 0) for place in source.entries)
+    has_start = any(results.start_above(*place, 0) for place in results.entries)
     if not (has_start and set(axes) <= set(table.frame.columns)):
         return table
-    starts = [source.start_above(*setting) for setting in table.frame.select(axes).iter_rows()]
+    starts = [results.start_above(*setting) for setting in table.frame.select(axes).iter_rows()]
     if not any(starts):
         return table
     columns = list(table.columns)

@@ -1,163 +1,110 @@
-"""The options of the commands and the API as a selection, and a selection as a command."""
+"""What a user can choose in a view. Each option is a flag, a keyword and, with a key, a selector.
 
-from collections.abc import Iterable, Sequence
-from dataclasses import fields
-from typing import Any, get_args
+Like the catalog, this imports nothing heavy, so that `--help` answers at once.
+"""
 
-import msgspec
-import numpy as np
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
 
-from colloc_tui.errors import InputError
-from colloc_tui.printing import shell_line
-from colloc_tui.several import Several, names, numbers
-from colloc_tui.views.catalog import VIEWS, relevant
-from colloc_tui.views.names import view_name
-from colloc_tui.views.selection import AXES, DEFAULT_DEPTH, LISTED, Pin, Selection
+from colloc_tui.views.axes import AXES
 
-DEFAULT_ROWS = 100
-_DERIVED = {"view", "thresholds", "measures", "all_measures", "lead", "rival", "n", "depth"}
-_DERIVED |= {"start", "rows", "pins", *LISTED.values()}
-_DIRECT = [field.name for field in fields(Selection) if field.name not in _DERIVED]
-_KINDS: dict[object, str] = {
-    str: "one name",
-    int: "a whole number",
-    float: "a number",
-    bool: "True or False",
-}
+LARGEST = 2**40
 
 
-def selection_of(
-    view: str,
-    *,
-    threshold: Several = None,
-    measure: Several = None,
-    n: Several = None,
-    start: int | None = 1,
-    pin: Iterable[Sequence[Any]] | None = (),
-    for_explorer: bool = False,
-    **options: Any,
-) -> Selection:
-    """The explorer goes on to other views, so it takes options that its first has no use for."""
-    view = view_name(view)
-    for option in set(options) - set(_DIRECT):
-        raise InputError.unknown("option", option, ["threshold", "measure", "n", "pin", *_DIRECT])
-    options = {name: _typed(name, value) for name, value in options.items() if value is not None}
-    start = 1 if start is None else _typed("start", start)
-    whole = VIEWS[view].paged and names(n) == ("all",)
-    depths = () if whole else numbers(n, "n")
-    reads = VIEWS[view].options
-    most = ("lead" in reads) + ("rival" in reads)
-    if "measures" not in reads and 0 < most < len(names(measure)):
-        raise InputError(f"The view {view} takes {('one measure', 'two measures')[most - 1]}.")
-    if len(depths) > 1 and (VIEWS[view].paged or "depth" in reads) and view != "significance":
-        raise InputError(f"The view {view} takes one n.")
-    selection = Selection(
-        view,
-        thresholds=numbers(threshold, "threshold"),
-        measures=names(measure),
-        all_measures=not names(measure),
-        n=depths,
-        depth=depths[0] if depths else DEFAULT_DEPTH,
-        start=start - 1,
-        rows=None if whole else depths[0] if depths else DEFAULT_ROWS,
-        pins=tuple(map(_pin, pin or ())),
-        **options,
-    )
-    given = [name for name, value in options.items() if value not in (None, False, "")]
-    extras: dict[str, object] = {
-        "n": depths or whole,
-        "measure": names(measure),
-        "start": start != 1,
-    }
-    extras |= {"threshold": selection.thresholds, "pin": selection.pins}
-    for option in (*given, *(name for name, value in extras.items() if value)):
-        if not for_explorer and (reason := _why_useless(option, selection)):
-            raise InputError(f"--{option.replace('_', '-')} can do nothing: {reason}.")
-    return selection
+@dataclass(frozen=True)
+class Option:
+    """The option `x_max` is the flag `--x-max`, and a view reads it as `selection["x_max"]`."""
+
+    name: str
+    help: str
+    default: Any = False
+    kind: type = bool
+    choices: Sequence[Any] = ()  # if no others are valid
+    limits: tuple[float, float] = (1, LARGEST)  # of a number
+    # It has an effect only while these other options have one of these values.
+    needs: Mapping[str, Sequence[Any]] = field(default_factory=dict)
+    has_flag: bool = True  # If not, it follows from `--measure`, `--n` or the like.
+    # In the explorer:
+    key: str = ""
+    title: str = ""
+    steps: Sequence[Any] = ()  # the values that the key goes through, if not the `choices`
+    labels: Mapping[Any, str] = field(default_factory=dict)
+    differs_from: str = ""  # an option that must have another value
+
+    @property
+    def flag(self) -> str:
+        return flag_of(self.name)
+
+    def needing(self, **needs: Sequence[Any]) -> "Option":
+        return replace(self, needs=needs)
 
 
-def _typed(name: str, value: Any) -> Any:
-    """A keyword's value as its flag would give it."""
-    if isinstance(value, np.generic):
-        value = value.item()
-    is_several = isinstance(value, Iterable) and not isinstance(value, str)
-    if name in LISTED:
-        return ",".join(map(str, value if is_several else [value])) or None
-    if name == "filter" and is_several:
-        return " ".join(map(str, value))
-    kind = next(field.type for field in fields(Selection) if field.name == name)
-    if isinstance(value, str) and kind in (str, str | None):
-        return value
-    try:
-        return msgspec.convert(value, kind, strict=False)
-    except msgspec.ValidationError:
-        wanted = _KINDS[next(iter(get_args(kind)), kind)]
-        raise InputError(f"{name} takes {wanted}, not {value!r}.") from None
+def flag_of(name: str) -> str:
+    return "--" + name.replace("_", "-")
 
 
-def _pin(setting: Sequence[Any]) -> Pin:
-    is_whole = isinstance(setting, list | tuple) and len(setting) == len(AXES)
-    if not is_whole or len(threshold := numbers(setting[3], "A pin's threshold")) != 1:
-        raise InputError(f"pin takes a list of settings, each of them ({', '.join(AXES)}).")
-    gold, corpus, context, _, measure = map(str, setting)
-    return Pin(gold, corpus, context, threshold[0], measure)
+_BY_N = ("precision", "recall", "local")
+_AUTO = {None: "auto"}
+_ENDS = (1e-9, LARGEST)
 
+# fmt: off
+# Measures. Those that are chosen are the values of the axis `measure`.
+MEASURES = Option("measure", "Choose the measures to show", (), tuple, has_flag=False)
+RANKED_BY = Option("ranked_by", "The measure that ranks the list", None, str, has_flag=False,
+                   key="r", title="ranked by")
+COMPARED_WITH = Option("compared_with", "The other measure", None, str, has_flag=False, key="w",
+                       title="with", differs_from="ranked_by")
+ALL_MEASURES = Option("all_measures", "Use all measures, or the chosen ones", has_flag=False,
+                      key="u", title="use", steps=(True, False),
+                      labels={True: "all measures", False: "chosen measures"})
+WITH_BEST = Option("with_best", "Draw the two best measures too", has_flag=False)
 
-def _why_useless(option: str, selection: Selection) -> str | None:
-    """None if the option can affect what the view shows."""
-    name, view = selection.view, VIEWS[selection.view]
-    taken = {"filter", *view.options, *(AXES if name != "inputs" else ())}
-    taken |= {"n", "start"} if view.paged else {"sort"}
-    taken |= {"n"} if "depth" in taken or name == "nodes" else set()
-    taken |= {"n", "recall", "intervals"} if name == "ranking" else set()
-    taken |= {"pin"} if "pins" in taken else set()
-    taken |= {"seed", "replicates"} if name in ("curves", "significance") else set()
-    taken |= {"seed"} if name == "correlation" else set()
-    if option not in taken:
-        return f"the view {name} does not use it"
-    needs = {
-        "window": (selection.graph == "local", "--graph local"),
-        "log_n": (selection.graph != "pr", "a --graph by n"),
-        "n": ("figure" not in taken or selection.figure == "precision", "--figure precision"),
-        "seed": (name != "curves" or selection.bootstrap, "--bootstrap"),
-        "replicates": (name != "curves" or selection.bootstrap, "--bootstrap"),
-        "intervals": (name == "curves" or bool(selection.n), "--n"),
-        "recall": (name == "curves" or bool(selection.n), "--n"),
-    }
-    is_met, needed = needs.get(option, (True, ""))
-    return None if is_met else f"it needs {needed}"
+# Rows
+FILTER = Option("filter", "Only some rows, such as 'node:tea is:true f>=5 p<.001'", "", str)
+SORT = Option("sort", "A column to sort by: rising, or falling as in --sort=-ap50", None, str)
+START = Option("start", "The first row of a list", 0, int, limits=(0, LARGEST), has_flag=False)
+ROWS = Option("rows", "The number of rows of a list", None, int, has_flag=False)
+QUICK = Option("quick", "Leave out what takes long", has_flag=False)
 
+# Figures
+SIZES = Option("n", "A column of precision for each n", (), tuple, has_flag=False)
+DEPTH = Option("depth", "The size of the n-best list", 500, int, has_flag=False, key="n",
+               title="best", steps=(50, 100, 200, 500, 1000, 2000, 5000, 10_000))
+RECALL = Option("recall", "Recall at each n too", key="R", title="recall")
+INTERVALS = Option("intervals", "95% intervals and bands for precision", key="i", title="intervals")
+BOOTSTRAP = Option("bootstrap", "AP50's intervals, and † for measures that do as well as the best",
+                   key="b", title="bootstrap")
+REPLICATES = Option("replicates", "Of the bootstrap", 1000, int, limits=(20, 100_000))
+SEED = Option("seed", "Of the bootstrap and of samples", 0, int, limits=(0, 2**64))
 
-def command_for(selection: Selection, results: Sequence[str], output: str, chart: bool) -> str:
-    """The command that writes what the explorer exports."""
-    selection, default = relevant(selection), Selection()
-    view = VIEWS[selection.view]
-    words = ["colloc-tui", "plot" if chart else "report", *results, "--view", selection.view]
-    if selection.view == "list":
-        words = ["colloc-tui", "nbest", *results]
+# Curves
+GRAPH = Option("graph", "Precision by recall or by n, recall by n, or local precision", "pr", str,
+               ("pr", *_BY_N), key="v", title="graph",
+               labels={"pr": "P/R", "precision": "precision by n", "recall": "recall by n",
+                       "local": "local precision"})
+X_MAX = Option("x_max", "Where the x axis ends", None, float, limits=_ENDS, key="z", title="zoom",
+               steps=(None, 100, 50, 25, 10, 5), labels=_AUTO, needs={"graph": ["pr"]})
+N_MAX = replace(X_MAX, needs={"graph": _BY_N},
+                steps=(None, 100, 200, 500, 1000, 2000, 5000, 10**4, 20_000, 50_000, 10**5, 10**6))
+Y_MAX = Option("y_max", "Where the y axis ends", None, float, limits=_ENDS, key="y", title="top",
+               steps=(None, 100, 75, 50, 25, 10), labels=_AUTO)
+WINDOW = Option("window", "How many neighbours local precision looks at", 200, int, key="w",
+                title="window", steps=(50, 100, 200, 500, 1000, 5000), needs={"graph": ["local"]})
+LOG_N = Option("log_n", "n on a log scale", key="L", title="log n", needs={"graph": _BY_N})
+ALL_N = Option("all_n", "Show the erratic start of the curves too", key="a", title="n<50")
+AT = Option("at", "Read the curves off at this x", None, float, limits=_ENDS)
+PINS = Option("pins", "Curves of other settings", (), tuple, has_flag=False)
+DIFFERENCES = Option("differences", "Mark the n at which two measures differ")
 
-    def add(flag: str, value: object) -> None:
-        text = ",".join(map(str, value)) if isinstance(value, tuple) else str(value)
-        words.extend([f"{flag}={text}"] if text.startswith("-") else [flag, text] if text else [])
-
-    for name in _DIRECT:
-        value, flag = getattr(selection, name), "--" + name.replace("_", "-")
-        if _why_useless(name, selection):
-            continue
-        if value is True:
-            words.append(flag)
-        elif value != getattr(default, name):
-            add(flag, value)
-    add("--threshold", selection.thresholds)
-    chosen = () if selection.all_measures else selection.measures
-    add("--measure", tuple(dict.fromkeys(filter(None, (selection.lead, selection.rival, *chosen)))))
-    if view.paged:
-        add("-n", selection.rows or "all")
-        add("--start", selection.start + 1 if selection.start else "")
-    elif not _why_useless("n", selection):
-        add("--n", selection.depth if "depth" in view.options else selection.n)
-    for pin in selection.pins:
-        words += ["--pin", *map(str, pin)]
-    # A short flag would take the = for a part of its value.
-    add("--output" if output.startswith("-") else "-o", output)
-    return shell_line(words)
+# Comparisons
+FIGURE = Option("figure", "AP50, coverage, or precision at n", "ap50", str,
+                ("ap50", "coverage", "precision"), key="f", title="figure", labels={"ap50": "AP50"})
+ALONG = Option("along", "The first axis", "context", str, tuple(AXES), key="a", title="along")
+# Its flag also names an attribute of documents, and so stands among the flags for reading.
+SPLIT = Option("split", "The second axis", None, str, (None, *AXES), has_flag=False, key="w",
+               title="with", labels={None: "none"}, differs_from="along")
+CHART = Option("chart", "Bars or lines", "bars", str, ("bars", "lines"), key="b", title="as")
+AVERAGED = Option("averaged", "Average over all settings", key="a", title="averaged")
+SHARES = Option("shares", "Chart each band's share, not its precision", key="f", title="shares")
+# fmt: on

@@ -1,102 +1,125 @@
-"""Everything that a user can choose: in the explorer, with flags, or through the API."""
+"""All that a user has chosen: in the explorer, with flags, or through the API."""
 
-from dataclasses import dataclass
-from typing import NamedTuple
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from typing import Any, cast
 
 from colloc_tui.errors import InputError
+from colloc_tui.views.axes import AXES, Setting
+from colloc_tui.views.catalog import OPTIONS, VIEWS
+from colloc_tui.views.options import ALONG, AVERAGED, SPLIT, Option
 
-AXES = ("gold", "corpus", "context", "threshold", "measure")
-LISTED = {"gold": "golds", "corpus": "corpora", "context": "contexts"}
-GRAPHS = ("pr", "precision", "recall", "local")
-FIGURES = ("ap50", "coverage", "precision")
-CHARTS = ("bars", "lines")
 FIRST_MEASURES = ("G2", "t", "X2", "MI", "MI2", "Dice")
 DEFAULT_N = (100, 500, 1000)
-DEFAULT_DEPTH = 500
-LARGEST_N = 2**40
-MOST_REPLICATES = 100_000
-
-
-class Pin(NamedTuple):
-    """A setting whose curve stays on the chart."""
-
-    gold: str
-    corpus: str
-    context: str
-    threshold: int
-    measure: str
 
 
 @dataclass(frozen=True)
 class Selection:
-    """An axis that is left open means all of its values, or its default where a view needs one."""
+    """`selection["graph"]` is the value of an option, and `selection["corpus"]` those of an axis.
+
+    An axis with no value is open. It then means all values, or its default if a view needs one.
+    """
 
     view: str = "settings"
-    gold: str | None = None
-    corpus: str | None = None
-    context: str | None = None
-    thresholds: tuple[int, ...] = ()
-    measures: tuple[str, ...] = ()
-    all_measures: bool = False  # in the table, whichever are chosen for the chart
-    lead: str | None = None  # the measure of a view that shows one
-    rival: str | None = None  # and the one that it is held against
-    # Where several are named. These limit an axis that is left open.
-    golds: tuple[str, ...] = ()
-    corpora: tuple[str, ...] = ()
-    contexts: tuple[str, ...] = ()
+    values: Mapping[str, Any] = field(default_factory=dict)  # that are not the default
 
-    n: tuple[int, ...] = ()  # a precision column for each
-    depth: int = DEFAULT_DEPTH  # the n of a view that looks at one n-best list
-    filter: str = ""
-    sort: str | None = None  # a column, falling if it starts with "-"
-    start: int = 0  # the stretch of a list that is wanted
-    rows: int | None = None
+    def __hash__(self) -> int:
+        return hash((self.view, frozenset(self.values.items())))
 
-    recall: bool = False
-    intervals: bool = False
-    bootstrap: bool = False
-    differences: bool = False
-    replicates: int = 1000
-    seed: int = 0
+    def __getitem__(self, name: str) -> Any:
+        return self.values[name] if name in self.values else _default(name)
 
-    graph: str = "pr"
-    x_max: float | None = None
-    y_max: float | None = None
-    log_n: bool = False
-    all_n: bool = False
-    window: int = 200
-    at: float | None = None  # the cursor, on the chart's x axis
-    pins: tuple[Pin, ...] = ()
+    def changed(self, view: str = "", **changes: Any) -> "Selection":
+        """An axis takes one value, a tuple of them, or None."""
+        values = dict(self.values)
+        for name, value in changes.items():
+            if name in AXES and not isinstance(value, tuple):
+                value = () if value is None else (value,)
+            values[name] = value
+            if value == _default(name):
+                del values[name]
+        return Selection(view or self.view, values)
 
-    figure: str = "ap50"
-    along: str = "context"
-    split: str | None = None
-    chart: str = "bars"
-    averaged: bool = False
-    shares: bool = False  # of the frequency bands, in place of their precision
+    def only(self, *names: str) -> "Selection":
+        return Selection(self.view, {n: value for n, value in self.values.items() if n in names})
 
-    def __post_init__(self) -> None:
-        choices = {"graph": GRAPHS, "figure": FIGURES, "chart": CHARTS, "along": AXES}
-        for option, valid in (choices | ({"split": AXES} if self.split else {})).items():
-            if getattr(self, option) not in valid:
-                raise InputError.unknown(f"value of {option}", getattr(self, option), valid)
-        if not all(0 < n <= LARGEST_N for n in (*self.n, self.depth, self.window)):
-            raise InputError("n and the window are whole numbers from 1 up, such as 100.")
-        if self.start < 0:
-            raise InputError("A list starts at row 1.")
-        if not 20 <= self.replicates <= MOST_REPLICATES or self.seed < 0:
-            raise InputError(f"Choose 20 to {MOST_REPLICATES:,} replicates, and a seed from 0 up.")
-        if not all(v is None or 0 < v <= LARGEST_N for v in (self.x_max, self.y_max, self.at)):
-            raise InputError("The ends of the axes and the cursor must be above 0.")
+    @classmethod
+    def of(cls, setting: Setting) -> "Selection":
+        return cls().changed(**setting._asdict())
 
-    def named(self, axis: str) -> tuple[str, ...]:
-        """The chosen values of an axis in `LISTED`. None are all."""
-        one = getattr(self, axis)
-        return (one,) if one else getattr(self, LISTED[axis])
+    def one(self, axis: str) -> Any:
+        """None unless exactly one value is chosen."""
+        return self[axis][0] if len(self[axis]) == 1 else None
 
-    def allows(self, axis: str, value: str) -> bool:
-        return value in (self.named(axis) or [value])
+    def allows(self, axis: str, value: object) -> bool:
+        return not self[axis] or value in self[axis]
+
+    @property
+    def setting(self) -> Setting:
+        """For a view of one setting."""
+        return Setting(
+            self.gold, self.one("corpus"), self.one("context"), self.threshold, self.measure
+        )
+
+    @property
+    def gold(self) -> str | None:
+        return cast(str | None, self.one("gold"))
 
     @property
     def threshold(self) -> int:
-        return self.thresholds[0]
+        return int(self["threshold"][0])
+
+    @property
+    def measure(self) -> str:
+        return self["ranked_by"] or ""
+
+    @property
+    def measures(self) -> tuple[str, ...]:
+        return tuple(self["measure"])
+
+    def meets(self, option: Option) -> bool:
+        """Whether the option has an effect, with the other options as they are."""
+        return all(self[name] in values for name, values in option.needs.items())
+
+    def varied_axes(self) -> list[str]:
+        """Those that a comparison runs along."""
+        view, along, split = VIEWS[self.view], self["along"], self["split"]
+        if not view.has(ALONG):
+            return []
+        needs_two = any(each.name == SPLIT.name and each.steps for each in view.options)
+        if needs_two and not split:
+            split = "corpus" if along != "corpus" else "context"
+        if split == along:
+            raise InputError(f"Split by another axis than {split}.")
+        return [along, split] if split else [along]
+
+    def fixed_axes(self) -> list[str]:
+        """Those of which the view shows one value."""
+        view = VIEWS[self.view]
+        varied: Collection[str] = self.varied_axes()
+        if view.has(AVERAGED) and self["averaged"]:
+            varied = AXES
+        return [axis for axis in view.axes if axis not in varied]
+
+    def for_its_view(self) -> "Selection":
+        """Less all that the view does not show. The explorer remembers more."""
+        view = VIEWS[self.view]
+        options = (each.name for each in view.all_options if each not in view.command_options)
+        return self.only(*self.fixed_axes(), *options)
+
+
+def _default(name: str) -> Any:
+    return () if name in AXES else OPTIONS[name].default
+
+
+def check_value(option: Option, value: Any) -> None:
+    if option.choices and value not in option.choices:
+        raise InputError.unknown(f"value of {option.name}", value, filter(None, option.choices))
+    low, high = option.limits
+    if option.kind in (int, float) and value is not None and not low <= value <= high:
+        bounds = (
+            "above 0"
+            if 0 < low < 1
+            else f"from {low:,} " + ("up" if high > 10**9 else f"to {high:,}")
+        )
+        raise InputError(f"{option.flag} takes a number {bounds}.")

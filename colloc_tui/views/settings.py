@@ -9,21 +9,22 @@ from colloc_tui.evaluation.ranking import HALF_RECALL, LEAST_FOR_STEADY, Ranking
 from colloc_tui.evaluation.significance import precision_interval
 from colloc_tui.measures.cells import Floats
 from colloc_tui.measures.registry import label_of
-from colloc_tui.views.selection import AXES, Selection
-from colloc_tui.views.shown import (
+from colloc_tui.views.axes import AXES
+from colloc_tui.views.content import (
     LOW_COVERAGE,
     LOW_COVERAGE_NOTE,
     Absent,
-    Axis,
     Chart,
     Column,
+    Scale,
     Series,
-    Shown,
     SignNote,
     Table,
+    ViewContent,
     standard,
 )
-from colloc_tui.views.source import Source
+from colloc_tui.views.results import OpenResults
+from colloc_tui.views.selection import Selection
 
 IS_LOW = (pl.col("coverage") < HALF_RECALL).alias(LOW_COVERAGE)
 JUDGED_NOTE = SignNote("In brackets: the number of judged candidates that a figure rests on.")
@@ -33,8 +34,8 @@ SELECTED_NOTE = (
 )
 
 
-def require_gold(source: Source) -> None:
-    if not source.golds:
+def require_gold(results: OpenResults) -> None:
+    if not results.golds:
         raise Absent(
             "There is no gold standard, so there are lists and no curves. Build with --gold FILE, "
             "open earlier judgements with --judgements FILE, or press J in the explorer to judge."
@@ -57,22 +58,22 @@ def ap50_column(settings: pl.DataFrame) -> Column:
 
 
 def at_n(
-    settings: pl.DataFrame, selection: Selection, rankings: Source | list[Ranking]
+    settings: pl.DataFrame, selection: Selection, rankings: OpenResults | list[Ranking]
 ) -> tuple[list[pl.Series], list[Column]]:
     """The columns for precision at each n, with recall, intervals and judged rows as needed."""
-    n = np.array(list(dict.fromkeys(selection.n)))
+    n = np.array(list(dict.fromkeys(selection["n"])))
     if not len(n):
         return [], []
     partial = is_partial(settings)
-    names = ["p@{}", *["p@{}_low", "p@{}_high"] * selection.intervals]
-    names += ["judged@{}"] * partial + ["r@{}"] * selection.recall
+    names = ["p@{}", *["p@{}_low", "p@{}_high"] * selection["intervals"]]
+    names += ["judged@{}"] * partial + ["r@{}"] * selection["recall"]
 
     def measure(ranking: Ranking) -> list[Floats]:
         return [
             ranking.precision_at(n),
-            *(precision_interval(ranking, n) if selection.intervals else ()),
+            *(precision_interval(ranking, n) if selection["intervals"] else ()),
             *([ranking.judged_at(n)] if partial else ()),
-            *([ranking.recall_at(n)] if selection.recall else ()),
+            *([ranking.recall_at(n)] if selection["recall"] else ()),
         ]
 
     values = np.full((settings.height, len(names), len(n)), np.nan)
@@ -91,19 +92,21 @@ def at_n(
             f"p@{depth}",
             f"P@{depth}",
             "percent",
-            interval=(f"p@{depth}_low", f"p@{depth}_high") if selection.intervals else None,
+            interval=(f"p@{depth}_low", f"p@{depth}_high") if selection["intervals"] else None,
             judged=f"judged@{depth}" if partial else None,
         )
         for depth in n
     ]
-    return series, columns + [Column(f"r@{d}", f"R@{d}", "percent") for d in n if selection.recall]
+    return series, columns + [
+        Column(f"r@{d}", f"R@{d}", "percent") for d in n if selection["recall"]
+    ]
 
 
-def in_study_order(source: Source, settings: pl.DataFrame, *axes: str) -> pl.DataFrame:
+def in_study_order(results: OpenResults, settings: pl.DataFrame, *axes: str) -> pl.DataFrame:
     places = [
         pl.col(axis).replace_strict(values, range(len(values)), default=None)
         for axis in axes
-        if (values := source.values(axis))
+        if (values := results.values(axis))
     ]
     return settings.sort(places, maintain_order=True)
 
@@ -117,43 +120,43 @@ def unnamed_if_missing(best: pl.DataFrame, figure: str, *axes: str) -> pl.DataFr
     return best.with_columns(pl.when(pl.col(figure).is_not_null()).then(axis) for axis in axes)
 
 
-def report(source: Source, selection: Selection) -> Shown:
-    settings = source.settings(selection)
-    shown = _rows(source, in_study_order(source, settings, *AXES), selection)
+def report(results: OpenResults, selection: Selection) -> ViewContent:
+    settings = results.settings(selection)
+    content = _rows(results, in_study_order(results, settings, *AXES), selection)
     if settings.is_empty():
-        shown = replace(shown, notes=["No such setting has candidates."])
-    return shown
+        content = replace(content, notes=["No such setting has candidates."])
+    return content
 
 
-def ranking(source: Source, selection: Selection) -> Shown:
-    require_gold(source)
-    shown = _rows(source, best_first(source.settings(selection)), selection)
-    frame = shown.table.frame
+def ranking(results: OpenResults, selection: Selection) -> ViewContent:
+    require_gold(results)
+    content = _rows(results, best_first(results.settings(selection)), selection)
+    frame = content.table.frame
     place = frame["ap50"].rank("min", descending=True).cast(pl.Int64).alias("rank")
-    columns = (*standard("rank"), *shown.table.columns)
-    return replace(shown, table=Table(frame.select(place, pl.all()), columns))
+    columns = (*standard("rank"), *content.table.columns)
+    return replace(content, table=Table(frame.select(place, pl.all()), columns))
 
 
-def _rows(source: Source, settings: pl.DataFrame, selection: Selection) -> Shown:
-    series, columns = at_n(settings, selection, source)
+def _rows(results: OpenResults, settings: pl.DataFrame, selection: Selection) -> ViewContent:
+    series, columns = at_n(settings, selection, results)
     judged = ["judged"] * is_partial(settings)
     frame = settings.select(*AXES, "candidates", "coverage", "ap50", *series, *judged, IS_LOW)
     columns = [*standard(*AXES, "candidates", "coverage"), ap50_column(settings), *columns]
     status = f"{settings.height:,} settings"
-    return Shown(Table(frame, tuple(columns)), status=status, notes=figure_notes(settings))
+    return ViewContent(Table(frame, tuple(columns)), status=status, notes=figure_notes(settings))
 
 
-def overview(source: Source, selection: Selection) -> Shown:
+def overview(results: OpenResults, selection: Selection) -> ViewContent:
     """Table 2 of the paper: the best context and measure for each corpus and gold standard."""
-    require_gold(source)
-    settings = source.settings(selection).drop_nulls("gold")
+    require_gold(results)
+    settings = results.settings(selection).drop_nulls("gold")
     if settings.is_empty():
         raise Absent(f"No candidate is left at f ≥ {selection.threshold:,}.")
     best = best_first(settings).unique(["corpus", "gold"], keep="first", maintain_order=True)
     best = unnamed_if_missing(
-        in_study_order(source, best, "corpus", "gold"), "ap50", "context", "measure"
+        in_study_order(results, best, "corpus", "gold"), "ap50", "context", "measure"
     )
-    sizes = source.store.manifest.tokens
+    sizes = results.store.manifest.tokens
     tokens = pl.Series("tokens", [sizes.get(corpus) for corpus in best["corpus"]], pl.Int64)
     names = ("gold", "context", "threshold", "measure", "candidates", "coverage")
     frame = best.select("corpus", tokens, *names, "ap50", *["judged"] * is_partial(best), IS_LOW)
@@ -162,17 +165,17 @@ def overview(source: Source, selection: Selection) -> Shown:
     series = tuple(
         Series(
             gold,
-            source.golds.index(gold),
+            results.golds.index(gold),
             np.array([corpora.index(corpus) for corpus in rows["corpus"]], np.float64),
             rows["ap50"].to_numpy(),
             captions=captions(rows, with_measure=True),
         )
         for (gold,), rows in best.group_by("gold", maintain_order=True)
     )
-    x = Axis("corpus", -0.5, len(corpora) - 0.5, categories=tuple(corpora))
-    chart = Chart("Best AP50 by corpus", "bars", x, ap50_axis(source, best), series)
+    x = Scale("corpus", -0.5, len(corpora) - 0.5, categories=tuple(corpora))
+    chart = Chart("Best AP50 by corpus", "bars", x, ap50_axis(results, best), series)
     status = "The best context and measure for each corpus"
-    return Shown(Table(frame, columns), chart, status, figure_notes(best))
+    return ViewContent(Table(frame, columns), chart, status, figure_notes(best))
 
 
 def captions(rows: pl.DataFrame, with_measure: bool, marked: bool = True) -> tuple[str, ...]:
@@ -189,14 +192,14 @@ def captions(rows: pl.DataFrame, with_measure: bool, marked: bool = True) -> tup
     )
 
 
-def ap50_axis(source: Source, settings: pl.DataFrame) -> Axis:
-    return Axis("AP50 (%)", 0, _ceiling(source.store.summary["ap50"], settings["ap50"]))
+def ap50_axis(results: OpenResults, settings: pl.DataFrame) -> Scale:
+    return Scale("AP50 (%)", 0, _ceiling(results.store.summary["ap50"], settings["ap50"]))
 
 
-def precision_ceiling(source: Source, shown: pl.Series) -> float:
+def precision_ceiling(results: OpenResults, content: pl.Series) -> float:
     """A setting with a handful of candidates reaches 100% by chance, and sets no scale for all."""
-    steady = source.store.summary.filter(pl.col("judged") >= LEAST_FOR_STEADY)
-    return _ceiling(steady["peak"], shown)
+    steady = results.store.summary.filter(pl.col("judged") >= LEAST_FOR_STEADY)
+    return _ceiling(steady["peak"], content)
 
 
 def _ceiling(*percentages: pl.Series) -> float:

@@ -69,7 +69,7 @@ async def test_skip_undo_examples_and_what_a_queue_hides():
         assert "0 judged" in user.screen
         await user.press("n", "escape")
         assert "judgements" in user.screen
-        assert user.state.source.live["judgements"].pairs.rows() == [(node, collocate, False)]
+        assert user.state.results.live["judgements"].pairs.rows() == [(node, collocate, False)]
 
 
 async def test_a_pool_supports_precision_at_the_top_and_nothing_else():
@@ -84,7 +84,7 @@ async def test_a_pool_supports_precision_at_the_top_and_nothing_else():
         assert (row["ap50"], row["coverage"], row["p@100"]) == (None, None, None)
         assert row["judged@10"] == 10
         assert row["p@10"] == 10 * tops[0].join(judged(), ["node", "collocate"])["tp_right"].sum()
-        assert user.state.shown.chart.title == "Precision by n"
+        assert user.state.content.chart.title == "Precision by n"
         assert user.table.filter(measure="DP12")["p@10"][0] is None
         await user.press("6")
         assert "Judge a random sample" in user.screen

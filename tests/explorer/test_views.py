@@ -43,18 +43,18 @@ async def test_it_starts_on_the_best_corpus_and_context_with_six_curves(study):
         best = study.report(gold="dictionary", threshold=1).sort("ap50").row(-1, named=True)
         assert f"Corpus ‹ {best['corpus']}" in user.screen
         assert f"Context ‹ {best['context']}" in user.screen
-        labels = {series.label for series in user.state.shown.chart.series}
+        labels = {series.label for series in user.state.content.chart.series}
         assert labels == {"G²", "t", "X²", "MI", "MI²", "Dice"}
 
 
 async def test_selectors_change_the_figures_but_not_the_axes(study):
     async with exploring(study.path, *NEWS) as user:
-        chart = user.state.shown.chart
+        chart = user.state.content.chart
         assert user.row("G²")[1].rstrip("*") == f"{ap50('G2'):.1f}"
         assert user.row("G²")[3] == f"{precision('G2', 100):.1f}"
         await user.press("c", "x")
         assert user.row("MI")[1].rstrip("*") == f"{ap50('MI', 3):.1f}"
-        assert (user.state.shown.chart.x, user.state.shown.chart.y) == (chart.x, chart.y)
+        assert (user.state.content.chart.x, user.state.content.chart.y) == (chart.x, chart.y)
         await user.press("X", "t")
         assert user.row("Dice")[1].rstrip("*") == f"{ap50('Dice', 2, 5):.1f}"
         await user.press("t")
@@ -104,7 +104,7 @@ async def test_measures_sizes_sorting_and_pins(study):
         assert user.row("t")[3:5] == [f"{precision('t', n):.1f}" for n in (20, 33)]
         await user.press("p", "c")
         assert user.row("G²", "news")[2].rstrip("*") == f"{ap50('G2'):.1f}"
-        assert [series.dashed for series in user.state.shown.chart.series].count(True) == 1
+        assert [series.dashed for series in user.state.content.chart.series].count(True) == 1
         await user.press("P", "space", "m", "G", "space", "escape")
         assert user.state.selection.measures == ("t", "X2", "MI", "MI2", "Dice", "DPmax")
         await user.click("P@33")
@@ -123,7 +123,7 @@ async def test_intervals_bootstrap_and_differences(study):
         assert "†" in user.row(user.table["measure"][0])[1]
         assert "†" not in user.row("MI")[1]
         await user.press("b", "d", "g", *["j"] * 5, "enter")
-        chart = user.state.shown.chart
+        chart = user.state.content.chart
         assert [series.label for series in chart.series] == ["G²", "MI"]
         assert {style for _, style in chart.ticks} == {chart.series[0].style}
 
@@ -249,7 +249,7 @@ async def test_diagnose(study):
 
 
 def test_reasons_add_up_to_the_gold_standard_throughout_the_sample(sample):
-    sizes = {name: sample.source.store.gold(name).size for name in sample.values("gold")}
+    sizes = {name: sample.opened.store.gold(name).size for name in sample.values("gold")}
     report = sample.report(n=500)
     assert report.height == 2 * 4 * 6 * 4 * 20
     # Every gold standard, table and threshold, with the measures taking turns.
@@ -283,7 +283,7 @@ async def test_the_mouse(study):
         await user.click("news")
         assert user.state.selection.corpus == "web"
         await user.click("○")
-        assert len(user.state.shown.chart.series) == 7
+        assert len(user.state.content.chart.series) == 7
         await user.click("┊")
         assert user.state.selection.at == pytest.approx(50, abs=1)
         await user.click("4 Overview")
@@ -295,7 +295,7 @@ async def test_help_has_every_key_and_measure(study):
     async with exploring(study.path, size=(160, 200)) as user:
         await user.press("question_mark")
         texts = [control.help for control in CONTROLS] + [binding.tooltip for binding in ACTIONS]
-        texts += [measure.description for measure in study.source.definitions().values()]
+        texts += [measure.description for measure in study.opened.definitions().values()]
         assert [text for text in texts if text not in user.screen] == []
 
 

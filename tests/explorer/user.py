@@ -54,7 +54,7 @@ class User:
 
     @property
     def table(self):
-        return self.state.shown.table.public()
+        return self.state.content.table.public()
 
 
 @asynccontextmanager

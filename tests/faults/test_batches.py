@@ -11,7 +11,7 @@ from colloc_tui.cli import output
 from colloc_tui.cli.output import Output
 from colloc_tui.render.export import TABLE_EXTENSIONS
 from colloc_tui.render.replacing import Destination
-from colloc_tui.views.shown import Shown, plain_table
+from colloc_tui.views.content import ViewContent, plain_table
 from tests import made_up
 
 TABLE = made_up.table(nodes=made_up.HOSTILE).with_columns(score=pl.col("f") / 7)
@@ -29,7 +29,7 @@ def test_batches_make_the_same_file_as_a_whole_table(tmp_path, capsys, extension
     whole, parts, notes = tmp_path / f"whole{extension}", tmp_path / f"parts{extension}", []
     Output(Destination(parts), format).write_batches(stream(notes), notes)
     assert "The last word." in capsys.readouterr().err + parts.read_text("latin-1")
-    Output(Destination(whole), format).write(Shown(plain_table(TABLE), notes=notes))
+    Output(Destination(whole), format).write(ViewContent(plain_table(TABLE), notes=notes))
     if format == "parquet":
         assert pl.read_parquet(parts).equals(TABLE)
     else:

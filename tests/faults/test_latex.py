@@ -12,8 +12,8 @@ from colloc_tui.measures.registry import ALL
 from colloc_tui.render.latex import latex
 from colloc_tui.render.latex_text import beyond_pdflatex, escaped
 from colloc_tui.views.catalog import VIEWS
+from colloc_tui.views.content import ViewContent, plain_table
 from colloc_tui.views.glossary import measure_table
-from colloc_tui.views.shown import Shown, plain_table
 
 WORDS = [
     *("US$−5", "$²$", "$$", "ręka", "«oui»", "„so“", "þú", "Straße", "łódź", "ţară", "ḥadīṯ"),
@@ -24,7 +24,7 @@ VECTOR_FONTS = r"\usepackage{lmodern}"
 
 
 def words_table(words):
-    return latex(Shown(plain_table(pl.DataFrame({"word": words}))))
+    return latex(ViewContent(plain_table(pl.DataFrame({"word": words}))))
 
 
 def letters(text):
@@ -91,7 +91,7 @@ def test_other_scripts_stay_as_they_are_and_name_their_engine(typeset):
 
 
 def test_the_table_of_measures_is_on_the_page(typeset, tmp_path):
-    page = letters(typeset(latex(Shown(measure_table(ALL))), VECTOR_FONTS))
+    page = letters(typeset(latex(ViewContent(measure_table(ALL))), VECTOR_FONTS))
     for text in ("2·ΣO·ln(O/E)", "α=0.00001", "√", letters("½"), "Rychl", "Baroni&Evert2007"):
         assert text in page
     overhangs = re.findall(

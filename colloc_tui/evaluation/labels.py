@@ -21,7 +21,7 @@ _LOW_BITS = 2**20 - 1
 
 
 @dataclass(frozen=True)
-class Marks:
+class Labels:
     """`rows` are positions in the table, rising. A complete gold standard marks only true ones."""
 
     rows: Ints
@@ -33,7 +33,7 @@ class Marks:
     @classmethod
     def of_judged(
         cls, rows: Ints, true: Mask, gold_size: int, design: Design, candidates: int
-    ) -> "Marks":
+    ) -> "Labels":
         if design == "complete" or len(rows) == candidates:
             return cls(rows[true], true[true], gold_size, "complete")
         return cls(rows, true, gold_size, design)
@@ -41,12 +41,12 @@ class Marks:
     def design_at(self, threshold: int) -> Design:
         return "selected" if threshold in self.unfit else self.design
 
-    def within(self, positions: Ints) -> "Marks":
+    def within(self, positions: Ints) -> "Labels":
         """The marks of the table that is left when only these rising positions are taken."""
         index, present = find_sorted(positions, self.rows)
         return replace(self, rows=index[present], true=self.true[present])
 
-    def labels(self, rows: Ints) -> pl.Series:
+    def of(self, rows: Ints) -> pl.Series:
         """True, false or null (unjudged) for each of these positions."""
         index, marked = find_sorted(self.rows, rows)
         labels = pl.Series("tp", np.append(self.true, False)[index] & marked)
@@ -61,12 +61,12 @@ def find_sorted(rising: Ints, wanted: Ints) -> tuple[Ints, Mask]:
     return index, rising.take(index, mode="clip") == wanted
 
 
-def label_marks(table: Candidates, name: str, design: Design) -> Marks:
+def labels_of_column(table: Candidates, name: str, design: Design) -> Labels:
     """`design` holds unless every row has a label."""
     labels = table.rows[LABEL + name]
     rows = np.flatnonzero(labels.is_not_null().to_numpy())
     true = labels.drop_nulls().to_numpy()
-    return Marks.of_judged(rows, true, int(true.sum()), design, len(table))
+    return Labels.of_judged(rows, true, int(true.sum()), design, len(table))
 
 
 def label_pairs(table: Candidates, name: str, keep_case: bool, undirected: bool) -> pl.DataFrame:
@@ -167,13 +167,13 @@ class Matcher:
         rows = np.concatenate(list(parallel_map(scan, range(0, len(node) + 1, 2**17))))
         return rows, node[rows].astype(np.int64) * len(self.forms) + collocate[rows]
 
-    def marks(
+    def labels(
         self,
         gold: Gold,
         thresholds: Sequence[int],
         candidates: int | None = None,
         spectrum: Counter[int] | None = None,
-    ) -> tuple[Marks, list[str]]:
+    ) -> tuple[Labels, list[str]]:
         """The marks, and what the user should know about the matching.
 
         If the table has only the rows that match, `candidates` and `spectrum` describe all rows.
@@ -190,10 +190,10 @@ class Matcher:
         if found.is_empty() and gold.pairs.height:
             notes.append("matches no candidate. Check its language, lemmas and columns.")
         rows = found["row"].to_numpy()
-        marks = Marks.of_judged(rows, true, gold.size, gold.design, candidates or len(self.table))
-        if gold.logged and marks.design == "sample" and gold.pairs.height:
+        labels = Labels.of_judged(rows, true, gold.size, gold.design, candidates or len(self.table))
+        if gold.logged and labels.design == "sample" and gold.pairs.height:
             present = found["pair"].n_unique() / gold.pairs.height
             f = self.table.frequencies()
             unfit = unfit_thresholds(spectrum or spectrum_of(f), f[rows], present, thresholds)
-            marks = replace(marks, unfit=unfit)
-        return marks, notes
+            labels = replace(labels, unfit=unfit)
+        return labels, notes

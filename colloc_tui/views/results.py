@@ -8,7 +8,7 @@ from typing import Any
 import polars as pl
 
 from colloc_tui.errors import InputError
-from colloc_tui.evaluation.marks import Marks, Matcher
+from colloc_tui.evaluation.labels import Labels, Matcher
 from colloc_tui.evaluation.ranker import rank
 from colloc_tui.evaluation.ranking import Ints, Mask, Ranking
 from colloc_tui.evaluation.scope import listed_rows
@@ -19,15 +19,16 @@ from colloc_tui.measures.measure import Measure
 from colloc_tui.store.layout import figures, summary_frame
 from colloc_tui.store.manifest import Entry, Evaluation
 from colloc_tui.store.reader import Store
-from colloc_tui.views.pool import Pool, narrowed
-from colloc_tui.views.selection import AXES, FIRST_MEASURES, LISTED, Selection
-from colloc_tui.views.shown import Absent
+from colloc_tui.views.axes import AXES
+from colloc_tui.views.candidate_set import CandidateSet, narrowed
+from colloc_tui.views.content import Absent
+from colloc_tui.views.selection import FIRST_MEASURES, Selection
 from colloc_tui.work import Outcome, checkpoint, memory, parallel_map
 
 BYTES_A_CANDIDATE = 120  # in memory, with its scores
 
 
-class Source:
+class OpenResults:
     """Never changes, so that threads can share it. `refreshed` catches up with the files."""
 
     def __init__(self, store: Store, judgements: Path | None = None) -> None:
@@ -48,27 +49,28 @@ class Source:
         self.styles = {name: index for index, name in enumerate([*FIRST_MEASURES, *others])}
         if not set(FIRST_MEASURES) & set(self.measures):
             self.styles = {name: index for index, name in enumerate(others)}
-        self._pool = lru_cache(2)(self._load_pool)
+        self._cached_candidates = lru_cache(2)(self._load_candidates)
         self._live_rankings = lru_cache(None)(self._rank_live)
 
-    def refreshed(self) -> "Source":
+    def refreshed(self) -> "OpenResults":
         if not self.store.is_current():
-            return Source(Store.open(self.store.folder, self.store.claim), self.judgements)
+            return OpenResults(Store.open(self.store.folder, self.store.claim), self.judgements)
         if _stamp(self.judgements) != self._judgements_stamp:
-            return Source(self.store, self.judgements)
+            return OpenResults(self.store, self.judgements)
         return self
+
+    def with_judgements(self, path: Path) -> "OpenResults":
+        return OpenResults(self.store, path)
+
+    def is_current(self) -> bool:
+        return self.store.is_current() and _stamp(self.judgements) == self._judgements_stamp
 
     def values(self, axis: str) -> list[Any]:
         if axis not in AXES:
             raise InputError.unknown("axis", axis, AXES)
-        lists: list[list[Any]] = [
-            self.golds,
-            self.corpora,
-            self.contexts,
-            self.thresholds,
-            self.measures,
-        ]
-        return list(lists[AXES.index(axis)])
+        lists: list[list[Any]] = [self.golds, self.corpora, self.contexts]
+        lists += [self.thresholds, self.measures]
+        return list(dict(zip(AXES, lists, strict=True))[axis])
 
     def definitions(self) -> dict[str, Measure]:
         evaluations = (entry.evaluation for entry in self.entries.values() if entry.evaluation)
@@ -144,7 +146,7 @@ class Source:
 
     def why_absent(self, selection: Selection) -> Absent:
         """The reason for a setting that has no summary row."""
-        entry, evaluation = self.table(selection.corpus, selection.context)
+        entry, evaluation = self.table(selection.one("corpus"), selection.one("context"))
         place = f"{entry.corpus}, {entry.context}"
         if selection.gold and selection.gold not in (*evaluation.golds, *self.live):
             return Absent(f"The table for {place} has no label column {selection.gold}.")
@@ -152,18 +154,23 @@ class Source:
             return Absent(f"The table for {place} cannot give {', '.join(selection.measures)}.")
         return Absent(f"No candidate is left in {place} at f ≥ {selection.threshold:,}.")
 
-    def pool(self, selection: Selection, top: int | None = None) -> Pool:
+    def candidates(self, selection: Selection, top: int | None = None) -> CandidateSet:
         """The candidates of a setting. If only its `top` rows matter, a stored head may do."""
-        entry, evaluation = self.table(selection.corpus, selection.context)
+        entry, evaluation = self.table(selection.one("corpus"), selection.one("context"))
         top = top and top * (2 if entry.table.is_symmetric else 1)
         head = top is not None and top <= evaluation.head_size and selection.gold not in self.live
-        setting = selection.gold, selection.corpus, selection.context, selection.threshold
+        setting = (
+            selection.gold,
+            selection.one("corpus"),
+            selection.one("context"),
+            selection.threshold,
+        )
         # Heads are stored for the rows that the gold standards speak for, which may not be all.
         has_head = selection.gold in evaluation.golds or not evaluation.golds
-        pool = self._pool(*setting, head and has_head)
-        if not pool.size:
-            raise self.why_absent(Selection("list", None, *setting[1:3], selection.thresholds))
-        return pool
+        candidates = self._cached_candidates(*setting, head and has_head)
+        if not candidates.size:
+            raise self.why_absent(selection.only("corpus", "context", "threshold"))
+        return candidates
 
     def gold_pairs(self, name: str) -> Gold | None:
         """None for a label column that only one table has. Its pairs are rows of that."""
@@ -171,34 +178,34 @@ class Source:
             return self.store.gold(name)
         return self.live.get(name)
 
-    def _load_pool(
+    def _load_candidates(
         self, gold: str | None, corpus: str, context: str, threshold: int, head: bool
-    ) -> Pool:
+    ) -> CandidateSet:
         entry, evaluation = self.table(corpus, context)
         record = evaluation.golds.get(gold or "")
-        marks = self.store.marks(evaluation, gold) if gold and record else None
+        labels = self.store.labels(evaluation, gold) if gold and record else None
         positions, size = None, None
         if head:
             whole, positions = self.store.head(entry.table, evaluation)
-            marks = marks and marks.within(positions)
+            labels = labels and labels.within(positions)
             rows = self.store.summary.filter(corpus=corpus, context=context, threshold=threshold)
             size = (rows.filter(gold=gold) if record else rows)["candidates"].first()
         else:
             # Only labels give the rows below the threshold a use.
-            whole = self._candidates(
+            whole = self._whole_table(
                 entry, evaluation, 0 if gold or evaluation.golds else threshold
             )
         if gold and record:
             chosen = self._scope(evaluation, gold, whole, positions) if record.own_nodes else None
         else:
             chosen = listed_rows(whole)
-        table, marks = narrowed(whole, marks, chosen)
+        table, labels = narrowed(whole, labels, chosen)
         if gold in self.live:
-            marks = self._live_marks(table)[gold]
-        return Pool(
+            labels = self._live_labels(table)[gold]
+        return CandidateSet(
             whole,
             table,
-            marks,
+            labels,
             threshold=threshold,
             keep_case=self.store.manifest.keep_case,
             undirected=bool(record and record.undirected),
@@ -207,7 +214,7 @@ class Source:
             size=size if isinstance(size, int) else None,
         )
 
-    def _candidates(self, entry: Entry, evaluation: Evaluation, least_f: int) -> Candidates:
+    def _whole_table(self, entry: Entry, evaluation: Evaluation, least_f: int) -> Candidates:
         """A build needs only a stretch of a table at a time, but a view needs all its rows."""
         rows = entry.table.rows
         if least_f:
@@ -242,17 +249,17 @@ class Source:
         name = stem(self.judgements)
         return gold.named(f"{name} (live)" if name in taken else name)
 
-    def _live_marks(self, table: Candidates) -> dict[str, Marks]:
+    def _live_labels(self, table: Candidates) -> dict[str, Labels]:
         matcher = Matcher(table, self.store.manifest.keep_case)
-        return {name: matcher.marks(gold, self.thresholds)[0] for name, gold in self.live.items()}
+        return {name: matcher.labels(gold, self.thresholds)[0] for name, gold in self.live.items()}
 
     def _rank_live(self, corpus: str, context: str) -> dict[tuple[str, int, str], Ranking]:
         entry, evaluation = self.table(corpus, context)
-        whole = self._candidates(entry, evaluation, 0)
+        whole = self._whole_table(entry, evaluation, 0)
         table, _ = narrowed(whole, None, listed_rows(whole))
         measures = [definition.measure() for definition in evaluation.measures]
         size = _all_pairs(entry, evaluation, table, head=False)
-        return rank(table, measures, self.thresholds, self._live_marks(table), size).rankings
+        return rank(table, measures, self.thresholds, self._live_labels(table), size).rankings
 
 
 def _all_pairs(entry: Entry, evaluation: Evaluation, table: Candidates, head: bool) -> int:
@@ -263,12 +270,9 @@ def _all_pairs(entry: Entry, evaluation: Evaluation, table: Candidates, head: bo
 
 
 def _narrowed(frame: pl.DataFrame, selection: Selection) -> pl.DataFrame:
-    chosen: dict[str, Any] = {
-        **{axis: selection.named(axis) for axis in LISTED},
-        "threshold": selection.thresholds,
-        "measure": () if selection.all_measures else selection.measures,
-    }
-    tests = [pl.col(axis).is_in(values) for axis, values in chosen.items() if values]
+    if selection["all_measures"]:
+        selection = selection.changed(measure=None)
+    tests = [pl.col(axis).is_in(selection[axis]) for axis in AXES if selection[axis]]
     return frame.filter(*tests) if tests else frame
 
 

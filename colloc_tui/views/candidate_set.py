@@ -7,14 +7,14 @@ from functools import cached_property
 import numpy as np
 
 from colloc_tui.evaluation.gaps import score_gaps
-from colloc_tui.evaluation.marks import Marks
+from colloc_tui.evaluation.labels import Labels
 from colloc_tui.evaluation.order import shares_in_best, window
 from colloc_tui.evaluation.ranking import Ints, Mask, place
 from colloc_tui.formats.candidates import Candidates
 from colloc_tui.measures.cells import Floats
 from colloc_tui.measures.measure import Measure, sort_keys
+from colloc_tui.views.content import Absent
 from colloc_tui.views.pairs_once import twins, without_worse_twins
-from colloc_tui.views.shown import Absent
 
 KEPT_SCORINGS = 6
 
@@ -38,7 +38,7 @@ class Scored:
         return shares_in_best(self.keys, self.ordered, n)
 
 
-class Pool:
+class CandidateSet:
     """`table` has the rows that reach the threshold, and `unfiltered` those below it too.
 
     `whole` also has the rows that the gold standard does not speak for. Made from a stored head,
@@ -49,7 +49,7 @@ class Pool:
         self,
         whole: Candidates,
         table: Candidates,
-        marks: Marks | None,
+        labels: Labels | None,
         *,
         threshold: int,
         keep_case: bool,
@@ -58,14 +58,14 @@ class Pool:
         table_size: int,
         size: int | None,
     ) -> None:
-        marks = marks and replace(marks, design=marks.design_at(threshold))
-        self.whole, self.unfiltered, self.unfiltered_marks = whole, table, marks
-        self.table, self.marks = narrowed(table, marks, table.frequencies() >= threshold)
+        labels = labels and replace(labels, design=labels.design_at(threshold))
+        self.whole, self.unfiltered, self.unfiltered_labels = whole, table, labels
+        self.table, self.labels = narrowed(table, labels, table.frequencies() >= threshold)
         self.undirected = undirected
         self.size = len(self.table) if size is None else size
         self.keep_case, self.table_size, self._measures = keep_case, table_size, measures
         # Without nodes or labels, nothing tells a pair from its reverse.
-        self.shows_pairs_once = table.is_symmetric and not marks
+        self.shows_pairs_once = table.is_symmetric and not labels
         self._scored: dict[str | None, Scored] = {}
 
     @property
@@ -105,10 +105,10 @@ class Pool:
                 "higher threshold, or build with --missing last to rank them last."
             )
 
-    def judged(self) -> Marks:
-        if not self.marks:
+    def judged(self) -> Labels:
+        if not self.labels:
             raise Absent("This table has no labels from the chosen gold standard.")
-        return self.marks
+        return self.labels
 
     def keys(self, measure: str | None) -> Floats:
         keys: Floats = sort_keys([self.measure(measure)], self.table.rows, self.table_size)[0]
@@ -130,9 +130,9 @@ class Pool:
 
 
 def narrowed(
-    table: Candidates, marks: Marks | None, chosen: Mask | None
-) -> tuple[Candidates, Marks | None]:
+    table: Candidates, labels: Labels | None, chosen: Mask | None
+) -> tuple[Candidates, Labels | None]:
     if chosen is None or chosen.all():
-        return table, marks
+        return table, labels
     rows = np.flatnonzero(chosen)
-    return table.take(rows), marks and marks.within(rows)
+    return table.take(rows), labels and labels.within(rows)

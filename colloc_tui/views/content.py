@@ -8,6 +8,7 @@ import polars as pl
 
 from colloc_tui.errors import InputError
 from colloc_tui.measures.cells import Floats
+from colloc_tui.views.links import DISPLAY
 
 Kind = Literal["text", "measure", "count", "percent", "score", "p", "rho", "label"]
 
@@ -16,13 +17,10 @@ class SignNote(str):
     """A note on a sign in the cells, which only the formats for people have."""
 
 
-# Columns that start with this help the display, and are not exported.
-PRIVATE = "\0"
-STYLE = (
-    PRIVATE + "style"
-)  # which colour and sign stand for a row in the chart; null if it is hidden
-FULL_TEXT = PRIVATE + "text"  # of a row that may not fit, for when the cursor is on it
-ANTI = PRIVATE + "anti"
+STYLE = DISPLAY + "style"  # which colour and sign stand for a row in the chart; null if hidden
+FULL_TEXT = DISPLAY + "text"  # of a row that may not fit, for when the cursor is on it
+ANTI = DISPLAY + "anti"
+PINNED = DISPLAY + "pinned"  # what sets a pinned curve apart; null for the setting on screen
 LOW_COVERAGE = "low_coverage"
 LOW_COVERAGE_NOTE = SignNote("* Coverage is below 50%, so AP50 cannot reach its full value.")
 
@@ -61,11 +59,11 @@ class Table:
         return self.frame.height if self.total is None else self.total
 
     def public(self) -> pl.DataFrame:
-        return self.frame.drop([name for name in self.frame.columns if name.startswith(PRIVATE)])
+        return self.frame.drop([name for name in self.frame.columns if name.startswith(DISPLAY)])
 
 
 @dataclass(frozen=True)
-class Axis:
+class Scale:
     """With `categories`, positions are 0, 1, 2 and so on."""
 
     label: str
@@ -87,14 +85,14 @@ class Series:
     remark: str = ""  # for a legend that has no table beside it
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Chart:
     """A `heat` chart is the view's table, drawn as coloured cells."""
 
     title: str
     kind: Literal["curves", "lines", "bars", "heat"]
-    x: Axis
-    y: Axis
+    x: Scale
+    y: Scale
     series: tuple[Series, ...] = ()
     baseline: float | None = None
     x_mark: float | None = None
@@ -104,7 +102,7 @@ class Chart:
 
 
 @dataclass(frozen=True)
-class Shown:
+class ViewContent:
     table: Table
     chart: Chart | None = None
     status: str = ""

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from colloc_tui.errors import InputError
 from colloc_tui.printing import printable
 
-Several = str | int | Iterable[str | int] | None
+OneOrMore = str | int | Iterable[str | int] | None
 
 
 def not_text(text: str) -> InputError:
@@ -30,7 +30,7 @@ def refuse_foreign_frame(data: object) -> None:
         raise InputError("Give a Polars DataFrame, not a LazyFrame. Call its collect() first.")
 
 
-def names(value: Several) -> tuple[str, ...]:
+def names(value: OneOrMore) -> tuple[str, ...]:
     parts = (
         []
         if value is None
@@ -41,7 +41,7 @@ def names(value: Several) -> tuple[str, ...]:
     return tuple(name.strip() for part in parts for name in str(part).split(",") if name.strip())
 
 
-def numbers(value: Several, option: str) -> tuple[int, ...]:
+def numbers(value: OneOrMore, option: str) -> tuple[int, ...]:
     texts = names(value)
     if not all(text.isdecimal() and len(text) < 19 for text in texts):
         raise InputError(f"{option} takes whole numbers, such as 5 or 5,50, not {','.join(texts)}.")

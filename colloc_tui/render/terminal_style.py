@@ -39,13 +39,13 @@ REVERSE = Style(reverse=True)
 
 
 @dataclass(frozen=True)
-class Look:
+class TerminalStyle:
     ascii: bool = False
     colours: int = 256
     encoding: str = "utf-8"
 
     @classmethod
-    def of(cls, console: Console, ascii: bool) -> "Look":
+    def of(cls, console: Console, ascii: bool) -> "TerminalStyle":
         system = None if console.no_color else console.color_system
         colours = {None: 0, "standard": 16, "windows": 16}.get(system, 256)
         return cls(ascii or not console.encoding.startswith("utf"), colours, console.encoding)

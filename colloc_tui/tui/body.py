@@ -1,0 +1,159 @@
+"""The middle of the screen: the chart, the table, and beside a list the current row's detail."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+from rich.segment import Segment
+from textual import events
+from textual.app import ComposeResult
+from textual.message import Message
+from textual.reactive import reactive, var
+from textual.strip import Strip
+from textual.widget import Widget
+
+from colloc_tui.errors import InputError
+from colloc_tui.render.line_chart import MARGIN
+from colloc_tui.render.terminal_style import BOLD, DIM, TerminalStyle
+from colloc_tui.render.text_chart import text_chart
+from colloc_tui.render.text_table import Line
+from colloc_tui.tui.detail import DetailPane
+from colloc_tui.tui.lines import StateView, paragraph, strip_of
+from colloc_tui.tui.state import State
+from colloc_tui.views.content import Chart
+
+NARROWEST_CHART, NARROWEST_DETAIL = 56, 52
+LOWEST_CHART = 7
+LEGEND_ROWS = 6
+_BARS = 8  # about the lines that the rest of the screen takes
+
+
+@lru_cache(100)
+def chart_strips(chart: Chart, terminal: TerminalStyle, width: int, height: int) -> list[Strip]:
+    return [strip_of(line, width) for line in text_chart(chart, terminal, width, height)]
+
+
+class ChartView(Widget):
+    ALLOW_SELECT = False
+    chart: reactive[Chart | None] = reactive(None)
+
+    @dataclass
+    class Pointed(Message):
+        share: float  # of the x axis
+
+    def __init__(self, terminal: TerminalStyle) -> None:
+        super().__init__()
+        self._terminal = terminal
+
+    def render_line(self, y: int) -> Strip:
+        strips = chart_strips(self.chart, self._terminal, *self.size) if self.chart else []
+        return strips[y] if y < len(strips) else strip_of([], self.size.width)
+
+    def on_click(self, event: events.Click) -> None:
+        share = (event.x - MARGIN + 0.5) / max(self.size.width - MARGIN - 1, 1)
+        if 0 < share < 1:
+            self.post_message(self.Pointed(share))
+
+
+class TableView(StateView, can_focus=True):
+    """The rows around the cursor, of a table of any length. Or else why there is no table."""
+
+    @dataclass
+    class Pointed(Message):
+        row: int  # −1 for the header
+        column: int
+        is_double: bool
+
+    @dataclass
+    class Scrolled(Message):
+        rows: int = 0
+        columns: int = 0
+
+    def draw(self, width: int) -> list[Line]:
+        state, height = self.state, self.size.height
+        if state.content and state.cursor.table:
+            sort = state.selection["sort"]
+            lines = state.cursor.lines(state.terminal, sort, width, height, self.has_focus)
+            if state.working and not state.is_up_to_date:
+                return [[Segment("".join(part.text for part in line), DIM)] for line in lines]
+            return lines
+        if isinstance(state.outcome, InputError) and state.answered == state.request:
+            above: list[Line] = [[] for _ in range(height // 3)]
+            return above + paragraph(state.terminal, str(state.outcome), width, BOLD)
+        return []
+
+    def watch_has_focus(self, has_focus: bool) -> None:
+        super().watch_has_focus(has_focus)
+        self.redraw()
+
+    def on_click(self, event: events.Click) -> None:
+        cursor = self.state.cursor
+        if not event.y and cursor.is_cropped and event.x >= self.size.width - 2:
+            goes_on = event.x == self.size.width - 1
+            self.post_message(self.Scrolled(columns=1 if goes_on else -1))
+        elif self.state.content and event.y <= len(cursor.rows_in_sight()):
+            row = cursor.top + event.y - 1 if event.y else -1
+            self.post_message(self.Pointed(row, cursor.column_at(event.x), event.chain == 2))
+
+    def on_mouse_scroll_down(self) -> None:
+        self.post_message(self.Scrolled(rows=3))
+
+    def on_mouse_scroll_up(self) -> None:
+        self.post_message(self.Scrolled(rows=-3))
+
+
+class Body(Widget):
+    """Puts the chart beside the table where both fit, and otherwise above it."""
+
+    state: var[State] = var[State](None, init=False)  # type: ignore[arg-type]
+
+    def __init__(self, state: State) -> None:
+        super().__init__()
+        self.set_reactive(Body.state, state)
+        self.chart_view, self.table_view = ChartView(state.terminal), TableView(state)
+        self.detail = DetailPane(state)
+        self.table_view.id = "table"
+
+    def compose(self) -> ComposeResult:
+        self._fit()
+        yield self.chart_view
+        yield self.table_view.data_bind(Body.state)
+        yield self.detail.data_bind(Body.state)
+
+    def watch_state(self) -> None:
+        self._fit()
+
+    def _fit(self) -> None:
+        state, content = self.state, self.state.content
+        width, height = self.app.size.width, self.app.size.height - _BARS
+        chart = content.chart if content and height >= LOWEST_CHART + 3 else None
+        chart = chart if chart and chart.kind != "heat" else None
+        has_detail = bool(content and state.view.is_list and state.view.enter)
+        table_width: int | str = "1fr"
+        table_height: int | str = "1fr"
+        chart_height: int | str = "1fr"
+        is_beside = False
+        if state.cursor.table and (chart or has_detail):
+            needed = state.cursor.lay_out(state.terminal, state.selection["sort"]).starts[-1] + 1
+            is_beside = width - needed >= (NARROWEST_CHART if chart else NARROWEST_DETAIL)
+            if is_beside:
+                table_width = needed
+            elif chart:
+                legend = len(chart.series) if chart.kind == "curves" else 0
+                rows = max(LEGEND_ROWS, legend, height // 3)
+                rows = min(rows, state.cursor.table.height, height - LOWEST_CHART) + 1
+                if chart.kind == "bars":
+                    chart_height = len(
+                        chart_strips(chart, state.terminal, width, height - rows + 1)
+                    )
+                else:
+                    table_height = rows
+        self.chart_view.chart = chart
+        self.set_class(is_beside, "beside")
+        for widget, is_shown in (
+            (self.chart_view, bool(chart)),
+            (self.detail, has_detail and is_beside),
+        ):
+            if widget.display != is_shown:
+                widget.display = is_shown
+        self.chart_view.styles.height = chart_height
+        self.table_view.styles.width, self.table_view.styles.height = table_width, table_height

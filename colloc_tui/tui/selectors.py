@@ -1,0 +1,149 @@
+"""The selectors above a view: its axes, and then its options."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+from rich.cells import cell_len, set_cell_size
+from rich.segment import Segment
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.message import Message
+from textual.reactive import var
+from textual.widget import Widget
+
+from colloc_tui.render.terminal_style import BOLD, DIM, PLAIN, REVERSE
+from colloc_tui.render.text_table import Line
+from colloc_tui.tui.bars import shortened
+from colloc_tui.tui.controls import Control
+from colloc_tui.tui.lines import LineView, clickable
+from colloc_tui.tui.state import State
+from colloc_tui.views.axes import AXES
+from colloc_tui.views.notes import threshold_label
+
+WIDEST_VALUE = 28
+_GAP = 2
+
+
+class Selector(LineView, can_focus=True):
+    """Arrows and its own key step it. Enter or a click opens the list of its values."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("right,down,l,j,space", "step(1)"),
+        Binding("left,up,h,k", "step(-1)"),
+        Binding("enter", "open"),
+        Binding("escape", "app.focus('table')"),
+    ]
+
+    @dataclass
+    class Changed(Message):
+        name: str
+        value: Any
+
+    @dataclass
+    class Opened(Message):
+        chosen: Control
+
+    def __init__(self, shows: Control) -> None:
+        super().__init__(id=shows.name)
+        self.shows = shows
+        self.line: Line = []
+
+    def draw(self, width: int) -> list[Line]:
+        return [list(Segment.apply_style(self.line, REVERSE if self.has_focus else None))]
+
+    def watch_has_focus(self, has_focus: bool) -> None:
+        super().watch_has_focus(has_focus)
+        self.redraw()
+
+    def action_step(self, step: int) -> None:
+        self.post_message(self.Changed(self.shows.name, self.shows.stepped(step)))
+
+    def action_open(self) -> None:
+        if self.shows.is_switch:
+            self.action_step(1)
+        else:
+            self.post_message(self.Opened(self.shows))
+
+
+class SelectorBar(Widget):
+    """Lets the selectors flow into lines. A switch that is off is left out where room is short."""
+
+    state: var[State] = var[State](None, init=False)  # type: ignore[arg-type]
+
+    def __init__(self, state: State) -> None:
+        super().__init__()
+        self.set_reactive(SelectorBar.state, state)
+        self._selectors: dict[str, Selector] = {}
+
+    def compose(self) -> ComposeResult:
+        yield from self._arrange_selectors()
+
+    def watch_state(self) -> None:
+        if self.is_mounted and (new := self._arrange_selectors()):
+            self.mount_all(new)
+
+    def _arrange_selectors(self) -> list[Selector]:
+        """Returns those that are needed for the first time."""
+        width = self.app.size.width
+        controls = [control for control in self.state.controls if control.name != "view"]
+        axes = [control for control in controls if control.name in AXES]
+        # Padded to the longest value, a selector holds still while the user steps through it.
+        lines = {control.name: self._line(control, is_padded=True) for control in controls}
+        if _length(lines[control.name] for control in axes) > width:
+            lines = {control.name: self._line(control, is_padded=False) for control in controls}
+        is_one_row = _length(lines.values()) <= width
+        x, y, new, shown = 1, 0, [], set()
+        for number, control in enumerate(controls):
+            size = Segment.get_line_length(lines[control.name])
+            starts_options = number == len(axes) and not is_one_row and not y
+            if x > 1 and (x + size > width or starts_options):
+                if control.is_switch and not (control.value or starts_options):
+                    continue
+                x, y = 1, y + 1
+            if control.name not in self._selectors:
+                self._selectors[control.name] = Selector(control)
+                new.append(self._selectors[control.name])
+            selector = self._selectors[control.name]
+            selector.styles.offset, selector.styles.width = (x, y), size
+            selector.shows = control
+            if selector.line != lines[control.name]:
+                selector.line = lines[control.name]
+                selector.redraw()
+            shown.add(control.name)
+            x += size + _GAP
+        for name, selector in self._selectors.items():
+            if selector.has_focus and name not in shown:
+                self.screen.query_one("#table").focus()
+            if selector.display != (name in shown):
+                selector.display = name in shown
+        self.styles.height = y + 1 if controls else 0
+        return new
+
+    def _line(self, control: Control, is_padded: bool) -> Line:
+        text = self.state.terminal.text
+        line = [Segment(f"{control.key} ", clickable(BOLD, "step(1)"))]
+        if control.is_switch:
+            title, style = (f"{control.title} ✓", BOLD) if control.value else (control.title, DIM)
+            return [*line, Segment(text(title), clickable(style, "open"))]
+
+        def written(label: str) -> str:
+            return text(shortened(text(label), WIDEST_VALUE))
+
+        value = written(control.label(control.value))
+        if control.name == "threshold":
+            value = written(threshold_label(self.state.results, self.state.selection))
+        if is_padded and control.name in AXES:
+            widths = [cell_len(written(control.label(each))) for each in control.values]
+            value = set_cell_size(value, max(cell_len(value), *widths))
+        return [
+            *line,
+            Segment(f"{control.title} ", clickable(PLAIN if control.name in AXES else DIM, "open")),
+            Segment(text("‹"), clickable(DIM, "step(-1)")),
+            Segment(value, clickable(BOLD, "open")),
+            Segment(text("›"), clickable(DIM, "step(1)")),
+        ]
+
+
+def _length(lines: Iterable[Line]) -> int:
+    return sum(Segment.get_line_length(line) + _GAP for line in lines) - _GAP + 1

@@ -1,0 +1,75 @@
+"""Each node's own list, evaluated alone."""
+
+import numpy as np
+import polars as pl
+
+from colloc_tui.evaluation.ranking import HALF_RECALL, Ranking
+from colloc_tui.views.content import (
+    LOW_COVERAGE_NOTE,
+    Absent,
+    Column,
+    Table,
+    ViewContent,
+    standard,
+)
+from colloc_tui.views.gold_rows import nodes_of, true_pairs
+from colloc_tui.views.results import OpenResults
+from colloc_tui.views.selection import Selection
+from colloc_tui.views.settings import IS_LOW, require_gold
+
+NODE_DEPTH = 10
+
+
+def by_node(results: OpenResults, selection: Selection) -> ViewContent:
+    """Each node's own list, evaluated alone. The first row, with no node, is their average."""
+    require_gold(results)
+    candidates = results.candidates(selection)
+    candidates.require_scores(selection.measure)
+    nodes, labels = (
+        nodes_of(candidates, true_pairs(results, selection, candidates)),
+        candidates.judged(),
+    )
+    keys, depth = (
+        candidates.keys(selection.measure),
+        selection["n"][0] if selection["n"] else NODE_DEPTH,
+    )
+    # A narrow type makes the stable sort a radix sort.
+    narrow = nodes.of_row.astype(np.min_scalar_type(len(nodes.words)))
+    sizes, marked_nodes = np.bincount(narrow, minlength=len(nodes.words)), narrow[labels.rows]
+    own_keys = np.split(keys[np.argsort(narrow, kind="stable")], np.cumsum(sizes))
+    marked_sizes = np.bincount(marked_nodes, minlength=len(nodes.words))
+    own_marks = np.split(np.argsort(marked_nodes), np.cumsum(marked_sizes))
+    rows = []
+    for node in np.flatnonzero(nodes.gold_sizes):
+        own, size = own_marks[node], int(nodes.gold_sizes[node])
+        ordered, marked = np.sort(own_keys[node]), keys[labels.rows[own]]
+        r = Ranking.of_keys(ordered, marked, labels.true[own], size, labels.design)
+        # A list that is shorter than n has that many fewer chances, and not a higher precision.
+        length = min(depth, r.candidates)
+        precision = float(r.precision_at(length)) * length / depth if length else 0.0
+        figures = r.coverage, r.ap50, precision
+        rows.append((nodes.words[int(node)], r.candidates, r.judged_total, size, r.found, *figures))
+    if not rows:
+        raise Absent("The gold standard has no true pair.")
+    averaged = ["coverage", "ap50", f"p@{depth}"]
+    names = ["node", "candidates", "judged", "true_pairs", "found", *averaged]
+    frame = pl.DataFrame(rows, names, orient="row").fill_nan(None)
+    frame = frame.sort("ap50", descending=True, maintain_order=True)
+    average = frame.select(pl.col(averaged).mean())
+    frame = pl.concat([frame.clear(), average, frame], how="diagonal").with_columns(IS_LOW)
+    partial = labels.design != "complete"
+    columns = (
+        Column("node", "Node", missing="(macro average)"),
+        *standard("candidates", *["judged"] * partial),
+        Column("true_pairs", "True pairs", "count"),
+        Column("found", "Found", "count"),
+        *standard("coverage", "ap50"),
+        Column(averaged[-1], f"P@{depth}", "percent"),
+    )
+    status = f"{len(rows):,} nodes · macro average of AP50 {average['ap50'][0]:.1f}"
+    notes: list[str] = [LOW_COVERAGE_NOTE] if (frame["coverage"] < HALF_RECALL).any() else []
+    if short := frame[averaged[-1]][1:].null_count():
+        notes.append(f"The average of P@{depth} leaves out {short:,} nodes with none judged.")
+    return ViewContent(
+        Table(frame if partial else frame.drop("judged"), columns), None, status, notes
+    )

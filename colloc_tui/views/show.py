@@ -1,0 +1,66 @@
+"""The one way to get a view, for the explorer, the commands and the API alike."""
+
+from dataclasses import replace
+from pkgutil import resolve_name
+
+from colloc_tui.errors import InputError
+from colloc_tui.store.data import DamagedResults
+from colloc_tui.views.catalog import VIEWS
+from colloc_tui.views.content import Table, ViewContent
+from colloc_tui.views.defaults import complete, resolve
+from colloc_tui.views.filters import filter_frame
+from colloc_tui.views.notes import notes_for, threshold_label, with_table_starts
+from colloc_tui.views.options import MEASURES, RANKED_BY
+from colloc_tui.views.results import OpenResults
+from colloc_tui.views.selection import Selection
+
+
+def show(results: OpenResults, selection: Selection) -> tuple[OpenResults, Selection, ViewContent]:
+    """The view of the files as they are now, with their source and the selection as understood."""
+    results = results.refreshed()
+    try:
+        return results, *_show(results, selection)
+    except DamagedResults:
+        # A build may have replaced the files while they were being read.
+        if results.store.is_current():
+            raise
+        return show(results, selection)
+
+
+def _show(results: OpenResults, selection: Selection) -> tuple[Selection, ViewContent]:
+    view, axes = VIEWS[selection.view], selection.fixed_axes()
+    selection = resolve(results, selection)
+    for axis in axes:
+        if len(selection[axis]) > 1:
+            raise InputError(f"The view {view.name} shows one {axis} at a time.")
+    has_measures = view.has(MEASURES) or view.has(RANKED_BY)
+    selection = complete(results, selection, [*axes, "measure"] if has_measures else axes)
+    make = resolve_name(f"colloc_tui.views.{view.function}")
+    content: ViewContent = make(results, selection)
+    table = with_table_starts(results, content.table)
+    content = replace(content, table=table, setting=_setting(results, selection))
+    if view.is_about_settings:
+        content = replace(content, notes=notes_for(results, selection, content.notes))
+    return selection, content if view.is_list else _arranged(content, selection)
+
+
+def _setting(results: OpenResults, selection: Selection) -> str:
+    labels = (
+        threshold_label(results, selection) if axis == "threshold" else selection.one(axis)
+        for axis in selection.fixed_axes()
+    )
+    return " · ".join(filter(None, labels))
+
+
+def _arranged(content: ViewContent, selection: Selection) -> ViewContent:
+    frame, status = content.table.frame, content.status
+    if selection["filter"].strip():
+        frame = filter_frame(frame, selection["filter"])
+        status = f"{frame.height:,} of {content.table.height:,} rows match · {status}"
+    if selection["sort"]:
+        name = selection["sort"].removeprefix("-")
+        if name not in frame.columns:
+            raise InputError.unknown("column", name, content.table.public().columns)
+        falling = selection["sort"].startswith("-")
+        frame = frame.sort(frame[name], descending=falling, nulls_last=True, maintain_order=True)
+    return replace(content, table=Table(frame, content.table.columns), status=status)
