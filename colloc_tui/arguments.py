@@ -17,7 +17,7 @@ def not_text(text: str) -> InputError:
 
 
 def refuse_foreign_frame(data: object) -> None:
-    """That of another library would pass for the list of its column names."""
+    """Iterating a pandas or Arrow frame gives its columns, which would pass for a list of words."""
     kind = type(data)
     library = kind.__module__.partition(".")[0]
     remedies = {"pandas": "polars.from_pandas(frame)", "pyarrow": "polars.from_arrow(table)"}
@@ -31,13 +31,9 @@ def refuse_foreign_frame(data: object) -> None:
 
 
 def names(value: OneOrMore) -> tuple[str, ...]:
-    parts = (
-        []
-        if value is None
-        else value
-        if isinstance(value, Iterable) and not isinstance(value, str)
-        else [value]
-    )
+    if value is None:
+        return ()
+    parts = value if isinstance(value, Iterable) and not isinstance(value, str) else [value]
     return tuple(name.strip() for part in parts for name in str(part).split(",") if name.strip())
 
 

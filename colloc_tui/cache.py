@@ -171,8 +171,7 @@ class Cache:
                 note = msgspec.json.decode(path.read_bytes(), type=Note)
             except (OSError, UnicodeError, msgspec.DecodeError):
                 # The results of release 0.1.0 have no note.
-                marks = (self.root / key).glob("*")
-                found = [each for each in marks if each.name.startswith("colloc-")]
+                found = list((self.root / key).glob("colloc-*"))
                 if not found:
                     continue
                 note, path = Note(RESULTS, "(no name)"), found[0]

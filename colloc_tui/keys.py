@@ -4,6 +4,7 @@ import hashlib
 from typing import Any
 
 import msgspec
+import polars as pl
 
 from colloc_tui.errors import InputError
 from colloc_tui.version import VERSION
@@ -19,6 +20,12 @@ def digest_of(*inputs: Any) -> str:
     except UnicodeEncodeError as error:
         raise not_utf8(error) from None
     return hashlib.blake2b(encoded, digest_size=12).hexdigest()
+
+
+def fingerprint(frame: pl.DataFrame) -> object:
+    """Stands for a data frame's content among the inputs of a key."""
+    digest = hashlib.sha256(frame.write_csv(quote_style="non_numeric").encode())
+    return str(frame.schema), digest.hexdigest()
 
 
 def key_of(*inputs: Any) -> str:

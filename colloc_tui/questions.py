@@ -18,8 +18,8 @@ from colloc_tui.printing import shell_line
 Keys = Mapping[str, Any]
 
 _FLAG_PREFIX = {"gold": "--gold-", "column": "--gold-", "list": "--list-"}
-_FLAG_FOR_FALSE = {"complete": "partial", "undirected": "directed", "fill": "no-fill"}
-_FLAG_FOR_FALSE |= {"tokenize": "no-tokenize", "tagged": "untagged"}
+FLAG_FOR_FALSE = {"complete": "partial", "undirected": "directed", "fill": "no-fill"}
+FLAG_FOR_FALSE |= {"tokenize": "no-tokenize", "tagged": "untagged"}
 
 
 class Blank(str):
@@ -99,7 +99,7 @@ def as_flags(keys: Keys, prefix: str) -> list[str]:
         is_role = key == "columns" and isinstance(value, Mapping)
         flag = prefix + ("column" if is_role else "corpus-format" if key == "format" else key)
         if isinstance(value, bool):
-            words.append(flag if value else prefix + _FLAG_FOR_FALSE[key])
+            words.append(flag if value else prefix + FLAG_FOR_FALSE[key])
         elif isinstance(value, Mapping):
             for role, names in value.items():
                 words += [word for name in _listed(names) for word in (flag, f"{role}={name}")]

@@ -6,58 +6,55 @@ They are apart from the readers, so that opening a results folder imports none o
 from collections.abc import Mapping
 from typing import Any
 
-from colloc_tui.questions import as_flags
+from colloc_tui.counting.options import CountingOptions
+from colloc_tui.formats.options import FileOptions, GoldOptions, Options, TableOptions
+from colloc_tui.questions import FLAG_FOR_FALSE
 
-_GOLD_KEYS = (
-    *("columns", "sheet", "header", "true", "where", "split", "complete", "sample", "scope"),
-    *("undirected", "reversed", "attested", "fill", "repeats"),
-)
-GOLD = {f"gold_{key}": key for key in _GOLD_KEYS}
-LIST = {"list_column": "columns", "list_header": "header", "list_sheet": "sheet"}
-# These may also be given for all the tables of a study file.
-SCORES = {key: key for key in ("ascending", "descending", "missing")}
-TABLE = {key: key for key in ("node", "f1", "N", "sheet", "header", "decimal")}
-TABLE |= {"headers": "columns", **SCORES}
+
+def _keywords(options: type[Options], prefix: str = "", **renamed: str) -> dict[str, str]:
+    """`encoding` and `language` are left out: one keyword sets each of them for all files."""
+    keys = [key for key in options.__struct_fields__ if key not in ("encoding", "language")]
+    return {renamed.get(key, prefix + key): key for key in keys}
+
+
+GOLD = _keywords(GoldOptions, "gold_")
+LIST = _keywords(FileOptions, "list_", columns="list_column")
+TABLE = _keywords(TableOptions, columns="headers")
+COUNTING = _keywords(CountingOptions)
 CORPUS = {key: key for key in ("columns", "tokenize", "tagged", "lexical_tags")}
 CORPUS |= {"corpus_format": "format"}
-# And these for all its corpora.
-COUNTING = {key: key for key in ("unit", "parser", "classes", "where", "split", "sizes", "details")}
+# These keys of a table may also be given for all the tables of a study file.
+SCORES = {key: key for key in ("ascending", "descending", "missing")}
 WORDS = ("nodes", "collocates", "stop_words", "language", "keep_case", "all_words")
 OPTIONS = ("encoding", *WORDS, *CORPUS, *COUNTING, *TABLE, *GOLD, *LIST)
 
-# For these, False is an answer, and only None leaves the question open.
-_THREE_WAY = ("gold_complete", "gold_undirected", "gold_fill", "tokenize", "tagged")
+_REPEATED = ("headers", "gold_columns", "gold_where", "list_column", "classes", "where")
+_FLAGS = {"headers": "column", "gold_columns": "gold-column"}
 
 
 def is_given(option: str, value: Any) -> bool:
     if value is False:
-        return option in _THREE_WAY
+        # False is an answer only where a flag says so, as --gold-partial does.
+        return option.removeprefix("gold_") in FLAG_FOR_FALSE
     is_empty = isinstance(value, tuple | dict) and not value
     return value is not None and not (is_empty and option not in WORDS)
+
+
+def flag_of(option: str, value: Any) -> str:
+    if value is False:
+        return ("--gold-" if option in GOLD else "--") + FLAG_FOR_FALSE[GOLD.get(option, option)]
+    return "--" + _FLAGS.get(option, option.replace("_", "-"))
 
 
 def flags_of(options: Mapping[str, Any]) -> list[str]:
     """The words of a command line that give these options."""
     words = []
     for option, value in options.items():
-        flag = "--" + option.replace("_", "-")
-        if option in ("headers", "gold_columns", "gold_where", "list_column", "classes", "where"):
-            flag = {"headers": "--column", "gold_columns": "--gold-column"}.get(option, flag)
-            words += [f"{flag}={each}" for each in (value if isinstance(value, tuple) else [value])]
-        elif isinstance(value, bool):
-            words += (
-                [flag]
-                if value
-                else as_flags(
-                    {GOLD.get(option, option): False}, "--gold-" if option in GOLD else "--"
-                )
-            )
+        flag, values = flag_of(option, value), value if isinstance(value, tuple) else [value]
+        if isinstance(value, bool):
+            words.append(flag)
+        elif option in _REPEATED:
+            words += [f"{flag}={each}" for each in values]
         else:
-            words.append(
-                f"{flag}={','.join(map(str, value)) if isinstance(value, tuple) else value}"
-            )
+            words.append(f"{flag}={','.join(map(str, values))}")
     return words
-
-
-def flag_of(option: str, value: Any) -> str:
-    return flags_of({option: value if isinstance(value, bool) else ""})[0].removesuffix("=")

@@ -17,7 +17,8 @@ _UNUSUAL = r'[^!"$-~\xc0-\u012f\u0131-\u024f\u0400-\u045f]'
 def fold(words: pl.Series, keep_case: bool, language: str | None = None) -> pl.Series:
     """The form in which words are counted and compared: trimmed, NFC, and lower-case."""
     # The rules are slow, and most words need only lower case, or nothing.
-    unusual = words.str.contains(_UNUSUAL + "|I" * (language in _DOTLESS_LANGUAGES)).arg_true()
+    pattern = f"{_UNUSUAL}|I" if language in _DOTLESS_LANGUAGES else _UNUSUAL
+    unusual = words.str.contains(pattern).arg_true()
     folded = words.clone() if keep_case else words.str.to_lowercase()
     if unusual.is_empty():
         return folded

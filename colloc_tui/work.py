@@ -14,7 +14,7 @@ import polars as pl
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
 
-# Hears how far long work has come, and may raise to stop it.
+# Called at each `checkpoint` with the fraction that is done. It may raise to stop the work.
 watcher: ContextVar[Callable[[float | None], None] | None] = ContextVar("watcher", default=None)
 _sharers = ContextVar("sharers", default=1)
 
@@ -43,7 +43,7 @@ def memory() -> int:
 
 @contextmanager
 def sharing_cores(sharers: int) -> Iterator[None]:
-    """For one of several threads. More threads than cores would only queue for the GIL."""
+    """Divides `cores()` among several threads that each start threads of their own."""
     token = _sharers.set(sharers)
     try:
         yield

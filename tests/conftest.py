@@ -67,7 +67,7 @@ def run(tmp_path):
 
 @pytest.fixture
 def little_memory(monkeypatch):
-    """Call it, and a small corpus goes the way of a huge one: by ranges, parts and stretches."""
+    """Call it, and a small corpus goes the way of a huge one: by ranges, parts and batches."""
 
     def limit(size=300, first_pass=True):
         limits = {
@@ -75,7 +75,7 @@ def little_memory(monkeypatch):
             "counting.counts.MOST_WORK_AT_ONCE": size,
             "counting.tables.MOST_ROWS_IN_A_PART": size // 5,
             "study.counted.MOST_ROWS_IN_ONE_FILE": 0,
-            "store.data.MOST_ROWS_IN_A_STRETCH": size // 3,
+            "store.data.MOST_ROWS_IN_A_BATCH": size // 3,
             "study.labelling.MOST_ROWS_COMPARED": size,
         }
         if first_pass:

@@ -255,7 +255,7 @@ def test_damaged_tokens_are_read_again_and_no_others(text, work):
     assert_frame_equal(colloc_tui.count(text), expected)
 
 
-def test_a_changed_number_in_the_manifest_or_a_receipt_never_shows(tmp_path):
+def test_a_changed_number_in_the_manifest_or_a_step_record_never_shows(tmp_path):
     table, folder = made_up.table(), tmp_path / "results"
     expected = contents(colloc_tui.build(table, folder, gold=GOLD, gold_scope="nodes"))
     size, changed = str(GOLD.height), 0

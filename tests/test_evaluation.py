@@ -52,7 +52,7 @@ def test_precision_beyond_the_list_is_missing():
 def either_path(request, monkeypatch):
     """Large tables are sifted, split into chunks and blocks, and get stored heads."""
     if request.param == "as large tables":
-        sizes = {"LEAST_ROWS_TO_SIFT": 0, "ROWS_PER_MARK_TO_SIFT": 0, "BLOCK": 40}
+        sizes = {"LEAST_ROWS_TO_SIFT": 0, "ROWS_PER_LABEL_TO_SIFT": 0, "BLOCK": 40}
         for name, value in (sizes | {"SMALLEST_CHUNK": 90, "LARGEST_CHUNK": 90}).items():
             monkeypatch.setattr(ranker, name, value)
         monkeypatch.setattr(table_task, "LEAST_ROWS_FOR_HEAD", 0)
@@ -104,16 +104,16 @@ def test_the_sieve_places_keys_as_sorting_does():
     random = np.random.default_rng(0)
     keys = random.normal(size=50_000) * 2.0 ** random.integers(-45, 45, 50_000)
     keys = np.concatenate([keys, np.nextafter(keys[:200], 0), np.array(ODD_SCORES * 9, float)])
-    marked = np.sort(np.concatenate([keys[:300], keys[-11:]]))
-    sieve = Sieve(marked, keys[-1000:])
+    labelled = np.sort(np.concatenate([keys[:300], keys[-11:]]))
+    sieve = Sieve(labelled, keys[-1000:])
     counts = sieve.empty_counts()
     unplaced = keys[sieve.sift(keys, None, counts)]
-    above, tied = place(np.sort(unplaced), marked)
+    above, tied = place(np.sort(unplaced), labelled)
     assert len(unplaced) < len(keys) / 4
     np.testing.assert_array_equal(
-        above + sieve.above(counts), np.searchsorted(np.sort(keys), marked)
+        above + sieve.above(counts), np.searchsorted(np.sort(keys), labelled)
     )
-    np.testing.assert_array_equal(tied, place(np.sort(keys), marked)[1])
+    np.testing.assert_array_equal(tied, place(np.sort(keys), labelled)[1])
 
 
 def test_any_window_is_that_part_of_the_sorted_list():

@@ -13,7 +13,7 @@ from polars.testing import assert_frame_equal
 import colloc_tui
 from colloc_tui import InputError
 from colloc_tui.cache import cache_root
-from colloc_tui.counting import forecast, materials
+from colloc_tui.counting import forecast, range_counter
 from colloc_tui.formats.corpora.corpus import open_corpus
 from colloc_tui.study import counted, table_task
 from colloc_tui.views.catalog import VIEWS
@@ -176,15 +176,15 @@ def test_a_threshold_in_a_flag_or_a_study_file_brings_the_rare_pairs(large, tmp_
 
 def test_a_count_that_is_cut_off_resumes(tmp_path, text, monkeypatch, little_memory):
     little_memory()
-    ranges, real = [], materials.RangeCounter.count
+    ranges, real = [], range_counter.RangeCounter.count
 
     def count(self, total, nodes):
         if len(ranges) == stop:
             raise KeyboardInterrupt
-        ranges.append((self.nest, nodes))
+        ranges.append((self.group, nodes))
         return real(self, total, nodes)
 
-    monkeypatch.setattr(materials.RangeCounter, "count", count)
+    monkeypatch.setattr(range_counter.RangeCounter, "count", count)
     stop = None
     expected = colloc_tui.build(text, tmp_path / "whole", context=CONTEXTS).nbest("all")
     every = len(ranges)
@@ -204,7 +204,7 @@ def test_a_job_that_will_not_fit_the_disk_says_so_before_it_counts(
 ):
     little_memory()
     monkeypatch.setattr(shutil, "disk_usage", lambda _: namedtuple("Usage", "free")(3000))
-    monkeypatch.setattr(materials.RangeCounter, "count", None)
+    monkeypatch.setattr(range_counter.RangeCounter, "count", None)
     with pytest.raises(InputError, match=r"needs about [\d.]+ kB .* has 3.0 kB free"):
         colloc_tui.build(text, tmp_path / "results")
     table = made_up.write_tsv(made_up.table(nodes=[f"n{n}" for n in range(99)]), tmp_path / "t.tsv")

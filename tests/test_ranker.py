@@ -55,21 +55,21 @@ def test_ranks_and_heads_are_those_of_a_full_sort(monkeypatch, distinct_f2, sift
         monkeypatch.setattr(ranker, name, value)
     table, thresholds = rare_pairs(distinct_f2), [1, 2, 20]
     measures = [each.measure() for each in choose(["paper"], table.rows.columns, {})]
-    marked = np.arange(0, ROWS, 97)
-    labels = Labels(marked, np.ones(len(marked), bool), len(marked), "complete")
-    rows = table.rows[marked].with_columns(row=marked)
-    in_stretches = ranker.Ranker(rows, measures, thresholds, ROWS, head_size=50)
-    for stretch in np.split(np.arange(ROWS), [10, ROWS // 3]):
-        in_stretches.add(table.take(stretch), start=stretch[0])
-    ranked = in_stretches.ranked({"gold": labels}, {})
+    labelled = np.arange(0, ROWS, 97)
+    labels = Labels(labelled, np.ones(len(labelled), bool), len(labelled), "complete")
+    rows = table.rows[labelled].with_columns(row=labelled)
+    in_batches = ranker.Ranker(rows, measures, thresholds, ROWS, head_size=50)
+    for batch in np.split(np.arange(ROWS), [10, ROWS // 3]):
+        in_batches.add(table.take(batch), start=batch[0])
+    ranked = in_batches.ranked({"gold": labels}, {})
 
     heads = set()
     for measure, keys in zip(measures, sort_keys(measures, table.rows, ROWS), strict=True):
         for threshold in thresholds:
             kept = np.flatnonzero(table.frequencies() >= threshold)
-            true = keys[np.intersect1d(marked, kept)]
+            true = keys[np.intersect1d(labelled, kept)]
             expected = Ranking.of_keys(
-                np.sort(keys[kept]), true, np.ones(len(true), bool), len(marked), "complete"
+                np.sort(keys[kept]), true, np.ones(len(true), bool), len(labelled), "complete"
             )
             np.testing.assert_equal(
                 vars(ranked.rankings["gold", threshold, measure.name]), vars(expected)

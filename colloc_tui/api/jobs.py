@@ -1,12 +1,12 @@
-"""Counting, scoring, checking and building. `**reading` takes those of `reading_options.py`."""
+"""Counting, scoring, checking and building."""
 
 from collections.abc import Generator, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import polars as pl
 
-from colloc_tui.api.inputs import knowing_its_inputs
+from colloc_tui.api.results import Results
 from colloc_tui.arguments import OneOrMore, names, numbers
 from colloc_tui.counting.contexts import canonical_context
 from colloc_tui.errors import InputError
@@ -17,13 +17,14 @@ from colloc_tui.measures.measure import Formula, apply_function, sort_keys
 from colloc_tui.questions import Subject, about
 from colloc_tui.reading_options import CORPUS, COUNTING, GOLD, LIST, SCORES, WORDS
 from colloc_tui.study.build import build_study
+from colloc_tui.study.check import check_study
+from colloc_tui.study.files_read import recording
 from colloc_tui.study.progress import Progress
 from colloc_tui.study.reading import File, Reading
 from colloc_tui.study.sources import Data, Golds, as_source, as_sources, study_of
 from colloc_tui.study.study import Study, check_own_measures
-
-if TYPE_CHECKING:
-    from colloc_tui.api.results import Results
+from colloc_tui.views.inputs import table_of_facts
+from colloc_tui.views.results import OpenResults
 
 
 def count(
@@ -36,6 +37,13 @@ def count(
     """The candidates of a corpus: `node collocate f f1 f2 N`, and any details.
 
     With several contexts or subcorpora, a column `context` or `corpus` comes first.
+
+    Args:
+        files: The corpus: one or more files, folders or patterns such as `"texts/*.txt"`.
+        context: What counts as occurring together, such as `"L5/R5"` (five tokens on each
+            side), `"sentence"` or `"syntactic"`. Can be a list.
+        progress: As for `build`.
+        **reading: The flags of `colloc-tui count`, such as `nodes=["tea"]` or `keep_case=True`.
     """
     return pl.concat(counted(files, context, Reading.of(reading), progress, []))
 
@@ -78,7 +86,14 @@ def score(
     formulas: Mapping[str, str | Formula] | None = None,
     **reading: Any,
 ) -> pl.DataFrame:
-    """A table's words and counts in their order, with a column for each measure."""
+    """A table's words and counts in their order, with a column for each measure.
+
+    Args:
+        table: A file or a Polars frame, with `node`, `collocate` and the counts `f f1 f2 N`.
+        measure: Names such as `["G2", "MI"]`, or a set: `"paper"` (20 measures) or `"all"`.
+        formulas: Measures of your own, as for `build`.
+        **reading: The flags of `colloc-tui score`, such as `headers={"node": "Headword"}`.
+    """
     return scored(table_to_score(table, Reading.of(reading)), names(measure), formulas or {})
 
 
@@ -119,7 +134,6 @@ def scored(
     return frame
 
 
-@knowing_its_inputs
 def build(
     source: Data | Sequence[File],
     output: File | None = None,
@@ -133,37 +147,47 @@ def build(
     fresh: bool = False,
     progress: Progress | None = None,
     **reading: Any,
-) -> "Results":
-    """Builds a study file, a table or a corpus into `output`, or else into the user's cache.
+) -> Results:
+    """Ranks the candidates by every measure, and evaluates the lists against gold standards.
 
-    A formula is text in the papers' notation, or a function from `Cells` to an array of scores.
+    Args:
+        source: A study file (.toml), a table (a file or a Polars frame), or a corpus's files.
+        output: The results folder. Without one, the results go into the user's cache.
+        gold: The pairs that count as true: a file or a frame, a list of those, or a dictionary
+            by name. There, a value may also have a study file's keys:
+            `{"mine": {"file": "a.csv", "true": ">=3"}}`.
+        context: The contexts to count a corpus in, as for `count`. Default: eight usual ones.
+        threshold: The least frequencies of a candidate to evaluate. Default: 1, 5, 50, 1000.
+        measure: As for `score`. Default: `"paper"`.
+        formulas: Measures of your own, by name: text such as `"log2(O11 / E11)"`, or a function
+            that takes `Cells` and returns an array with a score for each row.
+        scheduler: The address of a Dask scheduler, to work on its cluster.
+        fresh: Redo everything, not only what has changed since an earlier build.
+        progress: Called now and then with a step, which has a `label`, the `fraction` that is
+            done, and the `tokens` that have been read.
+        **reading: The other flags of `colloc-tui build`, with `_` for `-`, such as `nodes=["tea"]`
+            or `gold_sample=True`. `--column` is `headers`, and `--gold-column` is `gold_columns`.
+
+    `gold` and `formulas` add to those of a study file. The other arguments override it.
     """
-    study = study_of(
-        source,
-        Reading.of(reading),
-        gold=gold,
-        contexts=names(context),
-        thresholds=numbers(threshold, "threshold"),
-        measures=names(measure),
-        formulas=formulas,
-    )
-    return built(study, output, progress, scheduler, fresh)
-
-
-def built(
-    study: Study, output: File | None, progress: Progress | None, scheduler: str | None, fresh: bool
-) -> "Results":
-    from colloc_tui.api.results import Results
-    from colloc_tui.views.results import OpenResults
-
-    folder = None if output is None else Path(output)
-    store = build_study(study, folder, progress=progress, scheduler=scheduler, fresh=fresh)
-    return Results(OpenResults(store))
+    with recording() as files:
+        study = study_of(
+            source,
+            Reading.of(reading),
+            gold=gold,
+            contexts=names(context),
+            thresholds=numbers(threshold, "threshold"),
+            measures=names(measure),
+            formulas=formulas,
+        )
+        folder = None if output is None else Path(output)
+        store = build_study(study, folder, progress=progress, scheduler=scheduler, fresh=fresh)
+    return Results(OpenResults(store), files)
 
 
 def check(source: Data | Sequence[File], *, gold: Golds = None, **reading: Any) -> pl.DataFrame:
-    """How the inputs of a study, a table or a corpus are read: `input item detail`."""
-    from colloc_tui.study.check import check_study
-    from colloc_tui.views.inputs import table_of_facts
+    """How each input is read, without building anything: the columns `input item detail`.
 
+    `source`, `gold` and `**reading` are as for `build`.
+    """
     return table_of_facts(check_study(study_of(source, Reading.of(reading), gold=gold))).public()

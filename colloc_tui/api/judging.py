@@ -65,8 +65,8 @@ class Judging:
             self.position = self._history.pop()[0]
 
     def summary(self) -> str:
-        true = self._count(True)
-        judged = true + self._count(False)
+        true = self.labels.count(True)
+        judged = true + self.labels.count(False)
         low, high = binomial_interval(true, judged)
         precision = (
             f" · precision {100 * true / judged:.1f}% [{low:.1f}, {high:.1f}]" if judged else ""
@@ -75,9 +75,6 @@ class Judging:
 
     def _pair(self, position: int) -> tuple[str, str]:
         return self.pairs["node"][position], self.pairs["collocate"][position]
-
-    def _count(self, label: bool) -> int:
-        return self.labels.count(label)
 
     def _record(self, position: int, label: bool | None) -> None:
         self.log.append(*self._pair(position), label, self.kind)

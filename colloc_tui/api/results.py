@@ -1,6 +1,7 @@
 """An open results folder. Views and drawing are imported on use: a build needs neither."""
 
 import io
+from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -17,13 +18,19 @@ if TYPE_CHECKING:
 
 
 class Results:
-    """Every method takes the options of `colloc-tui report` as keywords, such as
-    `gold="BBI"`, `threshold=5`, `measure=["G2", "t"]` or `n=[100, 500]`.
+    """The figures and lists of a build, from `build` or `open_results`.
+
+    A setting is one gold standard, corpus, context, threshold and measure. In every method:
+
+    - `view` names what to show, such as `"settings"`, `"curves"` or `"compare"`.
+      `colloc-tui report --help` lists all views.
+    - `**options` are the flags of `colloc-tui report`, with `_` for `-`. They choose settings
+      (`gold="BBI"`, `threshold=5`, `measure=["G2", "t"]`) or adjust the view (`n=[100, 500]`).
     """
 
-    def __init__(self, opened: OpenResults) -> None:
+    def __init__(self, opened: OpenResults, inputs: Sequence[Path] = ()) -> None:
         self.opened = opened
-        self.inputs: list[Path] = []  # the files that `build` has read for them
+        self.inputs = list(inputs)  # the files that `build` read, which `export` never replaces
 
     def __repr__(self) -> str:
         return f"Results({str(self.path)!r})"
@@ -34,14 +41,14 @@ class Results:
 
     @property
     def notes(self) -> list[str]:
-        """Whatever bears on the figures of some setting."""
+        """Remarks to read before trusting the figures, such as pairs that were left out."""
         from colloc_tui.views.notes import notes_for
         from colloc_tui.views.selection import Selection
 
         return notes_for(self.opened, Selection())
 
     def values(self, axis: str) -> list[Any]:
-        """The values of `gold`, `corpus`, `context`, `threshold` or `measure`."""
+        """What was built of one `axis`: gold, corpus, context, threshold or measure."""
         return self.opened.refreshed().values(axis)
 
     def view(self, view: str, **options: Any) -> ViewContent:
@@ -65,7 +72,7 @@ class Results:
         return self.report("significance", **options)
 
     def plot(self, view: str = "curves", width: int = 100, height: int = 28, **options: Any) -> str:
-        """A view's chart and legend as plain text."""
+        """A view's chart and legend as plain text, `width` characters by `height` lines."""
         from rich.console import Console
 
         from colloc_tui.render.terminal import print_chart
@@ -85,7 +92,10 @@ class Results:
     def export(
         self, path: str | PathLike[str], view: str = "settings", force: bool = False, **options: Any
     ) -> None:
-        """Writes a view's table or chart, in the format that the extension names."""
+        """Writes a view's table or chart to `path`, in the format that its extension names.
+
+        A file that colloc-tui did not write is replaced only with `force`.
+        """
         from colloc_tui.render.export import save
         from colloc_tui.render.replacing import Destination
 
@@ -97,7 +107,10 @@ class Results:
 def open_results(
     path: str | PathLike[str], judgements: str | PathLike[str] | None = None
 ) -> Results:
-    """Opens a results folder. A file of `judgements` serves as one more gold standard."""
+    """Opens the results folder `path`, which `build` has made.
+
+    `judgements` is a .tsv file of pairs judged in the explorer, to use as one more gold standard.
+    """
     return Results(
         OpenResults(Store.open(Path(path)), None if judgements is None else Path(judgements))
     )

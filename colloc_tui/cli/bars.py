@@ -100,6 +100,6 @@ class Bars:
                 )
 
     def _pulses(self, bar: _Bar) -> bool:
-        """Only the latest wait does, and only while no other bar is on its way."""
+        """A bar of unknown length shows only if it is the newest, and no other is in progress."""
         bars = list(self._bars.values())
         return bar is bars[-1] and all(each.fraction in (None, 1) for each in bars)

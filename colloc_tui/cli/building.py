@@ -11,11 +11,15 @@ from colloc_tui.cli.asking import with_answers
 from colloc_tui.cli.messages import progress, tell, waiting
 from colloc_tui.cli.targets import parted, with_sample
 from colloc_tui.errors import InputError
+from colloc_tui.formats.facts import counted
 from colloc_tui.printing import path_argument, shell_line
 from colloc_tui.questions import Answers
+from colloc_tui.store.reader import Store
+from colloc_tui.study.build import build_study
 from colloc_tui.study.reading import Reading
 from colloc_tui.study.sources import study_of
 from colloc_tui.views.content import ViewContent, plain_table
+from colloc_tui.views.results import OpenResults
 
 
 def build(
@@ -29,7 +33,7 @@ def build(
     fresh: bool,
     **options: Any,
 ) -> None:
-    def work(answers: Answers) -> Results:
+    def work(answers: Answers) -> Store:
         study = study_of(
             with_sample(target),
             Reading.of(options, answers),
@@ -39,13 +43,12 @@ def build(
             measures=names(measure),
         )
         with progress() as report:
-            return jobs.built(study, output, report, scheduler, fresh)
+            return build_study(study, output, progress=report, scheduler=scheduler, fresh=fresh)
 
-    results = with_answers(work)
-    for note in results.notes:
+    store = with_answers(work)
+    for note in Results(OpenResults(store)).notes:
         tell(note)
-    settings = results.opened.store.summary.height
-    tell(f"Built {settings:,} setting{'s' * (settings > 1)}.")
+    tell(f"Built {counted(store.summary.height, 'setting')}.")
     tell(f"Explore them with: colloc-tui {shell_line([path_argument(output)])}")
 
 

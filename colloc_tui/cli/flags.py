@@ -152,10 +152,11 @@ selecting = together(
     *(_axis(name, callback=_joined) for name in AXES if name != "gold"),
     judgements,
 )
+force = option("--force", is_flag=True, help="Replace a file that colloc-tui did not write.")
 output = together(
     option("--format", type=_choice(FORMATS), help="Default: table on a terminal, else tsv."),
     option("-o", "--output", type=FILE, help="A .csv, .tsv, .json, .md, .tex or .parquet file."),
-    option("--force", is_flag=True, help="Replace a file that colloc-tui did not write."),
+    force,
 )
 start = option("--start", type=int, help="The first row of a list.")
 viewing = together(

@@ -27,6 +27,9 @@ _mouse = click.option(
     envvar="COLLOC_TUI_MOUSE",
     help="Without it, the terminal can select text.",
 )
+_gold = click.option(
+    "--gold", type=flags.FILE, multiple=True, help="A gold standard. Can be repeated."
+)
 _n = click.option("-n", "--n", metavar="LIST", help="The sizes of n-best lists, such as 100,500.")
 
 
@@ -82,7 +85,7 @@ def demo(**options: Any) -> None:
 @main.command(short_help="Evaluate a study, table or corpus into a results folder.")
 @_target
 @click.option("-o", "--output", type=flags.FILE, required=True, help="The results folder.")
-@click.option("--gold", type=flags.FILE, multiple=True, help="A gold standard. Can be repeated.")
+@_gold
 @click.option("--context", multiple=True, metavar="LIST", help="Such as syntactic,L5/R5.")
 @flags.together(flags.threshold, flags.measure, flags.reading, flags.jobs)
 @click.option("--scheduler", metavar="ADDRESS", help="Work on this Dask cluster.")
@@ -96,7 +99,7 @@ def build(**options: Any) -> None:
 
 @main.command(short_help="Show how each file is read, without building anything.")
 @_target
-@click.option("--gold", type=flags.FILE, multiple=True, help="A gold standard. Can be repeated.")
+@_gold
 @flags.together(flags.reading, flags.output, flags.ascii, flags.jobs)
 def check(**options: Any) -> None:
     """Show how TARGET is read: columns and their roles, first rows, and what is set aside."""
@@ -159,7 +162,7 @@ def significance(**options: Any) -> None:
 @_target
 @click.option("--view", default="curves", metavar="NAME", help="See below.")
 @click.option("-o", "--output", type=flags.FILE, help="An .svg, .pdf or .png file.")
-@click.option("--force", is_flag=True, help="Replace a file that colloc-tui did not write.")
+@flags.force
 @click.option("--width", type=click.IntRange(20, 1000), help="In characters.")
 @click.option("--height", type=click.IntRange(6, 500), default=24, help="In lines.")
 @flags.together(flags.selecting, flags.viewing, flags.ascii, flags.reading, flags.jobs)

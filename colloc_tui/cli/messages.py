@@ -49,9 +49,9 @@ def pulsing(label: str) -> Iterator[None]:
 
 @contextmanager
 def waiting(label: str) -> Iterator[None]:
-    """The same, until the work tells a `checkpoint` how far it is."""
+    """Like `pulsing`, until the work reports its progress at a `checkpoint`."""
     # Imported here: `--help` does not wait for Polars.
-    from colloc_tui.work import watcher
+    from colloc_tui.work import watching
 
     with _reporting() as report:
 
@@ -61,11 +61,8 @@ def waiting(label: str) -> Iterator[None]:
                 report(label, fraction if 0 < fraction < 1 else None, 0)
 
         report(label, None, 0)
-        token = watcher.set(watch)
-        try:
+        with watching(watch):
             yield
-        finally:
-            watcher.reset(token)
 
 
 @contextmanager

@@ -13,7 +13,7 @@ from colloc_tui.render.drafts import drafts_discarded
 
 # Windows has no SIGHUP, and only Windows has SIGBREAK.
 _NAMES = ("SIGTERM", "SIGHUP", "SIGBREAK")
-# Shells and `timeout` send a signal twice. One that comes later is from somebody who is waiting.
+# Shells and `timeout` send a signal twice. A later one means: exit now, without unwinding.
 _ECHO_SECONDS = 2
 
 

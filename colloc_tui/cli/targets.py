@@ -13,7 +13,7 @@ from colloc_tui.cli.messages import progress
 from colloc_tui.errors import InputError
 from colloc_tui.formats.text import stem
 from colloc_tui.questions import Answers
-from colloc_tui.reading_options import GOLD, OPTIONS, flags_of, is_given
+from colloc_tui.reading_options import GOLD, OPTIONS, flag_of, flags_of, is_given
 from colloc_tui.store.reader import Store, is_results
 from colloc_tui.views.results import OpenResults
 
@@ -40,7 +40,7 @@ def with_sample(target: tuple[Path, ...]) -> tuple[Path, ...]:
 
 
 def parted(golds: Iterable[str | Path], known: Collection[str] = ()) -> list[str]:
-    """Commas part the values of --gold, unless they are in the name of a file or a `known` one."""
+    """Splits the values of --gold at commas, except for files and `known` names that have one."""
     return [
         part
         for gold in map(str, golds)
@@ -61,9 +61,10 @@ def open_target(
     judgements, golds = options.pop("judgements"), options.pop("gold")
     files = [Path(gold) for gold in parted(golds) if _is_file(gold)]
     if len(target) == 1 and is_results(target[0]):
-        for flag in flags_of(reading):
+        if reading:
+            flag = flag_of(*next(iter(reading.items())))
             raise InputError(
-                f"{target[0]} is built already, so {flag.partition('=')[0]} can do nothing. "
+                f"{target[0]} is built already, so {flag} can do nothing. "
                 "Give it to build, or choose rows with --filter."
             )
         opened = Opened(OpenResults(Store.open(target[0]), judgements), [str(target[0])])
@@ -81,8 +82,8 @@ def open_target(
     golds = [gold for gold in parted(golds, known) if Path(gold) not in files]
     if not golds and len(files) == 1 and "gold_split" not in reading:
         golds = [stem(files[0])]  # A lone file also selects its gold standard.
-    for gold in (gold for gold in golds if gold.casefold() not in known):
-        raise InputError.unknown("gold standard or file", gold, opened.results.golds)
+    if unknown := [gold for gold in golds if gold.casefold() not in known]:
+        raise InputError.unknown("gold standard or file", unknown[0], opened.results.golds)
     options["gold"] = ",".join(golds) or None
     return opened
 
@@ -117,8 +118,8 @@ def _built(
     )
     with progress() as report:
         store = build_study(study, None, progress=report)
-    # Flags that have added to the study would select in another command, so that gets the folder.
-    # So it does where flags cannot say how the study was read.
+    # The explorer shows commands that open the same results. They name the cache folder if the
+    # target and its flags alone would build something else.
     is_plain = study is usual and not answers and not (selected and reading.keys() & GOLD)
     arguments = [*map(str, target), *(f"--gold={gold}" for gold in golds), *flags_of(reading)]
     results = OpenResults(store, judgements)

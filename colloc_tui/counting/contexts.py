@@ -96,7 +96,7 @@ def _classes(written: str) -> tuple[str, ...]:
     return tuple(sorted(set(names), key=UPOS.index))
 
 
-def nests(contexts: Iterable[str]) -> list[tuple[str, ...]]:
+def group_contexts(contexts: Iterable[str]) -> list[tuple[str, ...]]:
     """Groups that are counted as one: spans that each hold the one before, or a lone context."""
 
     def holds(wide: Context, narrow: Context) -> bool:

@@ -9,7 +9,7 @@ import polars as pl
 
 from colloc_tui.counting import limits
 from colloc_tui.counting.blocks import Documents, read_blocks
-from colloc_tui.counting.contexts import canonical_context, context_of, nests
+from colloc_tui.counting.contexts import canonical_context, context_of, group_contexts
 from colloc_tui.counting.counts import Counts
 from colloc_tui.counting.details import Details
 from colloc_tui.counting.filters import Filters
@@ -43,7 +43,7 @@ def count_corpus(
 ) -> Counts:
     """With `mark_unlisted`, the tables have all words, and mark the rows that need `all_words`.
 
-    `least_f` hears the number of tokens, and says which pairs are too rare to get a row.
+    `least_f` is called with the number of tokens, and returns the lowest f that gets a row.
     """
 
     def folded(words: Sequence[str] | None) -> tuple[str, ...] | None:
@@ -58,7 +58,7 @@ def count_corpus(
     lists = folded(nodes), folded(collocates), folded(stop_words)
     filters = Filters(*lists, all_words, corpus.lexical_tags, from_ngrams)
     job = Job(
-        tuple(nests(name for name in names if name not in impossible)),
+        tuple(group_contexts(name for name in names if name not in impossible)),
         replace(filters, all_words=True) if mark_unlisted else filters,
         options,
         likely_annotation(corpus, options),
@@ -68,14 +68,14 @@ def count_corpus(
     tags = Counter({tag: total.facts["tag", tag] for tag in total.seen("tag")})
     annotation = Annotation.of(tags, total.seen("relation"), options)
     if annotation != job.annotation and (tags or annotation.own_relations):
-        # The starts of the files were not like the rest.
+        # The tagset or relations were guessed wrongly from the starts of the files: count again.
         job = replace(job, annotation=annotation)
         total, blocks = first_pass(reader, job, on_progress)
 
     reasons = {n: impossible.get(n) or limits.lacks(corpus, total, annotation, n) for n in names}
     *by_tags, notes = filters.by_tags(total, annotation.tagset)
-    nest_of = {name: nest for nest in job.nests for name in nest}
-    given = {name: nest_of[name] for name in names if not reasons[name]}
+    group_of = {name: group for group in job.groups for name in group}
+    given = {name: group_of[name] for name in names if not reasons[name]}
     is_open = nodes is None and collocates is None
     maker = TableMaker(
         total.words,
@@ -114,7 +114,7 @@ def attribute_values(
 
 
 def likely_annotation(corpus: Corpus, options: CountingOptions) -> Annotation:
-    """From the starts of some files."""
+    """Guesses the tagset and the relations from the starts of a few files."""
     if corpus.format == "ngrams":
         return Annotation(TAGSETS[0])
     tags: Counter[str] = Counter()

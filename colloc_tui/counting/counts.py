@@ -18,11 +18,16 @@ from colloc_tui.counting.contexts import context_of
 from colloc_tui.counting.details import Details
 from colloc_tui.counting.first_pass import OnProgress, with_nodes
 from colloc_tui.counting.job import Job, map_shards
-from colloc_tui.counting.materials import BYTES_A_TOKEN, BYTES_AN_ARC, RangeCounter, store_materials
 from colloc_tui.counting.pairs import Numbers
+from colloc_tui.counting.range_counter import (
+    BYTES_A_TOKEN,
+    BYTES_AN_ARC,
+    RangeCounter,
+    store_pair_sources,
+)
 from colloc_tui.counting.reading import CorpusReader
 from colloc_tui.counting.tables import Part, TableMaker
-from colloc_tui.counting.tally import TOKENS, TOO_MANY, WORK, Nest, Tally
+from colloc_tui.counting.tally import TOKENS, TOO_MANY, WORK, ContextGroup, Tally
 from colloc_tui.counting.token_files import Parsed
 from colloc_tui.formats.candidates import Candidates
 from colloc_tui.work import cores, parallel_map
@@ -37,7 +42,7 @@ _PREPARING = 0.05  # its share of the time, about
 
 @dataclass(frozen=True)
 class NodeRange:
-    """Some nodes in the `contexts` of one nest. With no `counter`, `tally` has their pairs."""
+    """Some nodes in the `contexts` of one group. With no `counter`, `tally` has their pairs."""
 
     nodes: range
     contexts: tuple[str, ...]
@@ -72,7 +77,7 @@ class Counts:
 
     @property
     def contexts(self) -> list[str]:
-        return list(self.maker.nests)
+        return list(self.maker.groups)
 
     @property
     def is_counted(self) -> bool:
@@ -80,22 +85,22 @@ class Counts:
         return not self.total.facts[TOO_MANY]
 
     def work(self, context: str) -> Numbers:
-        """For each node, about how many co-occurrences it has in this context's nest."""
+        """For each node, about how many co-occurrences it has in this context's group."""
         is_node = self.allowed(context)[0]
-        return np.where(is_node, self.total.marginal((WORK, self.maker.nests[context][0])), 0)
+        return np.where(is_node, self.total.marginal((WORK, self.maker.groups[context][0])), 0)
 
     def most_rows(self, context: str) -> int:
         """A bound on the rows of a table, without making it."""
         if not self.is_counted:
             return int(self.work(context).sum())
-        return sum(map(len, self.total.pairs.get(self.maker.nests[context], [])))
+        return sum(map(len, self.total.pairs.get(self.maker.groups[context], [])))
 
     def scratch_bytes(self) -> int:
         """About what `map` writes to its temporary folder."""
         if self.is_counted:
             return 0
         lines = self.reader.size // 10 if self.maker.from_ngrams else self.tokens
-        contexts = [context_of(nest[0]) for nest in set(self.maker.nests.values())]
+        contexts = [context_of(group[0]) for group in set(self.maker.groups.values())]
         return lines * sum(
             BYTES_AN_ARC if each.is_syntactic else BYTES_A_TOKEN for each in contexts
         )
@@ -121,11 +126,11 @@ class Counts:
         Outcomes wait in memory for their turn, so if a task `returns_rows` its range is small.
         """
         size = LEAST_WORK_IN_A_RANGE if returns_rows else self._range_size()
-        nests: dict[Nest, tuple[str, ...]] = {}
+        groups: dict[ContextGroup, tuple[str, ...]] = {}
         for context in contexts:
-            nest = self.maker.nests[context]
-            nests[nest] = (*nests.get(nest, ()), context)
-        works = {nest: self.work(names[0]) for nest, names in nests.items()}
+            group = self.maker.groups[context]
+            groups[group] = (*groups.get(group, ()), context)
+        works = {group: self.work(names[0]) for group, names in groups.items()}
         whole, done = max(sum(int(work.sum()) for work in works.values()), 1), 0
         cache = self.reader.cache
         # Windows cannot delete a file that an interrupted task still has open.
@@ -133,39 +138,39 @@ class Counts:
             dir=cache.scratch() if cache else None, ignore_cleanup_errors=True
         ) as scratch:
             counters = self._counters(
-                list(nests), Path(scratch), lambda share, _: report(_PREPARING * share, 0)
+                list(groups), Path(scratch), lambda share, _: report(_PREPARING * share, 0)
             )
             # Details and counted pairs are too large to send to a cluster.
             is_portable = counters and cache and not self.job.options.details
             cluster = self.reader.cluster if is_portable else None
-            for group, details in self._groups():
+            for node_batch, details in self._node_batches():
                 ranges = [
-                    (nest, nodes)
-                    for nest, work in works.items()
-                    for nodes in _cut(work, group, size)
+                    (group, nodes)
+                    for group, work in works.items()
+                    for nodes in _cut(work, node_batch, size)
                 ]
                 calls = (
-                    partial(task, self._range(nest, nests[nest], nodes, counters, details))
-                    for nest, nodes in ranges
+                    partial(task, self._range(group, groups[group], nodes, counters, details))
+                    for group, nodes in ranges
                 )
                 outcomes = parallel_map(operator.call, calls, cluster)
                 with closing(outcomes):
-                    for outcome, (nest, nodes) in zip(outcomes, ranges, strict=True):
-                        done += int(works[nest][nodes.start : nodes.stop].sum())
+                    for outcome, (group, nodes) in zip(outcomes, ranges, strict=True):
+                        done += int(works[group][nodes.start : nodes.stop].sum())
                         report(_PREPARING + (1 - _PREPARING) * done / whole, 0)
                         yield outcome
 
     def _range(
         self,
-        nest: Nest,
+        group: ContextGroup,
         contexts: tuple[str, ...],
         nodes: range,
-        counters: dict[Nest, RangeCounter],
+        counters: dict[ContextGroup, RangeCounter],
         details: Details | None,
     ) -> NodeRange:
-        own = [pairs.of_nodes(nodes) for pairs in self.total.pairs.get(nest, [])]
-        tally = replace(self.total, pairs={nest: own})
-        return NodeRange(nodes, contexts, self.maker, tally, counters.get(nest), details)
+        own = [pairs.of_nodes(nodes) for pairs in self.total.pairs.get(group, [])]
+        tally = replace(self.total, pairs={group: own})
+        return NodeRange(nodes, contexts, self.maker, tally, counters.get(group), details)
 
     def _range_size(self) -> int:
         # A cluster's workers each have memory of their own.
@@ -174,26 +179,26 @@ class Counts:
 
     def allowed(self, context: str) -> Sequence[np.ndarray]:
         """The words that get rows as nodes, and as collocates."""
-        if self.maker.listing.marks_only:
+        if self.maker.listing.mark_unlisted:
             return self.job.filters.by_spelling(self.total.words)
         return self.maker.listing.allowed(context_of(context))
 
     def _counters(
-        self, nests: list[Nest], scratch: Path, report: OnProgress
-    ) -> dict[Nest, RangeCounter]:
-        if self.is_counted or not nests:
+        self, groups: list[ContextGroup], scratch: Path, report: OnProgress
+    ) -> dict[ContextGroup, RangeCounter]:
+        if self.is_counted or not groups:
             return {}
-        job = replace(self.job, nests=tuple(nests))
+        job = replace(self.job, groups=tuple(groups))
         reader = self.reader if self.reader.cache else self.reader.without_cluster()
-        store = partial(store_materials, reader, job, self.total.words, scratch, report)
+        store = partial(store_pair_sources, reader, job, self.total.words, scratch, report)
         counters = {}
-        for nest, materials in self.reader.with_mending(store).items():
-            is_node, is_collocate = self.allowed(nest[0])
-            selves, size = job.keeps_selves(nest), self._range_size()
-            counters[nest] = RangeCounter(nest, materials, is_node, is_collocate, selves, size)
+        for group, sources in self.reader.with_mending(store).items():
+            is_node, is_collocate = self.allowed(group[0])
+            selves, size = job.keeps_selves(group), self._range_size()
+            counters[group] = RangeCounter(group, sources, is_node, is_collocate, selves, size)
         return counters
 
-    def _groups(self) -> Iterator[tuple[range, Details | None]]:
+    def _node_batches(self) -> Iterator[tuple[range, Details | None]]:
         """Ranges of nodes whose sentences fit in memory, with the details of those sentences."""
         words = self.total.words
         everything = range(len(words))
@@ -203,10 +208,12 @@ class Counts:
         is_node = self.job.filters.by_spelling(words)[0]
         held = self.total.marginal(TOKENS) * is_node * _TOKENS_IN_A_SENTENCE
         most = first_pass.MOST_TOKENS_HELD
-        for group in _cut(held, everything, most) if self.tokens > most else [everything]:
-            choose = partial(_sentences_with, self.job, words[group.start], words[group.stop - 1])
+        for node_batch in _cut(held, everything, most) if self.tokens > most else [everything]:
+            choose = partial(
+                _sentences_with, self.job, words[node_batch.start], words[node_batch.stop - 1]
+            )
             shards = map_shards(self.reader, self.job.options, lambda: choose)  # noqa: B023
-            yield group, Details([b for blocks, _ in shards for b in blocks], self.job, words)
+            yield node_batch, Details([b for blocks, _ in shards for b in blocks], self.job, words)
 
 
 def _sentences_with(

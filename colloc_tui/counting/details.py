@@ -109,7 +109,7 @@ def _commonest(rows: Indices, values: Sequence[Indices]) -> Indices:
     """For each run of `rows`: where its commonest values first stand. The first wins ties."""
     is_start = is_first(rows)
     starts, runs = np.flatnonzero(is_start), np.cumsum(is_start) - 1
-    # Of one or two, the first always wins. Most pairs are that rare.
+    # A pair that occurs once or twice needs no counting: its first occurrence wins. Most do.
     some = np.flatnonzero(np.diff(starts, append=len(rows)).take(runs) > 2)
     columns = {str(number): each.take(some) for number, each in enumerate((runs, *values))}
     groups = pl.DataFrame({**columns, "at": some}).group_by(list(columns))

@@ -21,7 +21,7 @@ from colloc_tui.formats.corpora.coding import Mask
 MOST_WORK_IN_A_BLOCK = 12_000_000  # co-occurrences
 MOST_TOKENS_HELD = 12_000_000  # for details
 
-# Hears the fraction of the input that is done, and the tokens so far.
+# Called with the fraction of the input that is done, and the number of tokens so far.
 OnProgress = Callable[[float, int], None]
 
 
@@ -80,16 +80,16 @@ def _count_shard(
 
 def _count_block(job: Job, block: Prepared, with_pairs: bool) -> None:
     tally, work = block.tally, 0
-    for nest, material in block.materials:
-        places = np.flatnonzero(material.nodes < block.nodes)
-        if isinstance(material, SentenceText) and material.is_overlong(places):
-            tally.facts[OVERLONG, nest[0]] = 1
+    for group, source in block.sources:
+        places = np.flatnonzero(source.nodes < block.nodes)
+        if isinstance(source, SentenceText) and source.is_overlong(places):
+            tally.facts[OVERLONG, group[0]] = 1
             continue
-        tally.add((WORK, nest[0]), material.nodes.take(places), material.work(nest, places))
-        work += int(tally.marginals[WORK, nest[0]].sum())
+        tally.add((WORK, group[0]), source.nodes.take(places), source.work(group, places))
+        work += int(tally.marginals[WORK, group[0]].sum())
         if with_pairs and work <= MOST_WORK_IN_A_BLOCK:
-            pairs = material.pairs(tally, nest, places)
-            tally.keep(nest, pairs, block.is_collocate, job.keeps_selves(nest))
+            pairs = source.pairs(tally, group, places)
+            tally.keep(group, pairs, block.is_collocate, job.keeps_selves(group))
         else:
             tally.facts[TOO_MANY] = 1
             tally.pairs.clear()

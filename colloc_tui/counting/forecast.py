@@ -36,7 +36,7 @@ def likely_rows(counts: Counts, name: str) -> float:
     # Imported here: it is slow to load, and seldom needed.
     from scipy.special import gammainc
 
-    span, widest = (context_of(each).span for each in (name, counts.maker.nests[name][-1]))
+    span, widest = (context_of(each).span for each in (name, counts.maker.groups[name][-1]))
     share = sum(span) / sum(widest) if span and widest else 1
     frequencies = counts.total.marginal(TOKENS) * counts.allowed(name)[1]
     (work, nodes), (tokens, collocates) = _binned(counts.work(name)), _binned(frequencies)

@@ -19,7 +19,7 @@ from colloc_tui.counting.reading import CorpusReader, Extras, ShardReader
 from colloc_tui.counting.sentences import SentenceText
 from colloc_tui.counting.spans import SpanText
 from colloc_tui.counting.syntax import arc_list, arcs_in, both_ways
-from colloc_tui.counting.tally import TOKENS, Nest, Tally, tokens_of
+from colloc_tui.counting.tally import TOKENS, ContextGroup, Tally, tokens_of
 from colloc_tui.counting.token_files import Parsed
 from colloc_tui.counting.words import Annotation, Words, counted_words
 from colloc_tui.formats.corpora.coding import Coded, Indices, Mask
@@ -29,8 +29,8 @@ from colloc_tui.words import fold
 from colloc_tui.work import parallel_map
 
 Outcome = TypeVar("Outcome")
-# A block's words, laid out for the counter of one nest.
-Material = SpanText | SentenceText | PairList
+# A block's words, arranged so that the pairs of one context group can be counted from them.
+PairSource = SpanText | SentenceText | PairList
 
 
 @dataclass(frozen=True)
@@ -41,12 +41,13 @@ class Prepared:
     codes: Indices  # each token's word
     nodes: int  # The words before this one are the nodes.
     is_collocate: Mask
-    materials: Iterator[tuple[Nest, Material]]  # Taking one adds its marginals to the tally.
+    # Made one at a time. Making one also adds its marginals to `tally`.
+    sources: Iterator[tuple[ContextGroup, PairSource]]
 
 
 @dataclass(frozen=True)
 class Job:
-    nests: tuple[Nest, ...]
+    groups: tuple[ContextGroup, ...]
     filters: Filters
     options: CountingOptions
     annotation: Annotation
@@ -55,9 +56,9 @@ class Job:
     def words_of(self, tokens: Tokens) -> Words:
         return Words.of(tokens, self.options, self.annotation.tagset, self.keep_case)
 
-    def keeps_selves(self, nest: Nest) -> bool:
+    def keeps_selves(self, group: ContextGroup) -> bool:
         """Whether a word with itself is a candidate."""
-        return self.filters.all_words and not context_of(nest[0]).is_sentence
+        return self.filters.all_words and not context_of(group[0]).is_sentence
 
     def prepared(self, block: Parsed | Block) -> Prepared:
         if isinstance(block, Ngrams):
@@ -99,7 +100,7 @@ def _on_shard(
 
 
 def _nodes_first(job: Job, vocabulary: Coded) -> tuple[Coded, int, Mask]:
-    """With low codes, nodes are found by a comparison, and the keys of their pairs are short."""
+    """Gives the nodes the lowest codes: `code < nodes` then finds them, and pair keys are short."""
     is_node, is_collocate = job.filters.by_spelling(vocabulary.words)
     order = np.argsort(~is_node, kind="stable")
     places = np.empty_like(order)
@@ -124,28 +125,28 @@ def _prepared_tokens(job: Job, tokens: Tokens) -> Prepared:
         sizes = np.bincount(relations.codes, minlength=len(relations.words))
         for relation, size in zip(relations.words, sizes.tolist(), strict=True):
             tally.facts["relation", relation] += size
-    materials = _materials_of_tokens(job, tally, tokens, words)
-    return Prepared(tally, words.codes, nodes, is_collocate, materials)
+    sources = _sources_of_tokens(job, tally, tokens, words)
+    return Prepared(tally, words.codes, nodes, is_collocate, sources)
 
 
-def _materials_of_tokens(
+def _sources_of_tokens(
     job: Job, tally: Tally, tokens: Tokens, words: Words
-) -> Iterator[tuple[Nest, Material]]:
-    for nest in job.nests:
-        context = context_of(nest[0])
+) -> Iterator[tuple[ContextGroup, PairSource]]:
+    for group in job.groups:
+        context = context_of(group[0])
         sides = context.node_classes, context.collocate_classes
         nodes, collocates = map(words.codes_in, sides)
         for classes, codes in zip(sides, (nodes, collocates), strict=True):
             if classes:
                 tally.marginals[tokens_of(classes)] = np.bincount(codes, minlength=len(tally.words))
         if context.span:
-            yield nest, SpanText(nodes, collocates, tokens.bounds)
+            yield group, SpanText(nodes, collocates, tokens.bounds)
         elif context.is_sentence:
-            yield nest, SentenceText.of(tally, nest[0], nodes, collocates, tokens.bounds)
+            yield group, SentenceText.of(tally, group[0], nodes, collocates, tokens.bounds)
         elif tokens.arcs:
             first, second = arcs_in(context, tokens.arcs, job.annotation.own_relations)
             ends = nodes.take(first), collocates.take(second)
-            yield nest, arc_list(tally, nest[0], *ends, np.ones_like(first))
+            yield group, arc_list(tally, group[0], *ends, np.ones_like(first))
 
 
 def _prepared_ngrams(job: Job, grams: Ngrams) -> Prepared:
@@ -161,13 +162,13 @@ def _prepared_ngrams(job: Job, grams: Ngrams) -> Prepared:
     tags = Coded(grams.ends.words, grams.ends.codes[len(first) :][tagged])
     job.filters.count_tags(tally, first[tagged], tags, counts[tagged], job.annotation.tagset)
 
-    def materials() -> Iterator[tuple[Nest, Material]]:
-        for nest in job.nests:
-            if context_of(nest[0]).span:
-                yield nest, ngram_spans(nest, first, last, orders, counts)
+    def sources() -> Iterator[tuple[ContextGroup, PairSource]]:
+        for group in job.groups:
+            if context_of(group[0]).span:
+                yield group, ngram_spans(group, first, last, orders, counts)
             else:
                 arcs = orders == ARC
                 ends = both_ways(first[arcs], last[arcs])
-                yield nest, arc_list(tally, SYNTACTIC, *ends, np.tile(counts[arcs], 2))
+                yield group, arc_list(tally, SYNTACTIC, *ends, np.tile(counts[arcs], 2))
 
-    return Prepared(tally, first, nodes, is_collocate, materials())
+    return Prepared(tally, first, nodes, is_collocate, sources())

@@ -1,4 +1,4 @@
-"""Several stretches of tokens as one."""
+"""Joining several blocks of tokens into one."""
 
 from collections.abc import Sequence
 from dataclasses import replace

@@ -9,7 +9,7 @@ from colloc_tui.counting.words import Annotation
 from colloc_tui.errors import InputError
 from colloc_tui.formats.corpora.corpus import Corpus
 
-# Of a relation's arcs with those of its subtypes. With more in the subtypes, a note says so.
+# If subtypes such as obl:arg have more than this share of a relation's arcs, a note says so.
 _MOST_IN_SUBTYPES = 0.25
 
 

@@ -7,18 +7,18 @@ import numpy as np
 from colloc_tui.counting.pair_list import PairList
 from colloc_tui.counting.pairs import Numbers
 from colloc_tui.counting.spans import layers_by_distance, spans_of
-from colloc_tui.counting.tally import Nest
+from colloc_tui.counting.tally import ContextGroup
 from colloc_tui.formats.corpora.coding import Indices
 
 
 def ngram_spans(
-    nest: Nest, first: Indices, last: Indices, orders: Indices, counts: Numbers
+    group: ContextGroup, first: Indices, last: Indices, orders: Indices, counts: Numbers
 ) -> PairList:
     """The first and last word of an n-gram lie n - 1 apart."""
     left, right = (
-        side.take(orders - 1, mode="clip") for side in layers_by_distance(spans_of(nest))
+        side.take(orders - 1, mode="clip") for side in layers_by_distance(spans_of(group))
     )
-    back, ahead = np.flatnonzero(left < len(nest)), np.flatnonzero(right < len(nest))
+    back, ahead = np.flatnonzero(left < len(group)), np.flatnonzero(right < len(group))
     return PairList(
         np.concatenate([last[back], first[ahead]]),
         np.concatenate([first[back], last[ahead]]),

@@ -18,7 +18,7 @@ _BATCH = 1 << 17  # keys that are handled at a time, within the processor's cach
 class Packing:
     """A key holds the node, the collocate and the layer, from the highest bits down.
 
-    The layer is the first of a nest's contexts in which the pair was seen.
+    The layer is the first of a group's contexts in which the pair was seen.
     """
 
     word_bits: int

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from colloc_tui.counting.pairs import Packing, Pairs, batches, by_word, is_first
-from colloc_tui.counting.tally import Nest, Tally
+from colloc_tui.counting.tally import ContextGroup, Tally
 from colloc_tui.formats.corpora.coding import Indices, ranges
 
 MOST_PAIRS_IN_A_SENTENCE = 10_000_000
@@ -38,7 +38,7 @@ class SentenceText:
             tally.marginals["f1", context] = np.bincount(nodes, minlength=size)
         return cls(nodes, node_bounds, words, word_bounds)
 
-    def work(self, nest: Nest, places: Indices) -> Indices:
+    def work(self, group: ContextGroup, places: Indices) -> Indices:
         """How many co-occurrences the word at each of these places has."""
         sizes = np.diff(np.searchsorted(places, self.node_bounds))
         return np.repeat(np.diff(self.bounds), sizes)
@@ -50,7 +50,7 @@ class SentenceText:
         pairs = np.diff(np.searchsorted(places, self.node_bounds)) * np.diff(self.bounds)
         return bool((pairs > MOST_PAIRS_IN_A_SENTENCE).any())
 
-    def pairs(self, tally: Tally, nest: Nest, places: Indices) -> Iterator[Pairs]:
+    def pairs(self, tally: Tally, group: ContextGroup, places: Indices) -> Iterator[Pairs]:
         packing = Packing.of(len(tally.words), 1)
         nodes, _, sentences = by_word(self.nodes, places, self.node_bounds[1:])
         starts = self.bounds.take(sentences)

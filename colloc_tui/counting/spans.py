@@ -8,7 +8,7 @@ import numpy as np
 
 from colloc_tui.counting.contexts import Span, context_of
 from colloc_tui.counting.pairs import Packing, Pairs, batches, by_word
-from colloc_tui.counting.tally import Nest, Tally
+from colloc_tui.counting.tally import ContextGroup, Tally
 from colloc_tui.formats.corpora.coding import Indices, ranges
 
 _FAR = 1 << 40
@@ -37,7 +37,11 @@ class Room(NamedTuple):
         )
 
     def reach(self, span: Span) -> tuple[Indices, Indices]:
-        """A token in overlapping spans goes to the earlier node, whose reach ends with the next."""
+        """How many tokens each node counts on its left, and on its right.
+
+        Where two spans of the same node overlap, a token counts once, for the earlier span.
+        That span stops at the next token of the node.
+        """
         left = np.minimum(self.left, self.to_previous - span.right - 1).clip(0, span.left)
         return left, np.minimum(np.minimum(self.right, self.to_next), span.right)
 
@@ -50,51 +54,47 @@ class SpanText:
     collocates: Indices
     bounds: Indices
 
-    def work(self, nest: Nest, places: Indices) -> Indices | int:
+    def work(self, group: ContextGroup, places: Indices) -> Indices | int:
         """About how many co-occurrences the token at each of these places has."""
         lengths = np.diff(self.bounds)
-        return min(sum(spans_of(nest)[-1]), int(lengths @ lengths) // max(len(self.nodes), 1))
+        return min(sum(spans_of(group)[-1]), int(lengths @ lengths) // max(len(self.nodes), 1))
 
-    def pairs(self, tally: Tally, nest: Nest, places: Indices) -> Iterator[Pairs]:
+    def pairs(self, tally: Tally, group: ContextGroup, places: Indices) -> Iterator[Pairs]:
         """Counts the widest span around these places, and notes the first that holds each token."""
-        return _count_spans(tally, nest, self, places)
+        spans, codes, bounds = spans_of(group), self.collocates, self.bounds
+        nodes, places, sentences = by_word(self.nodes, places, bounds[1:])
+        room = Room.around(nodes, places, sentences, bounds)
+        for context, span in zip(group, spans, strict=True):
+            left, right = room.reach(span)
+            tally.add(("f1", context), nodes, left + right)
 
-
-def _count_spans(tally: Tally, nest: Nest, text: SpanText, places: Indices) -> Iterator[Pairs]:
-    spans, codes, bounds = spans_of(nest), text.collocates, text.bounds
-    nodes, places, sentences = by_word(text.nodes, places, bounds[1:])
-    room = Room.around(nodes, places, sentences, bounds)
-    for context, span in zip(nest, spans, strict=True):
-        left, right = room.reach(span)
-        tally.add(("f1", context), nodes, left + right)
-
-    packing = Packing.of(len(tally.words), len(spans))
-    left_layers, right_layers = layers_by_distance(spans)
-    for some in batches(left + right):
-        before, after = left[some], right[some]
-        ones = np.ones_like(before)
-        back, ahead = ranges(ones, before), ranges(ones, after)
-        # On the right, a narrower span of the next node may hold the token already.
-        layers = np.minimum(
-            right_layers.take(ahead),
-            left_layers.take(np.repeat(room.to_next[some], after) - ahead, mode="clip"),
-        )
-        keys = [
-            packing.keys(
-                np.repeat(nodes[some], reach),
-                codes.take(np.repeat(places[some], reach) + offsets),
-                layer,
+        packing = Packing.of(len(tally.words), len(spans))
+        left_layers, right_layers = layers_by_distance(spans)
+        for some in batches(left + right):
+            before, after = left[some], right[some]
+            ones = np.ones_like(before)
+            back, ahead = ranges(ones, before), ranges(ones, after)
+            # On the right, a narrower span of the next node may hold the token already.
+            layers = np.minimum(
+                right_layers.take(ahead),
+                left_layers.take(np.repeat(room.to_next[some], after) - ahead, mode="clip"),
             )
-            for reach, offsets, layer in (
-                (before, -back, left_layers.take(back)),
-                (after, ahead, layers),
-            )
-        ]
-        yield Pairs.counted(packing, np.concatenate(keys))
+            keys = [
+                packing.keys(
+                    np.repeat(nodes[some], reach),
+                    codes.take(np.repeat(places[some], reach) + offsets),
+                    layer,
+                )
+                for reach, offsets, layer in (
+                    (before, -back, left_layers.take(back)),
+                    (after, ahead, layers),
+                )
+            ]
+            yield Pairs.counted(packing, np.concatenate(keys))
 
 
-def spans_of(nest: Nest) -> list[Span]:
-    return [span for name in nest if (span := context_of(name).span)]
+def spans_of(group: ContextGroup) -> list[Span]:
+    return [span for name in group if (span := context_of(name).span)]
 
 
 def layers_by_distance(spans: Sequence[Span]) -> tuple[Indices, Indices]:

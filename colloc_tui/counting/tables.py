@@ -11,7 +11,7 @@ from colloc_tui.counting.contexts import Context, context_of
 from colloc_tui.counting.details import Details
 from colloc_tui.counting.ngrams import capped
 from colloc_tui.counting.pairs import Numbers, Packing, Pairs
-from colloc_tui.counting.tally import TOKENS, Nest, Tally, tokens_of
+from colloc_tui.counting.tally import TOKENS, ContextGroup, Tally, tokens_of
 from colloc_tui.counting.words import JOINT, without_class
 from colloc_tui.formats.candidates import (
     KEPT,
@@ -34,7 +34,7 @@ class Listing:
 
     by_spelling: tuple[Mask, Mask]
     by_tags: tuple[Mask, Mask]
-    marks_only: bool  # other rows are marked, and not left out
+    mark_unlisted: bool  # other rows are marked, and not left out
 
     def allowed(self, context: Context) -> list[Mask]:
         """A side whose word class is named needs no other test of its tags."""
@@ -60,10 +60,10 @@ class Part:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class TableMaker:
-    """Pairs with f below `least_f` get no row. `nests` has the nest of each context."""
+    """Pairs with f below `least_f` get no row. `groups` has the group of each context."""
 
     words: pl.Series
-    nests: Mapping[str, Nest]
+    groups: Mapping[str, ContextGroup]
     listing: Listing
     notes: Mapping[str, tuple[str, ...]]
     symmetric: Collection[str]  # the tables that have each pair both ways round
@@ -118,14 +118,14 @@ class TableMaker:
 
     def _pairs(self, name: str, tally: Tally) -> tuple[Pairs, int]:
         """Those that get a row, and the number of those that are too rare."""
-        nest, rare = self.nests[name], 0
+        group, rare = self.groups[name], 0
         is_node, is_collocate = self.listing.allowed(context_of(name))
         # The counter has tested the spelling already.
-        filtered = not (self.listing.marks_only or all(map(np.all, self.listing.by_tags)))
+        filtered = not (self.listing.mark_unlisted or all(map(np.all, self.listing.by_tags)))
 
         def listed(batch: Pairs) -> Pairs:
             nonlocal rare
-            pairs = batch.up_to(nest.index(name))
+            pairs = batch.up_to(group.index(name))
             if filtered:
                 nodes = pairs.packing.nodes(pairs.keys)
                 collocates = pairs.packing.collocates(pairs.keys)
@@ -137,7 +137,7 @@ class TableMaker:
             return pairs
 
         nothing = np.zeros(0, np.int64)
-        (pairs,) = tally.pairs.get(nest) or [Pairs(Packing(0, 0), nothing, nothing)]
+        (pairs,) = tally.pairs.get(group) or [Pairs(Packing(0, 0), nothing, nothing)]
         return pairs.mapped(listed), rare
 
     def _rows(
@@ -164,7 +164,7 @@ class TableMaker:
         columns += self._kept_columns(context, nodes, collocates, f, details)
         if details:
             columns.append(pl.Series(KEPT + NODE_F, node_f))
-        if self.listing.marks_only:
+        if self.listing.mark_unlisted:
             is_node, is_collocate = self.listing.allowed(context)
             unlisted = ~is_collocate.take(collocates) | (nodes == collocates)
             columns.append(pl.Series(UNLISTED_NODE, ~is_node.take(nodes)))

@@ -11,12 +11,13 @@ from colloc_tui.counting.pairs import Numbers, Pairs, merged
 from colloc_tui.formats.corpora.coding import Indices, Mask
 from colloc_tui.work import parallel_map
 
-Nest = tuple[str, ...]
+# Contexts that are counted together, such as ("L1/R1", "L5/R5"): each span contains the one before.
+ContextGroup = tuple[str, ...]
 # A fact or a marginal is named by its kind and by what it is of: ("f1", "L5/R5"), ("tag", "NN").
 Name = tuple[str, str]
 TOKENS, TAGGED, LEXICAL = ("tokens", ""), ("tokens", "tagged"), ("tokens", "lexical")
-WORK = "work"  # the kind of marginal that has about how many co-occurrences a node has in a nest
-# A fact of a tally that has no pairs, as they would take too much memory.
+WORK = "work"  # a marginal: roughly how many co-occurrences each node has in a context group
+# Set once the pairs no longer fit in memory. The tally then keeps only its marginals.
 TOO_MANY = ("too many pairs", "")
 
 MOST_PAIRS_HELD = 100_000_000
@@ -33,13 +34,15 @@ class Tally:
     """`marginals` have a number for each of `words`. `pairs` may hold a pair several times."""
 
     words: pl.Series
-    pairs: dict[Nest, list[Pairs]] = field(default_factory=dict)
+    pairs: dict[ContextGroup, list[Pairs]] = field(default_factory=dict)
     marginals: dict[Name, Numbers] = field(default_factory=dict)
     facts: Counter[Name] = field(default_factory=Counter)
 
-    def keep(self, nest: Nest, parts: Iterable[Pairs], is_collocate: Mask, selves: bool) -> None:
+    def keep(
+        self, group: ContextGroup, parts: Iterable[Pairs], is_collocate: Mask, selves: bool
+    ) -> None:
         """Takes the pairs that may be listed; `selves` are those of a word with itself."""
-        kept = self.pairs.setdefault(nest, [])
+        kept = self.pairs.setdefault(group, [])
         for part in parts:
             collocates = part.packing.collocates(part.keys)
             listed = is_collocate.take(collocates)
@@ -73,7 +76,7 @@ class Total:
         self._words = [pl.Series([""])]
         self._size = 1
         self._marginals: dict[Name, Numbers] = {}
-        self._parts: dict[Nest, list[tuple[Pairs, Indices]]] = defaultdict(list)
+        self._parts: dict[ContextGroup, list[tuple[Pairs, Indices]]] = defaultdict(list)
         self._held = self._distinct = 0
 
     def add(self, tally: Tally) -> None:
@@ -90,13 +93,13 @@ class Total:
             self._parts.clear()
             self._held = 0
             return
-        for nest, parts in tally.pairs.items():
+        for group, parts in tally.pairs.items():
             for pairs in parts:
-                self._parts[nest].append((pairs, codes))
+                self._parts[group].append((pairs, codes))
             self._held += sum(map(len, parts)) + len(codes)
 
     def result(self) -> Tally:
-        """The sum, with sorted words and a single set of pairs for each nest."""
+        """The sum, with sorted words and a single set of pairs for each group."""
         words = pl.concat(self._words, rechunk=True)
         order = words.arg_sort().to_numpy()
         ranks = np.empty(self._size, np.intp)
@@ -127,9 +130,9 @@ class Total:
 
     def _compact(self) -> None:
         same = np.arange(self._size)
-        nests = list(self._parts.values())
+        groups = list(self._parts.values())
         for parts, pairs in zip(
-            nests, parallel_map(lambda each: merged(each, same), nests), strict=True
+            groups, parallel_map(lambda each: merged(each, same), groups), strict=True
         ):
             parts.append((pairs, same))
         self._held = self._distinct = sum(len(parts[0][0]) for parts in self._parts.values())

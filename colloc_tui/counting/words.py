@@ -41,7 +41,7 @@ class Annotation:
 
 @dataclass(frozen=True)
 class Words:
-    """Token `i` is the word `words[codes[i]]`. The word "" is no token's, and is never listed."""
+    """Token `i` is the word `words[codes[i]]`. The word "" is a placeholder, never listed."""
 
     words: pl.Series
     codes: Indices

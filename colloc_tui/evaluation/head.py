@@ -22,7 +22,10 @@ _NO_ROWS = _Rows(np.zeros(0, np.int64), np.zeros(0), np.zeros(0, np.int64))
 
 
 class Head:
-    """Threads need no lock: any cut that one of them writes is valid, if not the tightest."""
+    """The best `size` rows of one measure at each threshold.
+
+    Threads share it without a lock. A lost update only leaves a cut looser than it could be.
+    """
 
     def __init__(self, size: int, bands: int) -> None:
         self._size = size

@@ -10,7 +10,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from colloc_tui.evaluation.classes import fits
-from colloc_tui.evaluation.randomness import spectrum_of, unfit_thresholds
+from colloc_tui.evaluation.randomness import non_random_thresholds, spectrum_of
 from colloc_tui.evaluation.ranking import Ints, Mask
 from colloc_tui.formats.candidates import COUNTS, KEPT, LABEL, PAIR, SCORE, Candidates
 from colloc_tui.formats.gold import Design, Gold
@@ -22,13 +22,13 @@ _LOW_BITS = 2**20 - 1
 
 @dataclass(frozen=True)
 class Labels:
-    """`rows` are positions in the table, rising. A complete gold standard marks only true ones."""
+    """`rows` are table positions, rising. A complete gold standard has only true ones."""
 
     rows: Ints
     true: Mask
     gold_size: int
     design: Design
-    unfit: tuple[int, ...] = ()  # the thresholds for which a sample is not random
+    not_random_at: tuple[int, ...] = ()  # the thresholds for which a sample is not random
 
     @classmethod
     def of_judged(
@@ -39,18 +39,18 @@ class Labels:
         return cls(rows, true, gold_size, design)
 
     def design_at(self, threshold: int) -> Design:
-        return "selected" if threshold in self.unfit else self.design
+        return "selected" if threshold in self.not_random_at else self.design
 
     def within(self, positions: Ints) -> "Labels":
-        """The marks of the table that is left when only these rising positions are taken."""
+        """The labels of the table that is left when only these rising positions are taken."""
         index, present = find_sorted(positions, self.rows)
         return replace(self, rows=index[present], true=self.true[present])
 
     def of(self, rows: Ints) -> pl.Series:
         """True, false or null (unjudged) for each of these positions."""
-        index, marked = find_sorted(self.rows, rows)
-        labels = pl.Series("tp", np.append(self.true, False)[index] & marked)
-        return labels if self.design == "complete" else labels.set(pl.Series(~marked), None)
+        index, labelled = find_sorted(self.rows, rows)
+        labels = pl.Series("tp", np.append(self.true, False)[index] & labelled)
+        return labels if self.design == "complete" else labels.set(pl.Series(~labelled), None)
 
 
 def find_sorted(rising: Ints, wanted: Ints) -> tuple[Ints, Mask]:
@@ -141,14 +141,15 @@ class Matcher:
             words = pl.DataFrame({s: self.forms.gather(self.forms_of(s)[rows]) for s in PAIR})
             chosen = fits(words, self.table.rows[rows], classes, undirected)
             rows, matched = rows[chosen], matched[chosen]
-        # Never the row order: equally frequent variants are told apart by their other columns.
+        # Of several variants (Tea, tea), the most frequent is the main one. Other columns break
+        # ties, so that the outcome does not depend on the order of the rows.
         columns = self.table.rows.columns
-        rivals = [c for c in columns if c in COUNTS or c.startswith(SCORE)]
-        rivals += [*PAIR, *(c for c in columns if c.startswith(KEPT))]
+        tie_breakers = [c for c in columns if c in COUNTS or c.startswith(SCORE)]
+        tie_breakers += [*PAIR, *(c for c in columns if c.startswith(KEPT))]
         return (
             self.table.rows[rows]
             .with_columns(row=rows, pair=matched)
-            .sort(rivals, descending=True, nulls_last=True)
+            .sort(tie_breakers, descending=True, nulls_last=True)
             .select("row", "pair", main=pl.col("pair").is_first_distinct())
             .sort("row")
         )
@@ -174,7 +175,7 @@ class Matcher:
         candidates: int | None = None,
         spectrum: Counter[int] | None = None,
     ) -> tuple[Labels, list[str]]:
-        """The marks, and what the user should know about the matching.
+        """The labels, and what the user should know about the matching.
 
         If the table has only the rows that match, `candidates` and `spectrum` describe all rows.
         """
@@ -194,6 +195,8 @@ class Matcher:
         if gold.logged and labels.design == "sample" and gold.pairs.height:
             present = found["pair"].n_unique() / gold.pairs.height
             f = self.table.frequencies()
-            unfit = unfit_thresholds(spectrum or spectrum_of(f), f[rows], present, thresholds)
-            labels = replace(labels, unfit=unfit)
+            not_random_at = non_random_thresholds(
+                spectrum or spectrum_of(f), f[rows], present, thresholds
+            )
+            labels = replace(labels, not_random_at=not_random_at)
         return labels, notes

@@ -1,4 +1,4 @@
-"""Any stretch of a ranked list, without putting the rest in order."""
+"""Any page of a ranked list, without sorting all its rows."""
 
 from collections.abc import Callable
 

@@ -7,9 +7,9 @@ import numpy as np
 
 from colloc_tui.evaluation.ranking import Ints
 
-# Of the judged pairs. With fewer, the sample was drawn from another table.
+# If the table has a smaller share of the judged pairs, they were drawn from another table.
 LEAST_PRESENT = 0.95
-# Low, so that a sample is all but never doubted in its own setting.
+# Low, so that a truly random sample is almost never rejected.
 _ALPHA = 1e-4
 
 
@@ -19,10 +19,10 @@ def spectrum_of(frequencies: Ints) -> Counter[int]:
     return Counter(dict(zip(values.tolist(), counts.tolist(), strict=True)))
 
 
-def unfit_thresholds(
+def non_random_thresholds(
     spectrum: Counter[int], judged: Ints, present: float, thresholds: Sequence[int]
 ) -> tuple[int, ...]:
-    """Those at which rows with the `judged` frequencies are plainly no random sample of all.
+    """The thresholds at which the `judged` frequencies are clearly not a random sample.
 
     A sample from a higher threshold or a narrower context has too many frequent pairs, which the
     Kolmogorov–Smirnov distance shows.
@@ -30,7 +30,7 @@ def unfit_thresholds(
     if present < LEAST_PRESENT:
         return tuple(thresholds)
 
-    def is_unfit(threshold: int) -> bool:
+    def is_biased(threshold: int) -> bool:
         sample = np.sort(judged[judged >= threshold])
         if not len(sample):
             return False
@@ -41,4 +41,4 @@ def unfit_thresholds(
         distance = np.abs(expected - sample.searchsorted(steps, "right") / len(sample)).max()
         return bool(2 * np.exp(-2 * len(sample) * distance**2) < _ALPHA)
 
-    return tuple(filter(is_unfit, thresholds))
+    return tuple(filter(is_biased, thresholds))

@@ -1,8 +1,8 @@
-"""Ranks the marked candidates of a table for all measures, thresholds and gold standards at once.
+"""Ranks the labelled candidates of a table for all measures, thresholds and gold standards at once.
 
 Rows are split into frequency bands at the thresholds. Each chunk of a band is scored and its keys
-are sorted, and the marked candidates' keys are looked up in it. A threshold is a sum over chunks.
-So a table need not be in memory at once: a `Ranker` takes it a stretch at a time.
+are sorted, and the labelled candidates' keys are looked up in it. A threshold is a sum over chunks.
+So a table need not be in memory at once: a `Ranker` takes it a batch at a time.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -26,9 +26,9 @@ from colloc_tui.work import checkpoint, cores, parallel_map
 # Larger chunks need fewer look-ups, and more memory: up to 8 bytes a row, measure and thread.
 LARGEST_CHUNK = 2**20
 SMALLEST_CHUNK = 2**16
-# A sieve takes time to make, and lets little through where marked rows are dense.
+# A sieve takes time to make, and lets little through where labelled rows are dense.
 LEAST_ROWS_TO_SIFT = 100_000
-ROWS_PER_MARK_TO_SIFT = 30
+ROWS_PER_LABEL_TO_SIFT = 30
 _SAMPLE = 1000
 ROW = "row"  # the column of a row's position in its table
 
@@ -69,10 +69,10 @@ class _MeasureTally:
         else:
             self._unplaced.append(keys if groups.sizes is None else np.repeat(keys, groups.sizes))
 
-    def place(self, marked: Floats) -> tuple[Ints, Ints]:
+    def place(self, labelled: Floats) -> tuple[Ints, Ints]:
         unplaced = np.concatenate(self._unplaced)
         unplaced.sort()
-        above, tied = place(unplaced, marked)
+        above, tied = place(unplaced, labelled)
         return above + Sieve.above(self._counts) if len(self._counts) else above, tied
 
 
@@ -85,29 +85,29 @@ def rank(
 ) -> Ranked:
     """`table_size` is for LRC, if `table` is only a part of the table."""
     rows = np.unique(np.concatenate([np.zeros(0, int), *(m.rows for m in golds.values())]))
-    marked = table.rows[rows].with_columns(pl.Series(ROW, rows))
-    ranker = Ranker(marked, measures, thresholds, table_size or len(table), head_size=0)
+    labelled = table.rows[rows].with_columns(pl.Series(ROW, rows))
+    ranker = Ranker(labelled, measures, thresholds, table_size or len(table), head_size=0)
     ranker.add(table)
     return ranker.ranked(golds, score_gaps(table, measures, thresholds))
 
 
 class Ranker:
-    """`marked` has the rows that any gold standard marks, in the order of their column `ROW`."""
+    """`labelled` has the rows that any gold standard labels, sorted by their column `ROW`."""
 
     def __init__(
         self,
-        marked: pl.DataFrame,
+        labelled: pl.DataFrame,
         measures: Sequence[Measure],
         thresholds: Sequence[int],
         table_size: int,
         head_size: int,
     ) -> None:
         self.measures, self.thresholds, self.table_size = measures, sorted(thresholds), table_size
-        self.marked = marked[ROW].to_numpy()
-        self.marked_f = Candidates(pl.Series(), marked).frequencies()
-        keys = sort_keys(measures, marked, table_size)
+        self.labelled = labelled[ROW].to_numpy()
+        self.labelled_f = Candidates(pl.Series(), labelled).frequencies()
+        keys = sort_keys(measures, labelled, table_size)
         self.order = np.argsort(keys, axis=1)
-        self.marked_keys = np.take_along_axis(keys, self.order, axis=1)
+        self.labelled_keys = np.take_along_axis(keys, self.order, axis=1)
         self.sieves: list[Sieve | None] = [None] * len(measures)
         self.heads = [Head(head_size, len(thresholds)) for _ in measures if head_size]
         self.head = np.zeros(0, np.int64)
@@ -116,14 +116,14 @@ class Ranker:
         self.sizes = np.zeros(len(thresholds), np.int64)
 
     def add(self, table: Candidates, chosen: Mask | None = None, start: int = 0) -> None:
-        """Takes in the `chosen` rows of a stretch that begins at row `start` of the whole table."""
+        """Takes in the `chosen` rows of a batch that begins at row `start` of the whole table."""
         chunks = list(self._chunks(table, chosen))
         size, done = sum(len(rows) for _, rows in chunks), 0
-        is_large = size >= max(LEAST_ROWS_TO_SIFT, ROWS_PER_MARK_TO_SIFT * len(self.marked))
+        is_large = size >= max(LEAST_ROWS_TO_SIFT, ROWS_PER_LABEL_TO_SIFT * len(self.labelled))
         if is_large and not any(self.sieves):
             rows = table.rows.gather_every(len(table) // _SAMPLE + 1)
             sample = sort_keys(self.measures, rows, self.table_size)
-            self.sieves = list(map(Sieve, self.marked_keys, sample))
+            self.sieves = list(map(Sieve, self.labelled_keys, sample))
         for tally in parallel_map(
             partial(self._tally, table, numeric_columns(table.rows), start), chunks
         ):
@@ -162,29 +162,29 @@ class Ranker:
             weights = None if groups.sizes is None else groups.sizes.astype(np.float64)
             for m, measure in enumerate(self.measures):
                 keys = measure.keys(cells)
-                if len(self.marked):
+                if len(self.labelled):
                     tallies[m].add(groups, keys, weights)
                 if self.heads:
                     self.heads[m].add(band, groups, keys, table, start)
         above, tied = np.empty_like(self.order), np.empty_like(self.order)
-        for m, tally in enumerate(tallies if len(self.marked) else ()):
-            above[m], tied[m] = tally.place(self.marked_keys[m])
+        for m, tally in enumerate(tallies if len(self.labelled) else ()):
+            above[m], tied[m] = tally.place(self.labelled_keys[m])
         return _Tally(band, len(rows), above, tied)
 
     def _rankings(
         self, golds: Mapping[str, Labels], gaps: Gaps, candidates: dict[int, int]
     ) -> Iterator[tuple[tuple[str, int, str], Ranking]]:
         for gold, labels in golds.items():
-            index = np.searchsorted(self.marked, labels.rows)
-            true = np.zeros(len(self.marked), bool)
+            index = np.searchsorted(self.labelled, labels.rows)
+            true = np.zeros(len(self.labelled), bool)
             true[index] = labels.true
             for band, (threshold, size) in enumerate(candidates.items()):
-                present = np.zeros(len(self.marked), bool)
-                present[index] = self.marked_f[index] >= threshold
+                present = np.zeros(len(self.labelled), bool)
+                present[index] = self.labelled_f[index] >= threshold
                 for m, (measure, order) in enumerate(zip(self.measures, self.order, strict=True)):
                     own = np.flatnonzero(present[order])
                     groups = self.above[band, m][own], self.tied[band, m][own], true[order[own]]
-                    ranking = Ranking.of_marked(
+                    ranking = Ranking.of_labelled(
                         *groups, size, labels.gold_size, labels.design_at(threshold)
                     )
                     if threshold in gaps.get(measure.name, ()):

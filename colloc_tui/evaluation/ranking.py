@@ -45,10 +45,10 @@ class Ranking:
     has_gaps: bool = False
 
     @classmethod
-    def of_marked(
+    def of_labelled(
         cls, above: Ints, tied: Ints, true: Mask, candidates: int, gold_size: int, design: Design
     ) -> "Ranking":
-        """From the marked candidates, best first, each with the size and place of its group."""
+        """From the labelled candidates, best first, each with the size and place of its group."""
         first = np.flatnonzero(np.diff(above, prepend=-1))
         bounds = np.append(first, len(above))
         trues = np.diff(np.append(0, np.cumsum(true))[bounds])
@@ -57,12 +57,12 @@ class Ranking:
 
     @classmethod
     def of_keys(
-        cls, ordered: Floats, marked: Floats, true: Mask, gold_size: int, design: Design
+        cls, ordered: Floats, labelled: Floats, true: Mask, gold_size: int, design: Design
     ) -> "Ranking":
-        """From the sorted keys of all candidates, and the keys of the marked ones."""
-        order = np.argsort(marked)
-        above, tied = place(ordered, marked[order])
-        return cls.of_marked(above, tied, true[order], len(ordered), gold_size, design)
+        """From the sorted keys of all candidates, and the keys of the labelled ones."""
+        order = np.argsort(labelled)
+        above, tied = place(ordered, labelled[order])
+        return cls.of_labelled(above, tied, true[order], len(ordered), gold_size, design)
 
     @property
     def found(self) -> int:

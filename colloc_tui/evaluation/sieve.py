@@ -1,7 +1,7 @@
 """Counting most rows of a large table instead of sorting them.
 
-The leading bits of a sort key name its bucket. A row whose bucket holds no marked key lies
-strictly between two marked keys, so a table look-up places it. Only the other rows need sorting.
+The leading bits of a sort key name its bucket. A row whose bucket holds no labelled key lies
+strictly between two labelled keys, so a table look-up places it. Only the other rows need sorting.
 """
 
 import mmap
@@ -26,17 +26,17 @@ def _buckets(keys: Floats) -> Ints:
 
 
 class Sieve:
-    def __init__(self, marked: Floats, sample: Floats) -> None:
-        """`marked` are the sorted keys that rows are to be placed among.
+    def __init__(self, labelled: Floats, sample: Floats) -> None:
+        """`labelled` are the sorted keys that rows are to be placed among.
 
         Only buckets within the range of the `sample` of keys are filled in.
         """
-        self._slots = len(marked) + 2
+        self._slots = len(labelled) + 2
         # Slot 0 is for the rows that cannot be placed. Mapped pages take no memory until written.
         kind = np.min_scalar_type(self._slots)
         pages = mmap.mmap(-1, kind.itemsize << (32 - _DROPPED_BITS), access=mmap.ACCESS_COPY)
         self._slot_of_bucket = np.frombuffer(pages, kind)
-        held = _buckets(marked)
+        held = _buckets(labelled)
         for sign in (1, -1):
             usual = _buckets(sample[(sign * sample > _LEAST_SIZE) & (abs(sample) < _GREATEST_SIZE)])
             if not len(usual):
@@ -44,7 +44,7 @@ class Sieve:
             first, last = usual.min(), usual.max()
             edges = np.append(first, held[(held > first) & (held < last)][::sign])
             inside_gaps = ((edges + 1) << _DROPPED_BITS).astype(np.uint32).view(np.float32)
-            slots = np.searchsorted(marked, inside_gaps).astype(kind) + 1
+            slots = np.searchsorted(labelled, inside_gaps).astype(kind) + 1
             self._slot_of_bucket[first:last] = np.repeat(slots, np.diff(edges, append=last))
             self._slot_of_bucket[edges] = 0
 
@@ -59,5 +59,5 @@ class Sieve:
 
     @staticmethod
     def above(counts: Floats) -> Ints:
-        """How many of the counted rows are better than each marked key."""
+        """How many of the counted rows are better than each labelled key."""
         return np.cumsum(counts[1:-1].astype(np.int64))

@@ -13,7 +13,15 @@ Columns = Mapping[str, NDArray[Any]]
 
 
 class Cells:
-    """Observed and expected frequencies as float64 arrays, each derived on first use."""
+    """What a measure is computed from: float64 arrays with a number for each candidate.
+
+    `O11` counts the node with the collocate, `O12` the node with other words, `O21` the collocate
+    with other nodes, and `O22` the rest. `R1` and `R2` are the row sums (`R1` is f1), `C1` and `C2`
+    the column sums (`C1` is f2), and `N` is the total. `E11` to `E22` are what chance would give.
+
+    `columns` has the arrays `f`, `f1`, `f2` and `N`. They may be a part of a table, and
+    `table_size` is the number of rows of all of it.
+    """
 
     O11: Floats
     O12: Floats
@@ -38,10 +46,11 @@ class Cells:
         self.table_size = table_size
 
     def column(self, name: str) -> Floats:
+        """A column by its `name`: a count such as `"f"`, or a table's own `"score:NAME"`."""
         return np.asarray(self._columns[name], dtype=np.float64)
 
     def node_frequency(self) -> Floats:
-        """In a span, R1 counts the tokens around the node, and not the node itself."""
+        """How often the node occurs. In a span, R1 counts the tokens around it instead."""
         return self.column(NODE_F) if NODE_F in self._columns else self.R1
 
     # Not `cached_property`: before Python 3.12, that holds one lock across all threads.

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from colloc_tui.errors import InputError
+from colloc_tui.formats.facts import counted
 from colloc_tui.measures.cells import Cells, Floats
 from colloc_tui.measures.measure import Formula, Measure
 
@@ -108,7 +109,7 @@ class _Parser:
                     raise self._unknown(callee, "function", list(_FUNCTIONS))
                 function, arity = _FUNCTIONS[callee.id]
                 if len(arguments) != arity:
-                    cause = f"{callee.id} takes {arity} argument{'s' * (arity > 1)}."
+                    cause = f"{callee.id} takes {counted(arity, 'argument')}."
                     raise self._fault(cause, node.col_offset, len(callee.id))
                 return apply(function, *arguments)
         width = (node.end_col_offset or 0) - node.col_offset

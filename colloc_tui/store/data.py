@@ -17,8 +17,9 @@ from colloc_tui.formats.candidates import Candidates, contiguous, recoded
 from colloc_tui.keys import not_utf8
 from colloc_tui.store.manifest import (
     DATA,
-    Seal,
-    Seals,
+    STEP_RECORD,
+    Checksum,
+    Checksums,
     StoredPart,
     StoredTable,
     checksum_of,
@@ -28,16 +29,16 @@ from colloc_tui.store.manifest import (
 
 Outcome = TypeVar("Outcome")
 
-# The parts of a large table are read back in stretches of about this many rows.
-MOST_ROWS_IN_A_STRETCH = 5_000_000
+# The parts of a large table are read back in batches of about this many rows.
+MOST_ROWS_IN_A_BATCH = 5_000_000
 
 
-class Receipt(msgspec.Struct, Generic[Outcome], frozen=True):
+class StepRecord(msgspec.Struct, Generic[Outcome], frozen=True):
     """Says that the step `key` is done, with what outcome and which files."""
 
     key: str
     outcome: Outcome
-    files: Seals
+    files: Checksums
     checksum: str = ""
 
 
@@ -63,9 +64,9 @@ class DataFiles:
     def path(self, name: str) -> Path:
         return self.folder / DATA / name
 
-    def write(self, key: str, **frames: pl.DataFrame) -> Seals:
-        """Writes a file per kind, and returns their seals by name."""
-        seals = {}
+    def write(self, key: str, **frames: pl.DataFrame) -> Checksums:
+        """Writes a file per kind, and returns their checksums by name."""
+        checksums = {}
         for kind, frame in frames.items():
             # Through memory, so that a full disk is Python's OSError and not one of Polars' own.
             packed = io.BytesIO()
@@ -73,8 +74,10 @@ class DataFiles:
             frame.write_parquet(packed, compression_level=1, statistics=False, row_group_size=rows)
             name = file_name(key, kind)
             with writing(self.path(name)) as file:
-                seals[name] = Seal(file.write(packed.getbuffer()), zlib.crc32(packed.getbuffer()))
-        return seals
+                checksums[name] = Checksum(
+                    file.write(packed.getbuffer()), zlib.crc32(packed.getbuffer())
+                )
+        return checksums
 
     def read(self, key: str, kind: str, start: int = 0, length: int | None = None) -> pl.DataFrame:
         with self._scanning([key], kind) as scan:
@@ -88,8 +91,13 @@ class DataFiles:
         except (OSError, pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
             raise damaged(self.folder, f"{paths[0].name} cannot be read") from error
 
-    def write_table(self, key: str, table: Candidates) -> Seals:
-        return self.write(key, words=table.words.alias("word").to_frame(), candidates=table.rows)
+    def write_table(self, stored: StoredTable, table: Candidates) -> StoredTable:
+        """Stores a table as a finished step. Returns `stored` with its description and files."""
+        words = table.words.alias("word").to_frame()
+        files = self.write(stored.key, words=words, candidates=table.rows)
+        stored = msgspec.structs.replace(stored.describing(table), files=files)
+        self.record_step(stored.key, stored, files)
+        return stored
 
     def read_table(
         self, table: StoredTable, without: Collection[str] = (), parts: Sequence[StoredPart] = ()
@@ -106,60 +114,60 @@ class DataFiles:
             rows = recoded(rows, self.read(table.key, "codes").to_series().to_numpy())
         return table.holding(self.read(table.key, "words").to_series(), rows)
 
-    def write_receipt(self, key: str, outcome: object, files: Seals | None = None) -> None:
+    def record_step(self, key: str, outcome: object, files: Checksums | None = None) -> None:
         """Written after a step's files. One that a power cut damages only has its step redone."""
-        with writing(self.path(file_name(key, "receipt")), durable=False) as file:
-            file.write(with_checksum(Receipt(key, outcome, files or {})))
+        with writing(self.path(file_name(key, STEP_RECORD)), durable=False) as file:
+            file.write(with_checksum(StepRecord(key, outcome, files or {})))
 
-    def read_receipt(self, key: str, kind: type[Outcome]) -> Receipt[Outcome] | None:
+    def read_step(self, key: str, kind: type[Outcome]) -> StepRecord[Outcome] | None:
         try:
-            text = self.path(file_name(key, "receipt")).read_bytes()
-            receipt = msgspec.json.decode(text, type=Receipt[kind])  # type: ignore[valid-type]
-            return receipt if (receipt.key, receipt.checksum) == (key, checksum_of(text)) else None
+            text = self.path(file_name(key, STEP_RECORD)).read_bytes()
+            record = msgspec.json.decode(text, type=StepRecord[kind])  # type: ignore[valid-type]
+            return record if (record.key, record.checksum) == (key, checksum_of(text)) else None
         except (OSError, UnicodeError, msgspec.DecodeError):
             return None
 
-    def verify(self, seals: Seals) -> None:
-        for name, seal in seals.items():
-            checksum = 0
+    def verify(self, checksums: Checksums) -> None:
+        for name, checksum in checksums.items():
+            crc32 = 0
             try:
                 with self.path(name).open("rb", buffering=0) as file:
                     while block := file.read(1 << 20):
-                        checksum = zlib.crc32(block, checksum)
+                        crc32 = zlib.crc32(block, crc32)
             except OSError as error:
                 raise damaged(self.folder, f"{name}: {error.strerror}") from error
-            if checksum != seal.crc32:
+            if crc32 != checksum.crc32:
                 raise damaged(self.folder, f"{name} has changed since it was written")
 
-    def are_whole(self, seals: Seals) -> bool:
-        if self.faults(seals):
+    def are_whole(self, checksums: Checksums) -> bool:
+        if self.faults(checksums):
             return False
         try:
-            self.verify(seals)
+            self.verify(checksums)
         except DamagedResults:
             return False
         return True
 
-    def faults(self, seals: Seals) -> dict[str, str]:
+    def faults(self, checksums: Checksums) -> dict[str, str]:
         """What is wrong with each of these files, as far as that shows without reading it."""
         faults = {}
-        for name, seal in seals.items():
+        for name, checksum in checksums.items():
             path = self.path(name)
             if path.is_symlink():
                 faults[name] = "a link"
             elif not path.is_file():
                 faults[name] = "missing"
-            elif path.stat().st_size != seal.size:
+            elif path.stat().st_size != checksum.size:
                 faults[name] = "of the wrong size"
         return faults
 
 
-def stretches_of(table: StoredTable) -> list[list[StoredPart]]:
-    """Runs of parts that fit in memory. A table without parts is one stretch."""
-    stretches: list[list[StoredPart]] = [[]]
+def batches_of(table: StoredTable) -> list[list[StoredPart]]:
+    """Runs of parts that fit in memory. A table without parts is one batch."""
+    batches: list[list[StoredPart]] = [[]]
     for part in table.parts:
-        rows = sum(each.rows for each in stretches[-1])
-        if rows and rows + part.rows > MOST_ROWS_IN_A_STRETCH:
-            stretches.append([])
-        stretches[-1].append(part)
-    return stretches
+        rows = sum(each.rows for each in batches[-1])
+        if rows and rows + part.rows > MOST_ROWS_IN_A_BATCH:
+            batches.append([])
+        batches[-1].append(part)
+    return batches

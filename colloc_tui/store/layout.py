@@ -8,7 +8,6 @@ import polars as pl
 
 from colloc_tui.evaluation.labels import Labels
 from colloc_tui.evaluation.ranking import Ranking
-from colloc_tui.formats.facts import Fact
 from colloc_tui.store.manifest import GoldInTable
 
 SUMMARY = pl.Schema(
@@ -49,11 +48,6 @@ def summary_frame(rows: Iterable[Mapping[str, Any]]) -> pl.DataFrame:
     return pl.DataFrame(list(rows), schema=SUMMARY).fill_nan(None)
 
 
-def storable(facts: Iterable[Fact]) -> list[Fact]:
-    """Results get passed on, so they keep no titles, remarks or unused cells of the inputs."""
-    return [Fact(fact.item, fact.detail) for fact in facts]
-
-
 def pack_rankings(rankings: list[Ranking]) -> pl.DataFrame:
     """Steps between the groups, and unjudged in place of judged: small numbers pack well."""
     columns = {
@@ -74,7 +68,7 @@ def unpack_ranking(groups: pl.DataFrame, setting: Mapping[str, Any], gold: GoldI
     step, tied, true, unjudged = (
         groups[name].to_numpy().astype(np.int64) for name in ("step", "tied", "true", "unjudged")
     )
-    design = "selected" if setting["threshold"] in gold.unfit else gold.design
+    design = "selected" if setting["threshold"] in gold.not_random_at else gold.design
     size = setting["candidates"]
     has_gaps = setting["threshold"] in gold.gaps.get(setting["measure"], ())
     return Ranking(np.cumsum(step), tied, true, tied - unjudged, size, gold.size, design, has_gaps)
@@ -94,4 +88,6 @@ def pack_labels(labels: Mapping[str, Labels]) -> pl.DataFrame:
 
 def unpack_labels(frame: pl.DataFrame, name: str, gold: GoldInTable) -> Labels:
     own = frame.filter(pl.col("gold") == name)
-    return Labels(own["row"].to_numpy(), own["true"].to_numpy(), gold.size, gold.design, gold.unfit)
+    return Labels(
+        own["row"].to_numpy(), own["true"].to_numpy(), gold.size, gold.design, gold.not_random_at
+    )

@@ -3,11 +3,12 @@
 A field that an earlier format lacks has a default, which means what that format meant.
 """
 
+from collections.abc import Iterable
 from typing import Annotated, Any
 
 import msgspec
 import polars as pl
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, field
 
 from colloc_tui.formats.candidates import Candidates, Origin, Rare
 from colloc_tui.formats.facts import Fact
@@ -19,20 +20,25 @@ FORMAT = 2
 MANIFEST = "colloc-results.json"
 LOCK = "colloc-results.lock"
 DATA = "data"
-
+STEP_RECORD = "receipt"  # the kind of file that records a finished step
 # Names from a manifest become paths, so they can only be digests: never a word of the user's.
 DATA_FILE = r"[0-9a-f]{24}\.[a-z]+\.(?:parquet|json)"
 Key = Annotated[str, Meta(pattern=r"\A[0-9a-f]{24}\Z")]
 
 
-class Seal(Struct, frozen=True):
+def storable(facts: Iterable[Fact]) -> list[Fact]:
+    """Results get passed on, so they keep no titles, remarks or unused cells of the inputs."""
+    return [Fact(fact.item, fact.detail) for fact in facts]
+
+
+class Checksum(Struct, frozen=True):
     """Parquet has no checksum of its own, so a changed bit would be a changed figure."""
 
     size: int
     crc32: int
 
 
-Seals = dict[Annotated[str, Meta(pattern=rf"\A{DATA_FILE}\Z")], Seal]
+Checksums = dict[Annotated[str, Meta(pattern=rf"\A{DATA_FILE}\Z")], Checksum]
 
 
 class StoredPart(Struct, frozen=True):
@@ -50,7 +56,7 @@ class StoredTable(Struct, frozen=True):
     """
 
     key: Key
-    files: Seals = {}
+    files: Checksums = {}
     rows: int = 0
     columns: list[str] = []
     notes: list[str] = []
@@ -64,6 +70,21 @@ class StoredTable(Struct, frozen=True):
     parts: list[StoredPart] = []
     rare: Rare | None = None
 
+    def describing(self, table: Candidates) -> "StoredTable":
+        """With the size and the traits of `table`. `holding` is the way back."""
+        origin = table.origin
+        return msgspec.structs.replace(
+            self,
+            rows=len(table),
+            columns=table.rows.columns,
+            notes=list(table.notes),
+            by_class=table.by_class,
+            is_symmetric=table.is_symmetric,
+            language=table.language,
+            rare=table.rare,
+            origin=origin and msgspec.structs.replace(origin, facts=storable(origin.facts)),
+        )
+
     def holding(self, words: pl.Series, rows: pl.DataFrame) -> Candidates:
         traits = self.origin, self.by_class, self.is_symmetric, self.language, self.rare
         return Candidates(words, rows, tuple(self.notes), *traits)
@@ -75,16 +96,17 @@ class GoldInTable(Struct, frozen=True):
     rows: int  # of the table that it is evaluated over
     # Those are not all rows. The `scopes` file says which; in format 1, those of its own nodes.
     own_nodes: bool
-    unfit: tuple[int, ...] = ()  # the thresholds for which its sample is not random
+    # The thresholds at which its sample is not random.
+    not_random_at: tuple[int, ...] = field(default=(), name="unfit")
     undirected: bool = False
     gaps: dict[str, dict[int, float]] = {}  # as `score_gaps` gives them
 
 
 class Evaluation(Struct, frozen=True):
-    """The `rankings` and `marks` files of a table, and any `head`, `scores` and `scopes`."""
+    """The `rankings` and `marks` (labels) of a table, and any `head`, `scores` and `scopes`."""
 
     key: Key
-    files: Seals
+    files: Checksums
     measures: list[Definition]
     golds: dict[str, GoldInTable]
     notes: list[str]
@@ -131,7 +153,7 @@ class Manifest(Struct, frozen=True):
     tokens: dict[str, int | None]
     entries: list[Entry]
     summary: Key
-    files: Seals
+    files: Checksums
     inputs: dict[str, list[Fact]] = {}  # how the word lists and the corpora were read
     subcorpora: dict[str, Subcorpus] = {}
     language: str | None = None
@@ -150,4 +172,4 @@ def with_checksum(record: Struct) -> bytes:
 
 
 def file_name(key: str, kind: str) -> str:
-    return f"{key}.{kind}.{'json' if kind == 'receipt' else 'parquet'}"
+    return f"{key}.{kind}.{'json' if kind == STEP_RECORD else 'parquet'}"

@@ -15,7 +15,7 @@ from colloc_tui.evaluation.ranking import Ints, Mask, Ranking
 from colloc_tui.formats.candidates import PAIR, Candidates
 from colloc_tui.formats.gold import Gold
 from colloc_tui.formats.paths import is_system_file
-from colloc_tui.store.data import DamagedResults, DataFiles, damaged, stretches_of
+from colloc_tui.store.data import DamagedResults, DataFiles, batches_of, damaged
 from colloc_tui.store.layout import SUMMARY, unpack_labels, unpack_ranking
 from colloc_tui.store.manifest import (
     DATA,
@@ -146,7 +146,7 @@ class Store:
         if least_f <= (stored.rare.least_f if stored.rare else 1):
             return self._data.read_table(stored)
         frames = []
-        for parts in share_of_work(stretches_of(stored)):
+        for parts in share_of_work(batches_of(stored)):
             table = self._data.read_table(stored, parts=parts)
             frames.append(table.rows.filter(pl.col("f") >= least_f))
         return replace(table, rows=pl.concat(frames, rechunk=True))
@@ -200,5 +200,6 @@ class Store:
                 f"{len(self.manifest.files)} files are missing. "
                 "Copy the whole folder, or build again."
             )
-        for name, fault in faults.items():
+        if faults:
+            name, fault = next(iter(faults.items()))
             raise damaged(self.folder, f"{name} is {fault}")

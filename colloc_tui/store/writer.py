@@ -20,9 +20,10 @@ from colloc_tui.store.manifest import (
     DATA_FILE,
     LOCK,
     MANIFEST,
+    STEP_RECORD,
+    Checksum,
+    Checksums,
     Manifest,
-    Seal,
-    Seals,
     file_name,
     with_checksum,
 )
@@ -34,7 +35,7 @@ _CHECKED_AT_ONCE = 10**9  # bytes that need no progress bar
 
 
 class OtherResults(NamedTuple):
-    """Only folders in the cache share files. Harm to those must not reach the user's own."""
+    """Another results folder. Files are hard-linked only within the cache, and else copied."""
 
     data: DataFiles
     may_share: bool
@@ -50,15 +51,15 @@ class Writer:
         self.previous: Manifest | None = None
         with suppress(DamagedResults):
             self.previous = read_manifest(folder)
-        self._whole: set[tuple[str, Seal]] = set()
+        self._whole: set[tuple[str, Checksum]] = set()
 
     def verify_previous(self, report: Callable[[float], None]) -> None:
-        """Most of these files will be used again. Side by side, they are checked sooner."""
-        seals = list(self.previous.files.items()) if self.previous and not self.fresh else []
-        size, done = sum(seal.size for _, seal in seals), 0
-        checks = parallel_map(lambda each: self._are_whole(dict([each])), seals)
-        for _, (_, seal) in zip(checks, seals, strict=True):
-            done += seal.size
+        """Checks the files of the previous results in parallel, as most will be used again."""
+        checksums = list(self.previous.files.items()) if self.previous and not self.fresh else []
+        size, done = sum(checksum.size for _, checksum in checksums), 0
+        checks = parallel_map(lambda each: self._are_whole(dict([each])), checksums)
+        for _, (_, checksum) in zip(checks, checksums, strict=True):
+            done += checksum.size
             if size > _CHECKED_AT_ONCE:
                 report(done / size)
 
@@ -68,21 +69,21 @@ class Writer:
         """The outcome of a finished step, whose files are then whole and in this folder."""
         if self.fresh:
             return None
-        own = self.data.read_receipt(key, kind)
+        own = self.data.read_step(key, kind)
         if own and serves(own.outcome) and self._are_whole(own.files):
             return own.outcome
         for other in self.others:
-            receipt = other.data.read_receipt(key, kind)
-            if receipt and serves(receipt.outcome) and self._take_over(other, receipt.files):
-                self.data.write_receipt(key, receipt.outcome, receipt.files)
-                return receipt.outcome
+            record = other.data.read_step(key, kind)
+            if record and serves(record.outcome) and self._take_over(other, record.files):
+                self.data.record_step(key, record.outcome, record.files)
+                return record.outcome
         return None
 
-    def note_receipt(self, key: str, outcome: object, files: Seals) -> None:
-        """For a receipt that points to the latest of several outcomes, and so may change."""
-        known = self.data.read_receipt(key, object)
+    def record_latest(self, key: str, outcome: object, files: Checksums) -> None:
+        """Like `record_step`, for a key whose outcome a later build may replace."""
+        known = self.data.read_step(key, object)
         if not (known and known.files == files):
-            self.data.write_receipt(key, outcome, files)
+            self.data.record_step(key, outcome, files)
 
     def unlisted_bytes(self) -> int:
         """The size of what unfinished builds have stored."""
@@ -90,17 +91,17 @@ class Writer:
         paths = (self.folder / DATA).glob("*.parquet")
         return sum(path.stat().st_size for path in paths if path.name not in listed)
 
-    def write_once(self, key: str, kind: str, frame: pl.DataFrame) -> Seals:
+    def write_once(self, key: str, kind: str, frame: pl.DataFrame) -> Checksums:
         """A file that the previous results use is left as it is, if it is whole."""
         name = file_name(key, kind)
         if self.previous and name in self.previous.files:
-            seals = {name: self.previous.files[name]}
-            if self._are_whole(seals):
-                return seals
+            checksums = {name: self.previous.files[name]}
+            if self._are_whole(checksums):
+                return checksums
         return self.data.write(key, **{kind: frame})
 
-    def commit(self, manifest: Manifest, receipts: Iterable[str]) -> bool:
-        """Returns whether the results are new. `receipts` name the steps that may serve again."""
+    def commit(self, manifest: Manifest, step_keys: Iterable[str]) -> bool:
+        """Returns whether the results are new. `step_keys` name the steps that may serve again."""
         previous = self.previous
         is_new = manifest != (previous and replace(previous, built=manifest.built, checksum=""))
         if is_new:
@@ -108,32 +109,36 @@ class Writer:
             with writing(self.folder / MANIFEST) as file:
                 file.write(msgspec.json.format(with_checksum(manifest), indent=1))
             sync_folder(self.folder)
-        keep = {*manifest.files, *(file_name(key, "receipt") for key in receipts)}
+        keep = {*manifest.files, *(file_name(key, STEP_RECORD) for key in step_keys)}
         for path in (self.folder / DATA).iterdir():
             if re.fullmatch(DATA_FILE, path.name) and path.name not in keep:
                 _delete(path)
         self.remove_drafts()  # of any worker that died
         return is_new
 
-    def _are_whole(self, seals: Seals) -> bool:
-        unknown = {name: seal for name, seal in seals.items() if (name, seal) not in self._whole}
+    def _are_whole(self, checksums: Checksums) -> bool:
+        unknown = {
+            name: checksum
+            for name, checksum in checksums.items()
+            if (name, checksum) not in self._whole
+        }
         if not self.data.are_whole(unknown):
             return False
         self._whole.update(unknown.items())
         return True
 
-    def _take_over(self, other: OtherResults, seals: Seals) -> bool:
+    def _take_over(self, other: OtherResults, checksums: Checksums) -> bool:
         """False if the files are damaged, or a build there has just deleted them."""
-        for name, seal in seals.items():
-            if self._are_whole({name: seal}):
+        for name, checksum in checksums.items():
+            if self._are_whole({name: checksum}):
                 continue
-            if not other.data.are_whole({name: seal}):
+            if not other.data.are_whole({name: checksum}):
                 return False
             try:
                 _link_or_copy(other.data.path(name), self.data.path(name), other.may_share)
             except FileNotFoundError:
                 return False
-        return self._are_whole(seals)
+        return self._are_whole(checksums)
 
     def remove_drafts(self) -> None:
         for path in [*self.folder.iterdir(), *(self.folder / DATA).iterdir()]:
@@ -191,7 +196,7 @@ def writer_for(folder: Path, wait: bool, fresh: bool) -> Iterator[Writer]:
 
 
 def _leave_no_trace(folder: Path, is_new: bool) -> None:
-    """Unless some step was finished, which the next build can use."""
+    """Removes a failed build's folder, unless it holds a finished step for the next build."""
     with suppress(OSError):
         (folder / DATA).rmdir()
         (folder / LOCK).unlink(missing_ok=True)

@@ -17,14 +17,13 @@ from colloc_tui.formats.candidates import Candidates
 from colloc_tui.formats.corpora.corpus import Corpus
 from colloc_tui.formats.facts import Fact, counted
 from colloc_tui.formats.gold import Gold
-from colloc_tui.keys import key_of
-from colloc_tui.store.layout import storable, summary_frame
-from colloc_tui.store.manifest import FORMAT, Entry, Manifest, StoredGold, StoredTable
+from colloc_tui.keys import fingerprint, key_of
+from colloc_tui.store.layout import summary_frame
+from colloc_tui.store.manifest import FORMAT, Entry, Manifest, StoredGold, StoredTable, storable
 from colloc_tui.store.reader import Store
 from colloc_tui.store.writer import Writer, writer_for
 from colloc_tui.study.cluster import connect
 from colloc_tui.study.counted import MOST_ROWS_HELD, CountedTables
-from colloc_tui.study.fingerprints import fingerprint
 from colloc_tui.study.home import Home
 from colloc_tui.study.inputs import (
     Golds,
@@ -43,7 +42,7 @@ from colloc_tui.study.study import Study, describe
 from colloc_tui.study.subcorpora import Readers, Subcorpora
 from colloc_tui.study.survey import Survey
 from colloc_tui.study.survey_task import SurveyTask, likely_bytes, likely_rows, run_survey_task
-from colloc_tui.study.table_task import Evaluated, Grid, TableTask, run_table_task
+from colloc_tui.study.table_task import Evaluated, EvaluationPlan, TableTask, run_table_task
 from colloc_tui.version import VERSION
 from colloc_tui.work import Cluster, Outcome
 
@@ -88,7 +87,7 @@ class _Build:
         self.readers = Readers(home.cache, cluster, writer.fresh)
         self.counted = CountedTables(study, golds.by_name, writer, self.background, not cluster)
         self.tables: dict[Place, StoredTable] = {}
-        self.receipts: list[str] = []  # the keys of those that a later build can use
+        self.step_keys: list[str] = []  # the keys of those that a later build can use
         # By the key of their table:
         self.unstored: dict[str, Candidates] = {}
         self.surveys: dict[str, Survey] = {}
@@ -124,7 +123,7 @@ class _Build:
             sizes = {name: len(pairs) for name, pairs in shared.items()}
             standards = Standards(files, study.labels, sizes, study.keep_case)
             for key in self.new_surveys:
-                writer.data.write_receipt(self._survey_key(key), self.surveys[key])
+                writer.data.record_step(self._survey_key(key), self.surveys[key])
             outcomes = self._evaluate(standards)
         entries, settings = [], []
         for corpus, context in self._places():
@@ -218,7 +217,9 @@ class _Build:
     def _evaluate(self, standards: Standards) -> dict[Place, tuple[StoredTable, Evaluated | None]]:
         study = self.study
         thresholds = self._thresholds()
-        grid = Grid(standards, thresholds, study.measures, study.formulas, study.functions)
+        plan = EvaluationPlan(
+            standards, thresholds, study.measures, study.formulas, study.functions
+        )
         standards_key = key_of(
             [
                 (
@@ -233,7 +234,7 @@ class _Build:
             standards.shared_sizes,
             study.keep_case,
         )
-        grid_key = key_of(
+        plan_key = key_of(
             thresholds,
             study.measures,
             list(study.formulas.items()),
@@ -246,7 +247,7 @@ class _Build:
             place: key_of(table.key, standards_key, place in missing_last)
             for place, table in self.tables.items()
         }
-        keys = {place: key_of(family, grid_key) for place, family in families.items()}
+        keys = {place: key_of(family, plan_key) for place, family in families.items()}
         outcomes: dict[str, tuple[StoredTable, Evaluated | None]] = {}
         undone = []
         for key, place in {key: place for place, key in keys.items()}.items():
@@ -263,7 +264,7 @@ class _Build:
             unstored = (self.unstored.pop if is_last_use else self.unstored.get)(table.key, None)
             loaded = self.counted.held.pop(table.key, unstored)
             earlier = self.writer.finished(families[place], Evaluated)
-            options = unstored is not None, grid, place in missing_last, keys[place], earlier
+            options = unstored is not None, plan, place in missing_last, keys[place], earlier
             return partial(run_table_task, TableTask(self.writer.data, table, loaded, *options))
 
         sizes = [self.tables[place].rows for place in undone]
@@ -271,8 +272,8 @@ class _Build:
             outcomes[evaluated.evaluation.key] = stored, evaluated
         for place, family in families.items():
             if latest := outcomes[keys[place]][1]:
-                self.writer.note_receipt(family, latest, latest.evaluation.files)
-                self.receipts.append(family)
+                self.writer.record_latest(family, latest, latest.evaluation.files)
+                self.step_keys.append(family)
         return {place: outcomes[key] for place, key in keys.items()}
 
     def _run_all(
@@ -299,13 +300,13 @@ class _Build:
             )
             files |= self.writer.write_once(stored.key, "pairs", gold.pairs)
         tokens = {name: corpus.tokens for name, corpus in study.corpora.items()}
-        receipts = [*self.parts.receipts, *self.receipts]
+        step_keys = [*self.parts.step_keys, *self.step_keys]
         for entry in entries:
             files |= entry.table.files | (entry.evaluation.files if entry.evaluation else {})
             tokens[entry.corpus] = tokens[entry.corpus] or entry.table.tokens
-            receipts += [entry.table.key, self._survey_key(entry.table.key)]
-            receipts += self.counted.offer(entry.table)
-            receipts += [entry.evaluation.key] if entry.evaluation else []
+            step_keys += [entry.table.key, self._survey_key(entry.table.key)]
+            step_keys += self.counted.offer(entry.table)
+            step_keys += [entry.evaluation.key] if entry.evaluation else []
         options = {
             "measures": study.measures,
             "formulas": study.formulas,
@@ -333,7 +334,7 @@ class _Build:
             subcorpora=self.parts.made,
             language=study.language,
         )
-        return self.writer.commit(manifest, receipts)
+        return self.writer.commit(manifest, step_keys)
 
 
 def _identity(gold: Gold) -> tuple[object, ...]:

@@ -2,7 +2,6 @@
 
 from colloc_tui.formats.facts import Fact
 from colloc_tui.store.manifest import StoredTable
-from colloc_tui.store.tables import described
 from colloc_tui.study.inputs import Golds, asking_for, check_names, other_inputs, unread_tables
 from colloc_tui.study.rules import settle
 from colloc_tui.study.study import Study, describe
@@ -13,17 +12,17 @@ def check_study(study: Study) -> dict[str, list[Fact]]:
     """The facts of each input. It raises the questions that a build would, before counting."""
     with asking_for(study):
         golds = Golds.of(study)
-        tables, receipts, surveys = {}, [], {}
+        tables, stored, surveys = {}, [], {}
         for (corpus, context), unread in unread_tables(study).items():
             table, name = unread.read(), describe(unread.source.source)
             surveys[f"{name} ({corpus}, {context})"] = survey_table(
                 table, golds.by_name, study.keep_case, None
             )
-            receipts.append(described(StoredTable(unread.key), table))
+            stored.append(StoredTable(unread.key).describing(table))
             facts = table.origin.facts if table.origin else []
             notes = [Fact("note", note) for note in table.notes]
             tables[f"table {corpus}, {context}"] = [Fact("file", name), *facts, *notes]
-        check_names(study, receipts)
+        check_names(study, stored)
         golds.ask(surveys)
     inputs = {}
     for name, gold in golds.by_name.items():

@@ -13,7 +13,6 @@ from colloc_tui.formats.candidates import Candidates
 from colloc_tui.formats.gold import Gold
 from colloc_tui.keys import key_of
 from colloc_tui.store.manifest import StoredTable
-from colloc_tui.store.tables import described, store_table
 from colloc_tui.store.writer import Writer
 from colloc_tui.study.rules import nodes_to_count
 from colloc_tui.study.study import Study
@@ -54,7 +53,7 @@ class CountedTables:
         self._background = background
         self._room = MOST_ROWS_HELD if may_hold else 0
         self._storing: dict[str, Future[StoredTable]] = {}
-        self._recipes: dict[str, str] = {}  # for a table's key, the key of all but its nodes
+        self._base_keys: dict[str, str] = {}  # for a table's key, the key of all but its nodes
 
     def of(
         self,
@@ -67,12 +66,16 @@ class CountedTables:
         study, corpus = self.study, reader.corpus
         lists = study.nodes, study.collocates, study.stop_words, corpus.lexical_tags
         flags = self.mark_unlisted, study.keep_case, study.all_words
-        recipes = {c: key_of(reader.key, corpus.notes, lists, flags, options, c) for c in contexts}
-        tables = {context: self._without_counting(recipe) for context, recipe in recipes.items()}
-        if missing := {c: recipe for c, recipe in recipes.items() if not tables[c]}:
+        base_keys = {
+            c: key_of(reader.key, corpus.notes, lists, flags, options, c) for c in contexts
+        }
+        tables = {
+            context: self._without_counting(base_key) for context, base_key in base_keys.items()
+        }
+        if missing := {c: base_key for c, base_key in base_keys.items() if not tables[c]}:
             tables |= self._count(name, reader, options, missing, report)
         found = {context: table for context, table in tables.items() if table}
-        self._recipes |= {table.key: recipes[context] for context, table in found.items()}
+        self._base_keys |= {table.key: base_keys[context] for context, table in found.items()}
         return found
 
     def finished(self, table: StoredTable) -> StoredTable:
@@ -80,26 +83,26 @@ class CountedTables:
         return self._storing[table.key].result() if table.key in self._storing else table
 
     def offer(self, table: StoredTable) -> list[str]:
-        """Lets a build with fewer nodes find the table. Returns the key of that receipt."""
-        if not (table.nodes and table.key in self._recipes):
+        """Lets a build with fewer nodes find the table. Returns the key of that record."""
+        if not (table.nodes and table.key in self._base_keys):
             return []
-        self.writer.note_receipt(self._recipes[table.key], table, table.files)
-        return [self._recipes[table.key]]
+        self.writer.record_latest(self._base_keys[table.key], table, table.files)
+        return [self._base_keys[table.key]]
 
     def _least_f(self, tokens: int | None) -> int:
         return self.study.least_f if (tokens or 0) > MOST_TOKENS_WITH_RARE_PAIRS else 1
 
-    def _unwritten(self, recipe: str, tokens: int | None, skipped: str | None) -> StoredTable:
-        key = key_of(recipe, self.nodes, self._least_f(tokens))
+    def _unwritten(self, base_key: str, tokens: int | None, skipped: str | None) -> StoredTable:
+        key = key_of(base_key, self.nodes, self._least_f(tokens))
         return StoredTable(key, tokens=tokens, skipped=skipped, nodes=self.nodes)
 
-    def _without_counting(self, recipe: str) -> StoredTable | None:
+    def _without_counting(self, base_key: str) -> StoredTable | None:
         # Which of the two keys is right depends on the number of tokens, which the table knows.
         def is_right(table: StoredTable) -> bool:
-            return table.key == self._unwritten(recipe, table.tokens, None).key
+            return table.key == self._unwritten(base_key, table.tokens, None).key
 
         for least_f in {1, self.study.least_f}:
-            key = key_of(recipe, self.nodes, least_f)
+            key = key_of(base_key, self.nodes, least_f)
             if stored := self.writer.finished(key, StoredTable, is_right):
                 return stored
 
@@ -107,8 +110,8 @@ class CountedTables:
         def is_wider(table: StoredTable) -> bool:
             return set(self.nodes) <= set(table.nodes) and table.rows <= MOST_ROWS_HELD
 
-        if self.nodes and (wider := self.writer.finished(recipe, StoredTable, is_wider)):
-            unwritten = self._unwritten(recipe, wider.tokens, wider.skipped)
+        if self.nodes and (wider := self.writer.finished(base_key, StoredTable, is_wider)):
+            unwritten = self._unwritten(base_key, wider.tokens, wider.skipped)
             return self._store(unwritten, partial(self._narrowed, wider))
         return None
 
@@ -123,7 +126,7 @@ class CountedTables:
         name: str,
         reader: "CorpusReader",
         options: CountingOptions,
-        recipes: dict[str, str],
+        base_keys: dict[str, str],
         report: Report,
     ) -> dict[str, StoredTable]:
         # Imported here: a study of tables starts faster without them.
@@ -132,7 +135,7 @@ class CountedTables:
 
         counts = count_corpus(
             reader,
-            list(recipes),
+            list(base_keys),
             options=options,
             stop_words=self.study.stop_words,
             nodes=self.nodes or self.study.nodes,
@@ -144,15 +147,15 @@ class CountedTables:
             on_progress=partial(report, f"Counting {name}"),
         )
         unwritten = {
-            context: self._unwritten(recipe, counts.tokens, counts.skipped.get(context))
-            for context, recipe in recipes.items()
+            context: self._unwritten(base_key, counts.tokens, counts.skipped.get(context))
+            for context, base_key in base_keys.items()
         }
         large = {
             context: unwritten[context]
             for context in counts.contexts
             if not counts.is_counted or counts.most_rows(context) > MOST_ROWS_IN_ONE_FILE
         }
-        small = [context for context in recipes if context not in large]
+        small = [context for context in base_keys if context not in large]
         self._room -= sum(counts.most_rows(context) for context in counts.contexts)
 
         def store(context: str) -> StoredTable:
@@ -167,10 +170,10 @@ class CountedTables:
     ) -> StoredTable:
         data = self.writer.data
         if unwritten.skipped:
-            data.write_receipt(unwritten.key, unwritten)
+            data.record_step(unwritten.key, unwritten)
             return unwritten
         if not hold:
-            return store_table(data, unwritten, make())
+            return data.write_table(unwritten, make())
         table = self.held[unwritten.key] = make()
-        self._storing[unwritten.key] = self._background.submit(store_table, data, unwritten, table)
-        return described(unwritten, table)
+        self._storing[unwritten.key] = self._background.submit(data.write_table, unwritten, table)
+        return unwritten.describing(table)

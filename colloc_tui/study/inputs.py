@@ -15,12 +15,11 @@ from colloc_tui.formats.facts import Fact, counted
 from colloc_tui.formats.gold import Gold
 from colloc_tui.formats.golds.reader import read_gold
 from colloc_tui.formats.tables import names
-from colloc_tui.keys import key_of
+from colloc_tui.keys import fingerprint, key_of
 from colloc_tui.measures.choice import available, check_wanted
 from colloc_tui.questions import Question, Subject, about, as_flags
 from colloc_tui.stamps import Stamp, identity
 from colloc_tui.store.manifest import StoredTable
-from colloc_tui.study.fingerprints import fingerprint
 from colloc_tui.study.ready_made import Unread
 from colloc_tui.study.rules import ask_about_matches, cut_to_nodes
 from colloc_tui.study.study import Study, describe, table_subject
@@ -98,8 +97,8 @@ def check_names(study: Study, tables: Sequence[StoredTable]) -> None:
         if options.missing and not scores:
             raise InputError("`missing` can do nothing: no table has a column of scores.")
     labelled = {parent for t in tables for parent in (t.origin or Origin()).parents.values()}
-    for name in study.labels.declared.keys() - labelled:
-        columns = study.labels.declared[name].columns["label"]
+    if missing := study.labels.declared.keys() - labelled:
+        columns = study.labels.declared[min(missing)].columns["label"]
         raise InputError(f"No table has the label column {' and '.join(columns)}.")
     if (keys := study.labels.others.given()) and not labelled:
         cause = "there is no gold standard and no label column. Name one with --gold FILE"

@@ -15,8 +15,8 @@ from colloc_tui.evaluation.scope import Scope, has_better_reverse, rows_in_scope
 from colloc_tui.formats.candidates import PAIR, WITHIN, Candidates
 from colloc_tui.formats.gold import Design, Gold
 from colloc_tui.formats.options import GoldOptions, LabelColumns
+from colloc_tui.study.batches import TableBatches
 from colloc_tui.study.rules import Standard
-from colloc_tui.study.stretches import Stretches
 
 MOST_ROWS_COMPARED = 6_000_000
 _NO_ROWS = np.zeros(0, np.int64)
@@ -39,23 +39,25 @@ class Standards:
 class Group:
     """Gold standards that speak for the same rows of a table, and so are ranked together.
 
-    `chosen` says which rows those are, or is None for all. `marked` has the rows that `marks` name.
+    `chosen` says which rows those are, or is None for all. `labelled` has the rows in `labels`.
     """
 
     chosen: pl.Series | None
     size: int
-    marked: pl.DataFrame
+    labelled: pl.DataFrame
     labels: dict[str, Labels] = field(default_factory=dict)
     undirected: set[str] = field(default_factory=set)
     notes: list[str] = field(default_factory=list)
 
 
-def label_table(table: Stretches, standards: Standards, thresholds: Sequence[int]) -> list[Group]:
+def label_table(
+    table: TableBatches, standards: Standards, thresholds: Sequence[int]
+) -> list[Group]:
     stored = table.stored
     scopes = _scopes_of_files(standards, is_counted=stored.origin is None)
     columns = {}
     for label, parent in stored.origin.parents.items() if stored.origin else ():
-        assert table.whole is not None  # A ready-made table is one stretch.
+        assert table.whole is not None  # A ready-made table is one batch.
         name, options = standards.column_name(label), standards.labels.options(parent)
         columns[name] = label, options
         scopes[name] = _scope_of_column(table.whole, label, options, standards.keep_case)
@@ -67,18 +69,20 @@ def label_table(table: Stretches, standards: Standards, thresholds: Sequence[int
         if scope.undirected:
             chosen = _without_worse_orders(table, matcher, chosen, scope.nodes)
         if name in columns:
-            labels, marked = _labels_of_column(matcher, chosen, *columns[name], standards.keep_case)
+            labels, labelled = _labels_of_column(
+                matcher, chosen, *columns[name], standards.keep_case
+            )
             size = standards.shared_sizes.get(columns[name][0], labels.gold_size)
             labels, remarks = replace(labels, gold_size=size), list[str]()
         else:
             gold = standards.files[name].gold
-            marked = matched.filter(chosen.gather(matched[ROW]))
+            labelled = matched.filter(chosen.gather(matched[ROW]))
             spectrum = _spectrum(table, chosen) if gold.logged and gold.design == "sample" else None
-            within = matcher.of_rows(replace(matcher.table, rows=marked))
+            within = matcher.of_rows(replace(matcher.table, rows=labelled))
             labels, remarks = within.labels(gold, thresholds, int(chosen.sum()), spectrum)
-        marked = marked[labels.rows]
-        group = _group_for(groups, None if chosen.all() else chosen, int(chosen.sum()), marked)
-        group.labels[name] = replace(labels, rows=marked[ROW].to_numpy())
+        labelled = labelled[labels.rows]
+        group = _group_for(groups, None if chosen.all() else chosen, int(chosen.sum()), labelled)
+        group.labels[name] = replace(labels, rows=labelled[ROW].to_numpy())
         group.undirected |= {name} if scope.undirected else set()
         group.notes += [f"Gold standard {name}: {remark}" for remark in remarks]
     return groups or [Group(None, stored.rows, matched)]
@@ -96,7 +100,7 @@ def _scopes_of_files(standards: Standards, is_counted: bool) -> dict[str, Scope]
 
 
 def _scan(
-    table: Stretches, standards: Standards, scopes: Mapping[str, Scope]
+    table: TableBatches, standards: Standards, scopes: Mapping[str, Scope]
 ) -> tuple[Matcher, pl.DataFrame, dict[str, pl.Series]]:
     """A matcher for the table's words, the rows that any gold standard lists, and each scope.
 
@@ -104,13 +108,13 @@ def _scan(
     """
     matcher, matched = None, []
     masks: dict[str, list[pl.Series]] = {name: [] for name in scopes}
-    for start, stretch in table:
-        is_counted = stretch.origin is None
-        matcher = matcher or Matcher(stretch, standards.keep_case, is_folded=is_counted)
-        matcher = matcher.of_rows(stretch)
+    for start, batch in table:
+        is_counted = batch.origin is None
+        matcher = matcher or Matcher(batch, standards.keep_case, is_folded=is_counted)
+        matcher = matcher.of_rows(batch)
         golds = (each.gold for each in standards.files.values())
         found = [matcher.find(g.pairs, bool(g.options.undirected))["row"].to_numpy() for g in golds]
-        matched.append(_numbered(stretch, np.unique(np.concatenate([_NO_ROWS, *found])), start))
+        matched.append(_numbered(batch, np.unique(np.concatenate([_NO_ROWS, *found])), start))
         for name, scope in scopes.items():
             masks[name].append(pl.Series(rows_in_scope(matcher, scope)))
         if not scopes:
@@ -120,24 +124,24 @@ def _scan(
     return matcher, pl.concat(matched), whole
 
 
-def _numbered(stretch: Candidates, rows: Ints, start: int = 0) -> pl.DataFrame:
-    return stretch.rows[rows].with_columns(pl.Series(ROW, rows + start))
+def _numbered(batch: Candidates, rows: Ints, start: int = 0) -> pl.DataFrame:
+    return batch.rows[rows].with_columns(pl.Series(ROW, rows + start))
 
 
 def _without_worse_orders(
-    table: Stretches, matcher: Matcher, chosen: pl.Series, nodes: pl.Series
+    table: TableBatches, matcher: Matcher, chosen: pl.Series, nodes: pl.Series
 ) -> pl.Series:
     """A pair and its reverse may be far apart. Each pass gathers both orders of some pairs."""
     passes = 1 if table.whole is not None else int(chosen.sum()) // MOST_ROWS_COMPARED + 1
     kept = chosen.clone()
     for number in range(passes):
         frames = []
-        for start, stretch in table:
-            node, collocate = map(matcher.of_rows(stretch).forms_of, PAIR)
+        for start, batch in table:
+            node, collocate = map(matcher.of_rows(batch).forms_of, PAIR)
             is_due = (node ^ collocate) % passes == number
-            rows = np.flatnonzero(is_due & chosen.slice(start, len(stretch)).to_numpy())
-            needed = stretch.rows.select(pl.selectors.by_name(*PAIR, "f", require_all=False))
-            frames.append(_numbered(replace(stretch, rows=needed), rows, start))
+            rows = np.flatnonzero(is_due & chosen.slice(start, len(batch)).to_numpy())
+            needed = batch.rows.select(pl.selectors.by_name(*PAIR, "f", require_all=False))
+            frames.append(_numbered(replace(batch, rows=needed), rows, start))
         gathered = replace(matcher.table, rows=pl.concat(frames, rechunk=True))
         is_worse = has_better_reverse(matcher.of_rows(gathered), nodes)
         if is_worse.any():
@@ -145,25 +149,25 @@ def _without_worse_orders(
     return kept
 
 
-def _spectrum(table: Stretches, chosen: pl.Series) -> Counter[int]:
+def _spectrum(table: TableBatches, chosen: pl.Series) -> Counter[int]:
     spectra = (
-        spectrum_of(stretch.frequencies()[chosen.slice(start, len(stretch)).to_numpy()])
-        for start, stretch in table
+        spectrum_of(batch.frequencies()[chosen.slice(start, len(batch)).to_numpy()])
+        for start, batch in table
     )
     return sum(spectra, Counter[int]())
 
 
 def _group_for(
-    groups: list[Group], chosen: pl.Series | None, size: int, marked: pl.DataFrame
+    groups: list[Group], chosen: pl.Series | None, size: int, labelled: pl.DataFrame
 ) -> Group:
-    """The group for these rows, which now has the `marked` rows too."""
+    """The group for these rows, which now has the `labelled` rows too."""
     for group in groups:
         if group.size == size and (
             chosen is None or group.chosen is None or chosen.equals(group.chosen)
         ):
-            group.marked = pl.concat([group.marked, marked]).unique(ROW).sort(ROW)
+            group.labelled = pl.concat([group.labelled, labelled]).unique(ROW).sort(ROW)
             return group
-    groups.append(Group(chosen, size, marked))
+    groups.append(Group(chosen, size, labelled))
     return groups[-1]
 
 
@@ -181,7 +185,7 @@ def _scope_of_column(table: Candidates, label: str, options: GoldOptions, keep_c
 def _labels_of_column(
     whole: Matcher, chosen: pl.Series, label: str, options: GoldOptions, keep_case: bool
 ) -> tuple[Labels, pl.DataFrame]:
-    """The chosen rows, and marks that are positions among them."""
+    """The labels, as positions among the chosen rows, and those rows."""
     rows = whole.table.rows.with_columns(pl.int_range(pl.len()).alias(ROW)).filter(chosen)
     part = replace(whole.table, rows=rows)
     design: Design = "sample" if options.sample else "selected"

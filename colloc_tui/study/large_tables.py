@@ -13,10 +13,9 @@ from colloc_tui.counting.first_pass import OnProgress
 from colloc_tui.counting.forecast import require_room
 from colloc_tui.keys import key_of
 from colloc_tui.store.data import DataFiles
-from colloc_tui.store.manifest import Seals, StoredPart, StoredTable
-from colloc_tui.store.tables import described
+from colloc_tui.store.manifest import Checksums, StoredPart, StoredTable
 from colloc_tui.store.writer import Writer
-from colloc_tui.study.survey import bits
+from colloc_tui.study.survey import packed_union, union
 
 # In a stored table. Rare pairs take less, as their frequencies repeat.
 BYTES_A_ROW = 4
@@ -27,13 +26,13 @@ class Piece(msgspec.Struct):
 
     used: bytes
     parts: list[StoredPart] = []
-    files: Seals = {}
+    files: Checksums = {}
     columns: list[str] = []
     rare: int = 0
     changes: dict[str, int] = {}
 
     def extend(self, other: "Piece") -> None:
-        self.used = bytes(np.frombuffer(self.used, np.uint8) | np.frombuffer(other.used, np.uint8))
+        self.used = packed_union([self.used, other.used])
         self.parts += other.parts
         self.files |= other.files
         self.columns = other.columns
@@ -52,17 +51,17 @@ def store_in_parts(
         _add(whole, pieces)
     tables = {}
     for context, piece in whole.items():
-        words, codes = maker.words_and_codes(bits(piece.used, len(maker.words)))
+        words, codes = maker.words_and_codes(union([piece.used], len(maker.words)))
         frames = {"words": pl.DataFrame({"word": words}), "codes": pl.DataFrame({"code": codes})}
         traits = maker.holding(context, words, pl.DataFrame(), piece.rare, Counter(piece.changes))
         table = tables[context] = msgspec.structs.replace(
-            described(unwritten[context], traits),
+            unwritten[context].describing(traits),
             rows=sum(part.rows for part in piece.parts),
             columns=piece.columns,
             parts=piece.parts,
             files=piece.files | data.write(keys[context], **frames),
         )
-        data.write_receipt(table.key, table, table.files)
+        data.record_step(table.key, table, table.files)
     return tables
 
 
@@ -71,9 +70,9 @@ def _store_range(
 ) -> dict[str, Piece]:
     ends = some.nodes.start, some.nodes.stop
     key = key_of([keys[context] for context in some.contexts], ends)
-    receipt = None if fresh else data.read_receipt(key, dict[str, Piece])
-    if receipt and data.are_whole(receipt.files):
-        return receipt.outcome
+    record = None if fresh else data.read_step(key, dict[str, Piece])
+    if record and data.are_whole(record.files):
+        return record.outcome
     pieces: dict[str, Piece] = {}
     for context, part in some.parts():
         number = len(pieces[context].parts) if context in pieces else 0
@@ -82,8 +81,8 @@ def _store_range(
         files = data.write(stored.key, candidates=part.rows)
         piece = Piece(used, [stored], files, part.rows.columns, part.rare, dict(part.changes))
         _add(pieces, {context: piece})
-    files = {name: seal for piece in pieces.values() for name, seal in piece.files.items()}
-    data.write_receipt(key, pieces, files)
+    files = {name: checksum for piece in pieces.values() for name, checksum in piece.files.items()}
+    data.record_step(key, pieces, files)
     return pieces
 
 

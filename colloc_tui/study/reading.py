@@ -20,7 +20,6 @@ from colloc_tui.questions import Answers, Keys, Subject, about
 from colloc_tui.reading_options import (
     CORPUS,
     COUNTING,
-    GOLD,
     LIST,
     OPTIONS,
     TABLE,
@@ -44,8 +43,9 @@ class Reading:
     def of(cls, options: Mapping[str, Any], answers: Answers | None = None) -> "Reading":
         # The flag is --gold-column, and the study's key `columns`. Either makes a keyword.
         options = {"gold_columns" if k == "gold_column" else k: v for k, v in options.items()}
-        for name in options.keys() - OPTIONS:
-            raise InputError.unknown("option", name, [*OPTIONS, "measure", "threshold", "context"])
+        if unknown := options.keys() - OPTIONS:
+            valid = [*OPTIONS, "measure", "threshold", "context"]
+            raise InputError.unknown("option", min(unknown), valid)
         return cls({k: v for k, v in options.items() if is_given(k, v)}, answers or {})
 
     def get(self, option: str) -> Any:
@@ -59,9 +59,6 @@ class Reading:
     def keys(self, group: Mapping[str, str]) -> Keys:
         """The given options of a group, under their keys in a study file."""
         return {key: self.given[option] for option, key in group.items() if option in self.given}
-
-    def gold_keys(self) -> Keys:
-        return self.keys(GOLD)
 
     def table_options(self) -> TableOptions:
         return TableOptions(encoding=self.get("encoding")).updated(self.keys(TABLE))

@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-import numpy as np
 import polars as pl
 
 from colloc_tui.evaluation.labels import numbered_repeats
@@ -13,7 +12,7 @@ from colloc_tui.formats.facts import Fact, counted
 from colloc_tui.formats.gold import Gold
 from colloc_tui.formats.tables.grid import show
 from colloc_tui.questions import Choice, Question
-from colloc_tui.study.survey import Survey, bits
+from colloc_tui.study.survey import Survey, union
 from colloc_tui.words import fold
 
 # Above these shares, we ask the user; or, for function words, evaluate over all words.
@@ -33,7 +32,7 @@ class Standard:
 
 
 def nodes_to_count(golds: Mapping[str, Gold]) -> list[str]:
-    """Those of the gold standards. None, which means every word, if one of them needs that."""
+    """The nodes of all gold standards. Empty, which means every word, if one needs all rows."""
     if any(
         g.options.scope == "table" or g.options.undirected for g in golds.values() if not g.logged
     ):
@@ -63,10 +62,10 @@ def ask_about_matches(name: str, gold: Gold, surveys: Mapping[str, Survey]) -> N
 
 
 def settle(name: str, gold: Gold, surveys: Mapping[str, Survey]) -> Standard:
-    found, listed, known = (
-        _in_any(name, gold, list(surveys.values()), field)
-        for field in ("found", "listed", "words_known")
-    )
+    matches = [survey.golds[name] for survey in surveys.values()]
+    found = union((each.found for each in matches), len(gold.pairs))
+    listed = union((each.listed for each in matches), len(gold.pairs))
+    known = union((each.words_known for each in matches), len(gold.pairs))
     true = gold.pairs["tp"].to_numpy()
     is_two_words = (gold.pairs["node"] != gold.pairs["collocate"]).to_numpy()
     functional = int((true & found & ~listed & is_two_words).sum())
@@ -133,17 +132,11 @@ def _has_own_nodes_in_tables(name: str, gold: Gold, surveys: Mapping[str, Survey
     return _has_own_nodes(gold)
 
 
-def _in_any(name: str, gold: Gold, surveys: Sequence[Survey], field: str) -> Mask:
-    union = np.zeros(len(gold.pairs), bool)
-    for survey in surveys:
-        union |= bits(getattr(survey.golds[name], field), len(union))
-    return union
-
-
 def _ask_if_reversed(name: str, gold: Gold, surveys: Sequence[Survey]) -> None:
     true = gold.pairs["tp"].to_numpy()
-    found = true & _in_any(name, gold, surveys, "found")
-    turned = true & ~found & _in_any(name, gold, surveys, "reversed")
+    matches = [survey.golds[name] for survey in surveys]
+    found = true & union((each.found for each in matches), len(true))
+    turned = true & ~found & union((each.reversed for each in matches), len(true))
     if gold.options.undirected is not None or turned.sum() <= MOST_REVERSED * true.sum():
         return
     choices = [

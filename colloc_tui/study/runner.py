@@ -21,7 +21,7 @@ def run_for_tables(
     """`task` gets the number of a table, once that is due, and returns what to call for it."""
     if not sizes:
         return
-    # Largest first, the tables end together, unless one outweighs all the others.
+    # Starting with the largest lets the threads finish at about the same time.
     order = sorted(range(len(sizes)), key=lambda number: -sizes[number])
     at_once = min(TABLES_AT_ONCE, cores())
     sharers = at_once if at_once * max(sizes) <= sum(sizes) else 1

@@ -15,10 +15,10 @@ from colloc_tui.formats.corpora.corpus import is_corpus
 from colloc_tui.formats.options import GoldOptions, LabelColumns
 from colloc_tui.formats.tables.table import looks_like_table
 from colloc_tui.formats.text import extension, stem
+from colloc_tui.keys import fingerprint
 from colloc_tui.measures.measure import Formula
 from colloc_tui.reading_options import CORPUS, COUNTING, GOLD, LIST, SCORES, TABLE
 from colloc_tui.study.files_read import note_read
-from colloc_tui.study.fingerprints import fingerprint
 from colloc_tui.study.reading import File, Reading
 from colloc_tui.study.study import CorpusSource, GoldSource, Study, TableSource
 from colloc_tui.study.study_file import label_column, read_study, table_context
@@ -178,8 +178,8 @@ def _with_golds(study: Study, added: Golds, encoding: str | None) -> Study:
 
 
 def _with_gold_flags(study: Study, reading: Reading, names: Sequence[str]) -> Study:
-    """They are for the named gold standards, or else for the study's, or else its label columns."""
-    keys = reading.gold_keys()
+    """Applies the `gold_` options to `names`, else to all gold standards, else to label columns."""
+    keys = reading.keys(GOLD)
     if not keys:
         return study
     own = [*study.golds, *study.labels.declared]

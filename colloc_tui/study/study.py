@@ -47,8 +47,9 @@ class CorpusSource:
     counting: CountingOptions = field(default_factory=CountingOptions)
 
     def narrowed(self, part: Subcorpus) -> "CorpusSource":
-        keys = {"where": part.where, "split": None, "sizes": (part.share,) * (part.share < 1)}
-        return replace(self, counting=structs.replace(self.counting, **keys))
+        sizes = (part.share,) if part.share < 1 else ()
+        counting = structs.replace(self.counting, where=part.where, split=None, sizes=sizes)
+        return replace(self, counting=counting)
 
 
 @dataclass(frozen=True)
@@ -65,7 +66,7 @@ class Study:
     keep_case: bool = False
     all_words: bool = False
     is_from_file: bool = False
-    named_thresholds: Sequence[int] = ()  # those that are more than a default
+    named_thresholds: Sequence[int] = ()  # those that the user asked for
     origin: object = None  # what was asked for, which names its folder in the cache
 
     def __post_init__(self) -> None:
@@ -77,7 +78,7 @@ class Study:
 
     @property
     def least_f(self) -> int:
-        """Rarer pairs of a large corpus are not stored. With nodes or a gold, all are."""
+        """The lowest f that is stored of a large corpus. With nodes or a gold standard it is 1."""
         if self.golds or self.nodes is not None:
             return 1
         return max(min([LEAST_F_OF_ALL_WORDS, *self.named_thresholds]), 1)
@@ -96,7 +97,7 @@ class Study:
 
     @property
     def language(self) -> str | None:
-        """That of the gold standards and word lists."""
+        """The language in which gold standards and word lists are compared with the tables."""
         return next(filter(None, (each.counting.language for each in self.corpora.values())), None)
 
     def tables(self) -> dict[tuple[str, str], TableSource]:
@@ -158,7 +159,7 @@ class Study:
     def including(
         self, contexts: Sequence[str], thresholds: Sequence[int], measures: Sequence[str]
     ) -> "Study":
-        """The study with these too, where it does not have them."""
+        """The study with any of these contexts, thresholds and measures that it lacks."""
         ready = {name.casefold() for corpus in self.corpora.values() for name in corpus.tables}
         counted = [
             canonical_context(c) for c in contexts if self.texts() and c.casefold() not in ready
@@ -175,7 +176,7 @@ class Study:
             return self
         return replace(
             named,
-            # A folder of its own, or the next command would take these away from an open explorer.
+            # Its own cache folder: a plain build would otherwise replace it under an open explorer.
             origin=[self.origin, counted, cuts, added, least_f],
             contexts=[*self.contexts, *counted],
             thresholds=[*self.thresholds, *cuts],

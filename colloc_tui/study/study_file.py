@@ -42,22 +42,13 @@ _TEXT_OR_COMMENT = re.compile(
 Section = TypeVar("Section", bound=Struct)
 Options = TypeVar("Options", bound=FileOptions)
 _NO_FLAGS = Reading()
+# These stand at the top for all corpora, or in the section of one.
+_COUNTING_KEYS = CountingOptions.__struct_fields__
 
 
-class _Counting(Struct, kw_only=True):
-    """These stand at the top for all corpora, or in the section of one."""
+class _Top(Struct):
+    """The keys above the first section, less those of `CountingOptions`."""
 
-    unit: Any = None
-    language: Any = None
-    parser: Any = None
-    classes: Any = None
-    where: Any = None
-    split: Any = None
-    sizes: Any = None
-    details: Any = None
-
-
-class _Top(_Counting):
     corpus: dict[str, Any] = {}
     gold: dict[str, Any] = {}
     formulas: dict[str, Any] = {}
@@ -75,7 +66,9 @@ class _Top(_Counting):
     missing: str | None = None
 
 
-class _Corpus(_Counting):
+class _Corpus(Struct):
+    """The keys of a corpus, less those of `CountingOptions`."""
+
     files: list[str] | str = []
     format: str | None = None
     columns: list[str] | str | None = None
@@ -109,10 +102,10 @@ class _StudyFile:
         self.path, self.lines, self.reading = path, text.split("\n"), reading
         try:
             # Examples that are copied from a web page come with no-break spaces.
-            document = tomllib.loads(re.sub(r'("[^"\n]*")|\xa0', lambda m: m[1] or " ", text))
+            self.document = tomllib.loads(re.sub(r'("[^"\n]*")|\xa0', lambda m: m[1] or " ", text))
         except (ValueError, RecursionError) as error:
             raise self._syntax_fault(str(error)) from None
-        self.top = self._section(document, _Top)
+        self.top = self._section(self.document, _Top)
 
     def study(self) -> Study:
         top = self.top
@@ -129,16 +122,15 @@ class _StudyFile:
         for name, value in top.gold.items():
             with self._at("gold", name):
                 self._refuse_misplaced(name, "gold")
-            if isinstance(value, dict) and "column" in value:
-                with self._at("gold", name):
+                if isinstance(value, dict) and "column" in value:
                     columns[name] = label_column(value)
-            else:
-                options = GoldOptions(encoding=top.encoding)
-                golds[name] = GoldSource(*self._file_with(options, value, "gold", name))
+                    continue
+            options = GoldOptions(encoding=top.encoding)
+            golds[name] = GoldSource(*self._file_with(options, value, "gold", name))
         corpora = {name: self._corpus(name, value) for name, value in top.corpus.items()}
         lists = {}
         for key in LISTS:
-            words = getattr(top, key)
+            words = self.document.get(key)
             if isinstance(words, list):
                 lists[key] = WordList(words)
             elif words is not None:
@@ -180,26 +172,25 @@ class _StudyFile:
         with self._at("corpus", name):
             if not corpus.files and not tables:
                 raise InputError(f'corpus {name} needs files = "...", or [corpus.{name}.tables].')
-        counting = self._counting(name, corpus)
+        counting = self._counting(
+            name, value if isinstance(value, dict) else {}, bool(corpus.files)
+        )
         if not corpus.files:
             return CorpusSource(None, tables, corpus.tokens, counting)
         files = [corpus.files] if isinstance(corpus.files, str) else corpus.files
-        keys = {key: getattr(corpus, key) for key in CORPUS.values()} | {"encoding": encoding}
-        keys = {key: value for key, value in keys.items() if value is not None}
+        given = msgspec.structs.asdict(corpus) | {"encoding": encoding}
+        keys = {key: given[key] for key in (*CORPUS.values(), "encoding") if given[key] is not None}
         with self._at("corpus", name):
             text = self.reading.corpus(name, files, self.path.parent, keys, counting)
         return CorpusSource(text, tables, corpus.tokens, counting)
 
-    def _counting(self, name: str, corpus: _Corpus) -> CountingOptions:
-        keys = {}
-        for key in _Counting.__struct_fields__:
-            own = getattr(corpus, key)
-            if (value := getattr(self.top, key) if own is None else own) is not None:
-                keys[key] = value
-                with self._at(*(() if own is None else ("corpus", name)), key):
-                    CountingOptions().updated({key: value})
-                    if own is not None and key != "language" and not corpus.files:
-                        raise InputError(f"`{key}` can do nothing: {name} has no files to count.")
+    def _counting(self, name: str, section: dict[str, Any], has_files: bool) -> CountingOptions:
+        keys = {k: v for k, v in (self.document | section).items() if k in _COUNTING_KEYS}
+        for key, value in keys.items():
+            with self._at("corpus", name, key) if key in section else self._at(key):
+                CountingOptions().updated({key: value})
+                if key in section and key != "language" and not has_files:
+                    raise InputError(f"`{key}` can do nothing: {name} has no files to count.")
         return self.reading.counting(keys)
 
     def _file_with(self, options: Options, value: Any, *keys: str) -> tuple[Path, Options]:
@@ -215,20 +206,16 @@ class _StudyFile:
         with self._at(*keys):
             if not isinstance(file, str):
                 raise InputError(f'{keys[-1]} needs the name of a file, as in file = "a.tsv".')
-        return self._file(file, *keys), options
-
-    def _file(self, name: str, *keys: str) -> Path:
-        with self._at(*keys):
-            path = located(self.path.parent, name.strip())
+            path = located(self.path.parent, file.strip())
             if not path.is_file():
-                hint = windows_hint(name) or " Paths start at the study's folder."
-                raise InputError(f"there is no file {name!r}.{hint}")
+                hint = windows_hint(file) or " Paths start at the study's folder."
+                raise InputError(f"there is no file {file!r}.{hint}")
         note_read(path)
-        return path
+        return path, options
 
     def _section(self, value: Any, kind: type[Section], *keys: str) -> Section:
         """A bare value stands for the section's first key: `BBI = "bbi.tsv"`."""
-        known = kind.__struct_fields__
+        known = (*kind.__struct_fields__, *_COUNTING_KEYS)
         fields = value if isinstance(value, dict) else {known[0]: value}
         for key, field in fields.items():
             with self._at(*keys, key):
@@ -236,14 +223,15 @@ class _StudyFile:
                     self._refuse_misplaced(key, ".".join(keys))
                     raise InputError.unknown("key", key, known)
                 try:
-                    msgspec.convert(field, get_type_hints(kind)[key], strict=False)
+                    msgspec.convert(field, get_type_hints(kind).get(key, Any), strict=False)
                 except msgspec.ValidationError as error:
                     raise InputError(f"`{key}` has the wrong kind of value. {error}.") from None
         with self._at(*keys):
             return msgspec.convert(fields, kind, strict=False)
 
     def _refuse_misplaced(self, key: str, section: str) -> None:
-        if key in _Top.__struct_fields__ and key not in ("gold", "corpus", "where", "split"):
+        top_keys = {*_Top.__struct_fields__, *_COUNTING_KEYS}
+        if key in top_keys - {"gold", "corpus", "where", "split"}:
             raise InputError(f"`{key}` stands inside [{section}]. Move it above the first [...].")
 
     @contextmanager

@@ -62,7 +62,7 @@ def parsed(
 class Subcorpora:
     """`corpora` are those to count, and `made` says what each new one is a part of.
 
-    With a `writer`, what a reading of the corpus has shown is kept, under the keys in `receipts`.
+    With a `writer`, what a reading of the corpus has shown is kept, under the keys in `step_keys`.
     `sources` are the keys of the texts.
     """
 
@@ -72,7 +72,7 @@ class Subcorpora:
         self._readers, self._writer, self._report = readers, writer, report
         self.corpora: dict[str, CorpusSource] = {}
         self.made: dict[str, Subcorpus] = {}
-        self.receipts: list[str] = []
+        self.step_keys: list[str] = []
         self.sources: list[str] = []
         for name, declared in study.corpora.items():
             source = parsed(declared, readers.cache, partial(report, f"Parsing {name}"))
@@ -86,11 +86,7 @@ class Subcorpora:
                     raise InputError(
                         f"A part of {name} is called {part_name}, like another corpus."
                     )
-                own = (
-                    source
-                    if part_name == name
-                    else CorpusSource(source.text, {}, None, source.counting)
-                )
+                own = source if part_name == name else replace(source, tables={}, tokens=None)
                 self.corpora[part_name], self.made[part_name] = own.narrowed(part), part
 
     def _parts(self, name: str, source: CorpusSource) -> Iterator[tuple[str, Subcorpus]]:
@@ -102,11 +98,10 @@ class Subcorpora:
             where = options.where | ({options.split or "": (value,)} if value else {})
             family = f"{name} ({value})" if value else name
             for share in sorted(set(options.sizes)) or [1]:
-                labels = ", ".join(filter(None, [value, f"{100 * share:g}%" * (share < 1)]))
-                yield (
-                    f"{name} ({labels})" if labels else name,
-                    Subcorpus(name, family, where, share),
-                )
+                size = f"{100 * share:g}%" if share < 1 else None
+                labels = ", ".join(filter(None, [value, size]))
+                part_name = f"{name} ({labels})" if labels else name
+                yield part_name, Subcorpus(name, family, where, share)
 
     def _values(self, name: str, text: Corpus, source: CorpusSource) -> list[str]:
         from colloc_tui.counting.count import attribute_values
@@ -122,6 +117,6 @@ class Subcorpora:
                 "Choose some with `where`."
             )
         if self._writer:
-            self._writer.data.write_receipt(key, values)
-            self.receipts.append(key)
+            self._writer.data.record_step(key, values)
+            self.step_keys.append(key)
         return values

@@ -34,8 +34,16 @@ class Survey(Struct, frozen=True):
     labels: dict[str, list[tuple[str, str]]]
 
 
-def bits(packed: bytes, size: int) -> Mask:
-    return np.unpackbits(np.frombuffer(packed, np.uint8), count=size).astype(bool)
+def union(packed: Iterable[bytes], size: int) -> Mask:
+    """Which of the first `size` bits are set in any of these."""
+    result = np.zeros(size, bool)
+    for each in packed:
+        result |= np.unpackbits(np.frombuffer(each, np.uint8), count=size).astype(bool)
+    return result
+
+
+def packed_union(packed: Iterable[bytes]) -> bytes:
+    return bytes(np.bitwise_or.reduce([np.frombuffer(each, np.uint8) for each in packed]))
 
 
 def survey_table(
@@ -53,18 +61,15 @@ def survey_table(
 
 
 def combined(surveys: Sequence[Survey]) -> Survey:
-    """From those of the stretches of one table."""
-
-    def union(fields: Iterable[bytes]) -> bytes:
-        return bytes(np.bitwise_or.reduce([np.frombuffer(each, np.uint8) for each in fields]))
+    """A table's survey, from the surveys of its batches."""
 
     golds = {}
     for name in surveys[0].golds:
         parts = [survey.golds[name] for survey in surveys]
         golds[name] = Matches(
-            union(part.found for part in parts),
-            union(part.listed for part in parts),
-            union(part.reversed for part in parts),
+            packed_union(part.found for part in parts),
+            packed_union(part.listed for part in parts),
+            packed_union(part.reversed for part in parts),
             parts[0].words_known,
             sum(part.other_rows for part in parts),
             [node for part in parts for node in part.other_nodes][:5],

@@ -13,9 +13,8 @@ from colloc_tui.formats.options import LabelColumns
 from colloc_tui.measures.statistics import small_poisson_bounds
 from colloc_tui.store.data import DataFiles
 from colloc_tui.store.manifest import StoredTable
-from colloc_tui.store.tables import described, store_table
+from colloc_tui.study.batches import TableBatches
 from colloc_tui.study.ready_made import Unread
-from colloc_tui.study.stretches import Stretches
 from colloc_tui.study.survey import Survey, combined, survey_table
 from colloc_tui.work import checkpoint
 
@@ -57,12 +56,12 @@ def run_survey_task(task: SurveyTask) -> tuple[StoredTable, Survey, Candidates |
             background.submit(small_poisson_bounds)
             table, stored = task.table.read(), StoredTable(task.table.key)
             if task.hold:
-                return described(stored, table), survey_table(table, *rules), table
-            return store_table(task.data, stored, table), survey_table(table, *rules), None
+                return stored.describing(table), survey_table(table, *rules), table
+            return task.data.write_table(stored, table), survey_table(table, *rules), None
     if not (task.golds or task.table.origin):
         return task.table, Survey(task.table.rows, False, {}, {}), None
     surveys = []
-    for start, stretch in Stretches.of(task.data, task.table, task.loaded, [NODE_F]):
+    for start, batch in TableBatches.of(task.data, task.table, task.loaded, [NODE_F]):
         checkpoint(start / max(task.table.rows, 1))
-        surveys.append(survey_table(stretch, *rules))
+        surveys.append(survey_table(batch, *rules))
     return task.table, combined(surveys), None

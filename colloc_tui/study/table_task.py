@@ -19,9 +19,8 @@ from colloc_tui.measures.measure import Formula, Measure, apply_function
 from colloc_tui.store.data import DataFiles
 from colloc_tui.store.layout import figures, pack_labels, pack_rankings, unpack_ranking
 from colloc_tui.store.manifest import Evaluation, GoldInTable, StoredTable
-from colloc_tui.store.tables import store_table
+from colloc_tui.study.batches import TableBatches
 from colloc_tui.study.labelling import Group, Standards, label_table
-from colloc_tui.study.stretches import Stretches
 from colloc_tui.work import part_of_work
 
 # The top of each list is stored for tables that would take a noticeable time to score again.
@@ -38,7 +37,7 @@ class Evaluated(msgspec.Struct, frozen=True):
 
 
 @dataclass(frozen=True)
-class Grid:
+class EvaluationPlan:
     """What every table of a study is evaluated on."""
 
     standards: Standards
@@ -59,7 +58,7 @@ class TableTask:
     table: StoredTable
     loaded: Candidates | None
     must_store: bool
-    grid: Grid
+    plan: EvaluationPlan
     missing_last: bool
     key: str
     earlier: Evaluated | None
@@ -69,43 +68,43 @@ def run_table_task(task: TableTask) -> tuple[StoredTable, Evaluated]:
     if task.loaded is None or not task.must_store:
         return task.table, _evaluate(task)
     with ThreadPoolExecutor(1) as background:
-        storing = background.submit(store_table, task.data, task.table, task.loaded)
+        storing = background.submit(task.data.write_table, task.table, task.loaded)
         evaluated = _evaluate(task)
         return storing.result(), evaluated
 
 
 def _evaluate(task: TableTask) -> Evaluated:
-    grid, stored = task.grid, task.table
+    plan, stored = task.plan, task.table
     ascending = stored.origin.ascending if stored.origin else []
     definitions = [
         each.for_table(ascending, task.missing_last)
-        for each in choose(grid.measures, stored.columns, grid.formulas)
-        if each.name not in grid.functions
+        for each in choose(plan.measures, stored.columns, plan.formulas)
+        if each.name not in plan.functions
     ]
     # Each column takes memory, and slows the grouping of rows.
     unused = [] if any(each.name == "logDice" for each in definitions) else [NODE_F]
-    table = Stretches.of(task.data, stored, task.loaded, unused, at_once=bool(grid.functions))
+    table = TableBatches.of(task.data, stored, task.loaded, unused, at_once=bool(plan.functions))
     known = task.earlier.evaluation.measures if task.earlier else []
     new = [each for each in definitions if each not in known]
     frames = {}
-    if grid.functions:
-        table, frames["scores"], own = _with_scores(table, grid.functions)
+    if plan.functions:
+        table, frames["scores"], own = _with_scores(table, plan.functions)
         definitions, new = [*definitions, *own], [*new, *own]
 
     head_size = HEAD_SIZE if stored.rows >= LEAST_ROWS_FOR_HEAD else 0
     head_size *= 2 if stored.is_symmetric else 1  # Its lists show only one of each two rows.
     measures = [definition.measure() for definition in definitions]
     undone = _undone(task, measures, {each.name for each in new})
-    groups = label_table(table, grid.standards, grid.thresholds)
-    gaps = [_gaps(table, group, measures, grid.thresholds) for group in groups]
+    groups = label_table(table, plan.standards, plan.thresholds)
+    gaps = [_gaps(table, group, measures, plan.thresholds) for group in groups]
     # LRC allows for the number of pairs, and must not depend on which of them are stored.
     rare = stored.rare.pairs if stored.rare else 0
-    rankers = [Ranker(group.marked, *undone, group.size + rare, head_size) for group in groups]
+    rankers = [Ranker(group.labelled, *undone, group.size + rare, head_size) for group in groups]
     head = _rank(table, groups, rankers, _earlier_head(task))
     ranked = [r.ranked(g.labels, own) for r, g, own in zip(rankers, groups, gaps, strict=True)]
     if task.earlier:
         ranked = [_with_earlier(each, task.data, task.earlier) for each in ranked]
-    settings, rankings = _settings(groups, ranked, grid.thresholds, measures)
+    settings, rankings = _settings(groups, ranked, plan.thresholds, measures)
 
     if head_size:
         frames["head"] = head
@@ -120,7 +119,7 @@ def _evaluate(task: TableTask) -> Evaluated:
             own.design,
             group.size,
             own_nodes=group.chosen is not None,
-            unfit=own.unfit,
+            not_random_at=own.not_random_at,
             undirected=name in group.undirected,
             gaps=own_gaps,
         )
@@ -130,14 +129,14 @@ def _evaluate(task: TableTask) -> Evaluated:
     notes = [note for group in groups for note in group.notes]
     files = task.data.write(task.key, **frames)
     evaluation = Evaluation(task.key, files, definitions, golds, notes, head_size)
-    evaluated = Evaluated(evaluation, list(grid.thresholds), settings)
-    task.data.write_receipt(task.key, evaluated, files)
+    evaluated = Evaluated(evaluation, list(plan.thresholds), settings)
+    task.data.record_step(task.key, evaluated, files)
     return evaluated
 
 
 def _with_scores(
-    table: Stretches, functions: Mapping[str, Formula]
-) -> tuple[Stretches, pl.DataFrame, list[Definition]]:
+    table: TableBatches, functions: Mapping[str, Formula]
+) -> tuple[TableBatches, pl.DataFrame, list[Definition]]:
     """A results folder holds no code, so a Python function's scores are stored instead."""
     assert table.whole is not None
     rows = table.whole.rows
@@ -151,7 +150,7 @@ def _undone(
     task: TableTask, measures: Sequence[Measure], new_measures: set[str]
 ) -> tuple[Sequence[Measure], Sequence[int]]:
     """The measures and thresholds that cover all that the earlier evaluation lacks."""
-    thresholds = task.grid.thresholds
+    thresholds = task.plan.thresholds
     new = [each for each in thresholds if not (task.earlier and each in task.earlier.thresholds)]
     if not new:
         return [measure for measure in measures if measure.name in new_measures], thresholds
@@ -159,7 +158,7 @@ def _undone(
 
 
 def _gaps(
-    table: Stretches, group: Group, measures: Sequence[Measure], thresholds: Sequence[int]
+    table: TableBatches, group: Group, measures: Sequence[Measure], thresholds: Sequence[int]
 ) -> Gaps:
     if table.whole is None:
         return {}  # It has no column of scores.
@@ -168,22 +167,22 @@ def _gaps(
 
 
 def _rank(
-    table: Stretches, groups: Sequence[Group], rankers: Sequence[Ranker], known_head: Ints
+    table: TableBatches, groups: Sequence[Group], rankers: Sequence[Ranker], known_head: Ints
 ) -> pl.DataFrame:
     """Feeds the rankers. Returns the rows that hold the top of every list, with their positions."""
     whole, frames, head = max(table.stored.rows, 1) * len(groups), [], known_head
-    for start, stretch in table:
+    for start, batch in table:
         for number, (group, ranker) in enumerate(zip(groups, rankers, strict=True)):
             chosen = group.chosen
-            rows = None if chosen is None else chosen.slice(start, len(stretch)).to_numpy()
-            done = start * len(groups) + number * len(stretch)
-            with part_of_work(done / whole, len(stretch) / whole):
+            rows = None if chosen is None else chosen.slice(start, len(batch)).to_numpy()
+            done = start * len(groups) + number * len(batch)
+            with part_of_work(done / whole, len(batch) / whole):
                 if ranker.measures:
-                    ranker.add(stretch, rows, start)
+                    ranker.add(batch, rows, start)
         head = np.unique(np.concatenate([known_head, *(ranker.head for ranker in rankers)]))
-        own = head[slice(*head.searchsorted([start, start + len(stretch)]))]
-        frames.append(stretch.rows[own - start].with_columns(pl.Series(ROW, own)))
-    # Later stretches have pushed out some rows of the earlier ones.
+        own = head[slice(*head.searchsorted([start, start + len(batch)]))]
+        frames.append(batch.rows[own - start].with_columns(pl.Series(ROW, own)))
+    # Later batches have pushed out some rows of the earlier ones.
     return pl.concat(frames).filter(pl.col(ROW).is_in(head))
 
 

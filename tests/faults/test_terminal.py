@@ -46,13 +46,13 @@ READ = """
     building.jobs.table_to_score = lambda *arguments: hold() or read(*arguments)
 """
 BUILD = """
-    build = building.jobs.build_study
+    build = building.build_study
 
     def slowly(*arguments, progress, **options):
         hold(lambda fraction: progress(Step("Ranking", fraction)))
         return build(*arguments, progress=progress, **options)
 
-    building.jobs.build_study = slowly
+    building.build_study = slowly
 """
 
 

@@ -1,19 +1,19 @@
-"""A table as the tasks of a build see it: a stretch of rows at a time."""
+"""A table as the tasks of a build see it: a batch of rows at a time."""
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 
 from colloc_tui.formats.candidates import Candidates
-from colloc_tui.store.data import DataFiles, stretches_of
+from colloc_tui.store.data import DataFiles, batches_of
 from colloc_tui.store.manifest import StoredTable
 from colloc_tui.work import checkpoint
 
 
 @dataclass(frozen=True)
-class Stretches:
-    """Yields each stretch with the position of its first row. They all have the same `words`.
+class TableBatches:
+    """Yields each batch with the position of its first row. They all have the same `words`.
 
-    A table that is one stretch stays in memory as `whole`. Any other is read at each pass.
+    A table that is one batch stays in memory as `whole`. Any other is read at each pass.
     """
 
     data: DataFiles
@@ -29,10 +29,10 @@ class Stretches:
         loaded: Candidates | None,
         without: Collection[str],
         at_once: bool = False,
-    ) -> "Stretches":
+    ) -> "TableBatches":
         if loaded is not None:
             loaded = replace(loaded, rows=loaded.rows.drop(without, strict=False))
-        elif at_once or len(stretches_of(stored)) == 1:
+        elif at_once or len(batches_of(stored)) == 1:
             loaded = data.read_table(stored, without)
         return cls(data, stored, without, loaded)
 
@@ -41,7 +41,7 @@ class Stretches:
             yield 0, self.whole
             return
         start = 0
-        for parts in stretches_of(self.stored):
+        for parts in batches_of(self.stored):
             checkpoint()
             yield start, self.data.read_table(self.stored, self.without, parts)
             start += sum(part.rows for part in parts)

@@ -12,26 +12,26 @@ import polars as pl
 from colloc_tui.atomic import unwritable
 from colloc_tui.counting.blocks import Block
 from colloc_tui.counting.first_pass import OnProgress
-from colloc_tui.counting.job import Job, Material, map_shards
+from colloc_tui.counting.job import Job, PairSource, map_shards
 from colloc_tui.counting.pairs import Pairs
 from colloc_tui.counting.reading import CorpusReader
-from colloc_tui.counting.tally import Nest, Tally
+from colloc_tui.counting.tally import ContextGroup, Tally
 from colloc_tui.counting.token_files import Parsed
 from colloc_tui.formats.corpora.coding import Mask
 
-BYTES_A_TOKEN, BYTES_AN_ARC = 5, 20  # for each nest, about
+BYTES_A_TOKEN, BYTES_AN_ARC = 5, 20  # for each group, about
 _WORD_FIELDS = ("nodes", "collocates")
 
 
 @dataclass(frozen=True)
-class StoredMaterial:
-    """One block's, with the corpus's codes for its words. `fields` are arrays within `file`."""
+class StoredPairSource:
+    """One block's `PairSource` on disk, with corpus-wide word codes. `fields` locate its arrays."""
 
-    kind: type[Material]
+    kind: type[PairSource]
     file: Path
     fields: dict[str, tuple[str, int, int]]  # the type, offset and length
 
-    def load(self) -> Material:
+    def load(self) -> PairSource:
         # Mapped, so that only what a range of nodes touches is read.
         content = np.memmap(self.file, mode="r")
         arrays = {
@@ -41,15 +41,15 @@ class StoredMaterial:
         return self.kind(**arrays)
 
 
-def store_materials(
+def store_pair_sources(
     reader: CorpusReader, job: Job, words: pl.Series, folder: Path, report: OnProgress
-) -> dict[Nest, list[StoredMaterial]]:
+) -> dict[ContextGroup, list[StoredPairSource]]:
     """`words` are the corpus's, sorted."""
-    stored: dict[Nest, list[StoredMaterial]] = {nest: [] for nest in job.nests}
+    stored: dict[ContextGroup, list[StoredPairSource]] = {group: [] for group in job.groups}
     store, done = partial(_store_shard, job, words, folder), 0
-    for materials, share in map_shards(reader, job.options, lambda: store):
-        for nest, material in materials:
-            stored[nest].append(material)
+    for sources, share in map_shards(reader, job.options, lambda: store):
+        for group, source in sources:
+            stored[group].append(source)
         done += share
         report(min(done / max(reader.size, 1), 1.0), 0)
     return stored
@@ -57,23 +57,23 @@ def store_materials(
 
 def _store_shard(
     job: Job, words: pl.Series, folder: Path, blocks: Iterator[Parsed | Block]
-) -> list[tuple[Nest, StoredMaterial]]:
+) -> list[tuple[ContextGroup, StoredPairSource]]:
     stored = []
     for block in map(job.prepared, blocks):
         codes = words.search_sorted(block.tally.words).to_numpy()
-        for nest, material in block.materials:
-            if len(material.nodes):
+        for group, source in block.sources:
+            if len(source.nodes):
                 file = folder / secrets.token_hex(8)
-                stored.append((nest, _store(material, codes, file)))
+                stored.append((group, _store(source, codes, file)))
     return stored
 
 
-def _store(material: Material, codes: np.ndarray, path: Path) -> StoredMaterial:
+def _store(source: PairSource, codes: np.ndarray, path: Path) -> StoredPairSource:
     fields: dict[str, tuple[str, int, int]] = {}
     try:
         with path.open("xb") as file:
-            for name, values in vars(material).items():
-                if name == "collocates" and values is material.nodes:
+            for name, values in vars(source).items():
+                if name == "collocates" and values is source.nodes:
                     fields[name] = fields["nodes"]
                     continue
                 if name in _WORD_FIELDS:
@@ -84,15 +84,15 @@ def _store(material: Material, codes: np.ndarray, path: Path) -> StoredMaterial:
                 file.writelines([values.data, bytes(-values.nbytes % 8)])
     except OSError as error:
         raise unwritable(path, error) from error
-    return StoredMaterial(type(material), path, fields)
+    return StoredPairSource(type(source), path, fields)
 
 
 @dataclass(frozen=True)
 class RangeCounter:
-    """Counts a nest from its `materials`, holding at most about `most_pairs` before it adds up."""
+    """Counts a group from its `sources`, holding at most about `most_pairs` before it adds up."""
 
-    nest: Nest
-    materials: Sequence[StoredMaterial]
+    group: ContextGroup
+    sources: Sequence[StoredPairSource]
     is_node: Mask
     is_collocate: Mask
     keeps_selves: bool
@@ -100,16 +100,16 @@ class RangeCounter:
 
     def count(self, total: Tally, nodes: range) -> Tally:
         """`total` with the pairs of these nodes, and the f1 of their spans."""
-        tally = Tally(total.words, {self.nest: []})
-        parts, first = tally.pairs[self.nest], np.uint32(nodes.start)
-        for stored in self.materials:
-            material = stored.load()
+        tally = Tally(total.words, {self.group: []})
+        parts, first = tally.pairs[self.group], np.uint32(nodes.start)
+        for stored in self.sources:
+            source = stored.load()
             # Codes are unsigned, so those below the range wrap round to above it.
-            places = np.flatnonzero(material.nodes - first < len(nodes))
-            places = places[self.is_node.take(material.nodes.take(places))]
-            pairs = material.pairs(tally, self.nest, places)
-            tally.keep(self.nest, pairs, self.is_collocate, self.keeps_selves)
+            places = np.flatnonzero(source.nodes - first < len(nodes))
+            places = places[self.is_node.take(source.nodes.take(places))]
+            pairs = source.pairs(tally, self.group, places)
+            tally.keep(self.group, pairs, self.is_collocate, self.keeps_selves)
             if sum(map(len, parts[1:])) > self.most_pairs:
                 parts.append(Pairs.joined(parts))
-        summed = {self.nest: [Pairs.joined(parts)]} if parts else {}
+        summed = {self.group: [Pairs.joined(parts)]} if parts else {}
         return replace(total, pairs=summed, marginals=total.marginals | tally.marginals)
