@@ -9,8 +9,6 @@ import pytest
 import colloc_tui
 from colloc_tui.evaluation import ranker
 from colloc_tui.evaluation.order import window
-from colloc_tui.evaluation.ranking import place
-from colloc_tui.evaluation.sieve import Sieve
 from colloc_tui.study import table_task
 from tests import made_up, naive
 
@@ -50,10 +48,10 @@ def test_precision_beyond_the_list_is_missing():
 
 @pytest.fixture(params=["as small tables", "as large tables"])
 def either_path(request, monkeypatch):
-    """Large tables are sifted, split into chunks and blocks, and get stored heads."""
+    """Large tables are split into chunks and blocks, and get stored heads."""
     if request.param == "as large tables":
-        sizes = {"LEAST_ROWS_TO_SIFT": 0, "ROWS_PER_LABEL_TO_SIFT": 0, "BLOCK": 40}
-        for name, value in (sizes | {"SMALLEST_CHUNK": 90, "LARGEST_CHUNK": 90}).items():
+        sizes = {"BLOCK": 40, "SMALLEST_CHUNK": 90, "LARGEST_CHUNK": 90}
+        for name, value in sizes.items():
             monkeypatch.setattr(ranker, name, value)
         monkeypatch.setattr(table_task, "LEAST_ROWS_FOR_HEAD", 0)
         monkeypatch.setattr(table_task, "HEAD_SIZE", 12)
@@ -98,22 +96,6 @@ def test_random_tables_full_of_ties_agree_with_a_naive_evaluation(seed, either_p
         for start, n in ((0, 12), (rng.randrange(len(expected)), 30)):
             listed = results.nbest(n, start=start + 1, **setting)
             assert listed["rank", "node", "collocate", "tp"].rows() == expected[start : start + n]
-
-
-def test_the_sieve_places_keys_as_sorting_does():
-    random = np.random.default_rng(0)
-    keys = random.normal(size=50_000) * 2.0 ** random.integers(-45, 45, 50_000)
-    keys = np.concatenate([keys, np.nextafter(keys[:200], 0), np.array(ODD_SCORES * 9, float)])
-    labelled = np.sort(np.concatenate([keys[:300], keys[-11:]]))
-    sieve = Sieve(labelled, keys[-1000:])
-    counts = sieve.empty_counts()
-    unplaced = keys[sieve.sift(keys, None, counts)]
-    above, tied = place(np.sort(unplaced), labelled)
-    assert len(unplaced) < len(keys) / 4
-    np.testing.assert_array_equal(
-        above + sieve.above(counts), np.searchsorted(np.sort(keys), labelled)
-    )
-    np.testing.assert_array_equal(tied, place(np.sort(keys), labelled)[1])
 
 
 def test_any_window_is_that_part_of_the_sorted_list():

@@ -5,12 +5,11 @@ import polars as pl
 import pytest
 
 from colloc_tui.evaluation import ranker
-from colloc_tui.evaluation.alike import blocks_of_groups
 from colloc_tui.evaluation.labels import Labels
 from colloc_tui.evaluation.ranking import Ranking
 from colloc_tui.formats.candidates import SCORE, Candidates
 from colloc_tui.measures.choice import choose
-from colloc_tui.measures.measure import numeric_columns, sort_keys
+from colloc_tui.measures.measure import sort_keys
 
 ROWS = 30_000
 
@@ -33,25 +32,10 @@ def rare_pairs(distinct_f2):
     return Candidates(pl.Series([f"{n:05}" for n in range(20_000)]), rows)
 
 
-def test_a_group_holds_only_equal_rows_and_every_row_has_one():
-    columns, rows = numeric_columns(rare_pairs(20).rows), np.arange(0, ROWS, 2)
-    members, count = [], 0
-    for groups in blocks_of_groups(columns, rows, 1000):
-        every = np.arange(len(groups.columns["f"]))
-        members.append(groups.members(every))
-        count += len(every)
-        for name, values in columns.items():
-            shared = groups.for_each_member(groups.columns[name], every)
-            np.testing.assert_array_equal(shared, values[members[-1]])
-    np.testing.assert_array_equal(np.sort(np.concatenate(members)), rows)
-    assert count < len(rows) / 4
-
-
 @pytest.mark.parametrize("distinct_f2", [3, 200, 100_000])
-@pytest.mark.parametrize("sifted", [True, False])
-def test_ranks_and_heads_are_those_of_a_full_sort(monkeypatch, distinct_f2, sifted):
+def test_ranks_and_heads_are_those_of_a_full_sort(monkeypatch, distinct_f2):
     sizes = {"BLOCK": 2000, "SMALLEST_CHUNK": 9000, "LARGEST_CHUNK": 9000}
-    for name, value in (sizes | {"LEAST_ROWS_TO_SIFT": 0 if sifted else ROWS + 1}).items():
+    for name, value in sizes.items():
         monkeypatch.setattr(ranker, name, value)
     table, thresholds = rare_pairs(distinct_f2), [1, 2, 20]
     measures = [each.measure() for each in choose(["paper"], table.rows.columns, {})]

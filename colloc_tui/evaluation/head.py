@@ -4,7 +4,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from colloc_tui.evaluation.alike import Groups
 from colloc_tui.evaluation.ranking import Ints
 from colloc_tui.formats.candidates import Candidates
 from colloc_tui.measures.cells import Floats
@@ -34,15 +33,15 @@ class Head:
         # worse key is not at the top of any list.
         self._cuts = np.full(bands, np.nan)
 
-    def add(self, band: int, groups: Groups, keys: Floats, table: Candidates, start: int) -> None:
-        """`groups` are rows of `table`, which begins at row `start` of the whole table."""
+    def add(self, band: int, rows: Ints, keys: Floats, table: Candidates, start: int) -> None:
+        """`rows` are positions in `table`, which begins at row `start` of the whole table."""
         leading = np.flatnonzero(~(keys > self._cuts[band]))
         if len(leading) > self._size:
             near = keys.take(leading)
             leading = leading[~(near > self._last_of_head(near))]
         if not len(leading):
             return
-        rows, keys = groups.members(leading), groups.for_each_member(keys, leading)
+        rows, keys = rows.take(leading), keys.take(leading)
         if len(rows) >= self._size:
             cut = self._last_of_head(keys)
             self._tighten(band, cut)

@@ -12,24 +12,18 @@ from functools import partial
 import numpy as np
 import polars as pl
 
-from colloc_tui.evaluation.alike import Groups, blocks_of_groups
 from colloc_tui.evaluation.gaps import Gaps, score_gaps
 from colloc_tui.evaluation.head import Head
 from colloc_tui.evaluation.labels import Labels
 from colloc_tui.evaluation.ranking import Ints, Mask, Ranking, place
-from colloc_tui.evaluation.sieve import Sieve
 from colloc_tui.formats.candidates import Candidates
-from colloc_tui.measures.cells import Cells, Columns, Floats
+from colloc_tui.measures.cells import Cells, Columns
 from colloc_tui.measures.measure import BLOCK, Measure, numeric_columns, sort_keys
 from colloc_tui.work import checkpoint, cores, parallel_map
 
 # Larger chunks need fewer look-ups, and more memory: up to 8 bytes a row, measure and thread.
 LARGEST_CHUNK = 2**20
 SMALLEST_CHUNK = 2**16
-# A sieve takes time to make, and lets little through where labelled rows are dense.
-LEAST_ROWS_TO_SIFT = 100_000
-ROWS_PER_LABEL_TO_SIFT = 30
-_SAMPLE = 1000
 ROW = "row"  # the column of a row's position in its table
 
 
@@ -40,40 +34,6 @@ class Ranked:
     candidates: dict[int, int]
     rankings: dict[tuple[str, int, str], Ranking]  # by gold, threshold and measure
     head: Ints  # rows that hold the top of every list
-
-
-@dataclass(frozen=True)
-class _Tally:
-    """What one chunk adds. Arrays have a row per measure."""
-
-    band: int
-    size: int
-    above: Ints
-    tied: Ints
-
-
-class _MeasureTally:
-    """Takes in one measure's keys block by block, and keeps only those that it will need."""
-
-    def __init__(self, sieve: Sieve | None) -> None:
-        self._sieve = sieve
-        self._counts = sieve.empty_counts() if sieve else np.zeros(0)
-        self._unplaced: list[Floats] = []
-
-    def add(self, groups: Groups, keys: Floats, weights: Floats | None) -> None:
-        if self._sieve:
-            unplaced = self._sieve.sift(keys, weights, self._counts)
-            self._unplaced.append(groups.for_each_member(keys, unplaced))
-            if 2 * len(unplaced) > len(keys):
-                self._sieve = None  # With this many ties, sorting alone is faster.
-        else:
-            self._unplaced.append(keys if groups.sizes is None else np.repeat(keys, groups.sizes))
-
-    def place(self, labelled: Floats) -> tuple[Ints, Ints]:
-        unplaced = np.concatenate(self._unplaced)
-        unplaced.sort()
-        above, tied = place(unplaced, labelled)
-        return above + Sieve.above(self._counts) if len(self._counts) else above, tied
 
 
 def rank(
@@ -108,7 +68,6 @@ class Ranker:
         keys = sort_keys(measures, labelled, table_size)
         self.order = np.argsort(keys, axis=1)
         self.labelled_keys = np.take_along_axis(keys, self.order, axis=1)
-        self.sieves: list[Sieve | None] = [None] * len(measures)
         self.heads = [Head(head_size, len(thresholds)) for _ in measures if head_size]
         self.head = np.zeros(0, np.int64)
         shape = (len(thresholds), *self.order.shape)
@@ -119,19 +78,13 @@ class Ranker:
         """Takes in the `chosen` rows of a batch that begins at row `start` of the whole table."""
         chunks = list(self._chunks(table, chosen))
         size, done = sum(len(rows) for _, rows in chunks), 0
-        is_large = size >= max(LEAST_ROWS_TO_SIFT, ROWS_PER_LABEL_TO_SIFT * len(self.labelled))
-        if is_large and not any(self.sieves):
-            rows = table.rows.gather_every(len(table) // _SAMPLE + 1)
-            sample = sort_keys(self.measures, rows, self.table_size)
-            self.sieves = list(map(Sieve, self.labelled_keys, sample))
-        for tally in parallel_map(
-            partial(self._tally, table, numeric_columns(table.rows), start), chunks
-        ):
-            reached = slice(0, tally.band + 1)
-            self.above[reached] += tally.above
-            self.tied[reached] += tally.tied
-            self.sizes[reached] += tally.size
-            done += tally.size
+        count = partial(self._count, table, numeric_columns(table.rows), start)
+        for (band, rows), (above, tied) in zip(chunks, parallel_map(count, chunks), strict=True):
+            # A band counts for its own threshold and for all lower ones.
+            self.above[: band + 1] += above
+            self.tied[: band + 1] += tied
+            self.sizes[: band + 1] += len(rows)
+            done += len(rows)
             checkpoint(done / size)
         if self.heads:
             self.head = np.unique(np.concatenate([head.rows() for head in self.heads]))
@@ -152,24 +105,26 @@ class Ranker:
             if len(rows):
                 yield from ((band, part) for part in np.array_split(rows, -(-len(rows) // size)))
 
-    def _tally(
+    def _count(
         self, table: Candidates, columns: Columns, start: int, chunk: tuple[int, Ints]
-    ) -> _Tally:
+    ) -> tuple[Ints, Ints]:
+        """By measure: how many rows of a chunk are above each labelled row, and tie with it."""
         band, rows = chunk
-        tallies = [_MeasureTally(sieve) for sieve in self.sieves]
-        for groups in blocks_of_groups(columns, rows, BLOCK):
-            cells = Cells(groups.columns, self.table_size)
-            weights = None if groups.sizes is None else groups.sizes.astype(np.float64)
+        keys = [np.empty(len(rows) if len(self.labelled) else 0) for _ in self.measures]
+        for first in range(0, len(rows), BLOCK):
+            block = rows[first : first + BLOCK]
+            cells = Cells({name: c.take(block) for name, c in columns.items()}, self.table_size)
             for m, measure in enumerate(self.measures):
-                keys = measure.keys(cells)
+                block_keys = measure.keys(cells)
                 if len(self.labelled):
-                    tallies[m].add(groups, keys, weights)
+                    keys[m][first : first + BLOCK] = block_keys
                 if self.heads:
-                    self.heads[m].add(band, groups, keys, table, start)
+                    self.heads[m].add(band, block, block_keys, table, start)
         above, tied = np.empty_like(self.order), np.empty_like(self.order)
-        for m, tally in enumerate(tallies if len(self.labelled) else ()):
-            above[m], tied[m] = tally.place(self.labelled_keys[m])
-        return _Tally(band, len(rows), above, tied)
+        for m, ordered in enumerate(keys):
+            ordered.sort()
+            above[m], tied[m] = place(ordered, self.labelled_keys[m])
+        return above, tied
 
     def _rankings(
         self, golds: Mapping[str, Labels], gaps: Gaps, candidates: dict[int, int]
