@@ -7,7 +7,6 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
 import polars as pl
@@ -30,9 +29,7 @@ from colloc_tui.counting.tables import Part, TableMaker
 from colloc_tui.counting.tally import TOKENS, TOO_MANY, WORK, ContextGroup, Tally
 from colloc_tui.counting.token_files import Parsed
 from colloc_tui.formats.candidates import Candidates
-from colloc_tui.work import cores, parallel_map
-
-Outcome = TypeVar("Outcome")
+from colloc_tui.work import Outcome, cores, parallel_map
 
 # Co-occurrences. Each range takes a look at every token, so a large corpus gets large ranges.
 LEAST_WORK_IN_A_RANGE, MOST_WORK_AT_ONCE = 8_000_000, 64_000_000

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
-from typing import TypeVar
 
 import numpy as np
 
@@ -26,9 +25,8 @@ from colloc_tui.formats.corpora.coding import Coded, Indices, Mask
 from colloc_tui.formats.corpora.ngrams import ARC, TAGGED, Ngrams
 from colloc_tui.formats.corpora.tokens import Tokens
 from colloc_tui.words import fold
-from colloc_tui.work import parallel_map
+from colloc_tui.work import Outcome, parallel_map
 
-Outcome = TypeVar("Outcome")
 # A block's words, arranged so that the pairs of one context group can be counted from them.
 PairSource = SpanText | SentenceText | PairList
 

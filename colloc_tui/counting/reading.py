@@ -5,7 +5,7 @@ from copy import copy
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import msgspec
 
@@ -21,9 +21,7 @@ from colloc_tui.formats.corpora.shards import Shard, likely_size
 from colloc_tui.formats.corpora.tokens import DocumentStart
 from colloc_tui.keys import digest_of, key_of
 from colloc_tui.stamps import Stamp, identity
-from colloc_tui.work import Cluster, cores
-
-Outcome = TypeVar("Outcome")
+from colloc_tui.work import Cluster, Outcome, cores
 
 FILE = ""  # the element of a document that is a file
 _SMALLEST_SHARD, _LARGEST_SHARD = 2 << 20, 16 << 20  # bytes

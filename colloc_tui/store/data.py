@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Generic, TypeVar
+from typing import Generic
 
 import msgspec
 import polars as pl
@@ -26,8 +26,7 @@ from colloc_tui.store.manifest import (
     file_name,
     with_checksum,
 )
-
-Outcome = TypeVar("Outcome")
+from colloc_tui.work import Outcome
 
 # The parts of a large table are read back in batches of about this many rows.
 MOST_ROWS_IN_A_BATCH = 5_000_000

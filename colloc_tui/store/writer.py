@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from colloc_tui.atomic import PARTIAL, sync_folder, unwritable, writing
 from colloc_tui.errors import InputError
 from colloc_tui.locks import Busy, locked
-from colloc_tui.store.data import DamagedResults, DataFiles, Outcome
+from colloc_tui.store.data import DamagedResults, DataFiles
 from colloc_tui.store.manifest import (
     DATA,
     DATA_FILE,
@@ -28,7 +28,7 @@ from colloc_tui.store.manifest import (
     with_checksum,
 )
 from colloc_tui.store.reader import is_results, names_in, read_manifest
-from colloc_tui.work import parallel_map
+from colloc_tui.work import Outcome, parallel_map
 
 _DRAFT = re.compile(rf"\.({DATA_FILE}|{re.escape(MANIFEST)})\.[0-9a-f]+{re.escape(PARTIAL)}")
 _CHECKED_AT_ONCE = 10**9  # bytes that need no progress bar

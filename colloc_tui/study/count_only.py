@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Generator, Iterator
-from functools import partial
 from pathlib import Path
 
 import polars as pl
@@ -16,7 +15,7 @@ from colloc_tui.counting.tables import Part
 from colloc_tui.counting.words import without_class
 from colloc_tui.errors import InputError
 from colloc_tui.formats.candidates import COUNTS, KEPT, PAIR, named
-from colloc_tui.study.progress import Progress, Step
+from colloc_tui.study.progress import Progress, reporter
 from colloc_tui.study.study import Study
 from colloc_tui.study.subcorpora import Readers, Subcorpora
 
@@ -29,13 +28,10 @@ def count_study(
 ) -> Generator[pl.DataFrame, None, None]:
     """The rows for the file `output`, some at a time. `notes` grows as they come."""
 
-    def report(label: str, fraction: float, tokens: int = 0) -> None:
-        progress(Step(label, fraction, tokens))
-
     cache = Cache.if_usable()
     try:
         readers = Readers(cache)
-        parts = Subcorpora(study, readers, None, report)
+        parts = Subcorpora(study, readers, None, progress)
         is_empty = True
         for name, source in parts.corpora.items():
             assert source.text
@@ -48,7 +44,7 @@ def count_study(
                 stop_words=study.stop_words,
                 keep_case=study.keep_case,
                 all_words=study.all_words,
-                on_progress=partial(report, f"Counting {name}"),
+                on_progress=reporter(progress, f"Counting {name}"),
             )
             for context, reason in counts.skipped.items():
                 if len(parts.corpora) == 1 or counts.tokens:
@@ -61,7 +57,7 @@ def count_study(
                 place = {"corpus": name} if parts.made else {}
                 place |= {"context": context} if len(study.contexts) > 1 else {}
                 first = [pl.lit(value).alias(axis) for axis, value in place.items()]
-                on_progress = partial(report, f"Listing the pairs of {name}, {context}")
+                on_progress = reporter(progress, f"Listing the pairs of {name}, {context}")
                 for rows in _rows(counts, context, notes, on_progress):
                     is_empty = False
                     yield rows.select(*first, pl.all())

@@ -1,19 +1,18 @@
 """A corpus's tables for a build: from earlier builds, cut from wider ones, or newly counted."""
 
-from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import TYPE_CHECKING
 
 import polars as pl
 
-from colloc_tui.counting.options import CountingOptions
 from colloc_tui.evaluation.labels import Matcher
 from colloc_tui.formats.candidates import Candidates
 from colloc_tui.formats.gold import Gold
 from colloc_tui.keys import key_of
 from colloc_tui.store.manifest import StoredTable
 from colloc_tui.store.writer import Writer
+from colloc_tui.study.progress import Progress, reporter
 from colloc_tui.study.rules import nodes_to_count
 from colloc_tui.study.study import Study
 from colloc_tui.work import parallel_map
@@ -21,73 +20,50 @@ from colloc_tui.work import parallel_map
 if TYPE_CHECKING:
     from colloc_tui.counting.reading import CorpusReader
 
-# Counted tables stay in memory if they surely have fewer rows. Others are read back in turn.
-MOST_ROWS_HELD = 16_000_000
+# A larger table is not loaded to cut one with fewer nodes from it.
+MOST_ROWS_TO_NARROW = 16_000_000
 # A table that may have more rows is stored in parts.
 MOST_ROWS_IN_ONE_FILE = 5_000_000
 # Without nodes, a larger corpus has so many rare pairs that they are stored only on request.
 MOST_TOKENS_WITH_RARE_PAIRS = 5_000_000
 
-Report = Callable[[str, float, int], None]
-
 
 class CountedTables:
-    """`held` are the tables that can be evaluated while `background` still stores them.
+    """`golds` give the nodes to count if the study lists none.
 
-    `golds` give the nodes to count if the study lists none.
+    A table's `base_key` stands for all its inputs except those nodes and the lowest f.
     """
 
     def __init__(
-        self,
-        study: Study,
-        golds: Mapping[str, Gold],
-        writer: Writer,
-        background: ThreadPoolExecutor,
-        may_hold: bool,
+        self, study: Study, golds: Mapping[str, Gold], writer: Writer, progress: Progress
     ) -> None:
-        self.study, self.writer = study, writer
+        self.study, self.writer, self.progress = study, writer, progress
         self.nodes = nodes_to_count(golds) if study.nodes is None else []
         # Whether a gold standard needs function words shows only once they are counted.
         self.mark_unlisted = not study.all_words and any(not g.logged for g in golds.values())
-        self.held: dict[str, Candidates] = {}
-        self._background = background
-        self._room = MOST_ROWS_HELD if may_hold else 0
-        self._storing: dict[str, Future[StoredTable]] = {}
-        self._base_keys: dict[str, str] = {}  # for a table's key, the key of all but its nodes
+        self._latest: dict[str, StoredTable] = {}  # by base key
 
-    def of(
-        self,
-        name: str,
-        reader: "CorpusReader",
-        options: CountingOptions,
-        contexts: Sequence[str],
-        report: Report,
-    ) -> dict[str, StoredTable]:
-        study, corpus = self.study, reader.corpus
+    def of(self, name: str, reader: "CorpusReader") -> dict[str, StoredTable]:
+        """By context, the tables of the study's corpus `name` that are not ready-made."""
+        study, corpus, source = self.study, reader.corpus, self.study.corpora[name]
         lists = study.nodes, study.collocates, study.stop_words, corpus.lexical_tags
         flags = self.mark_unlisted, study.keep_case, study.all_words
         base_keys = {
-            c: key_of(reader.key, corpus.notes, lists, flags, options, c) for c in contexts
+            context: key_of(reader.key, corpus.notes, lists, flags, source.counting, context)
+            for context in study.contexts
+            if context not in source.tables
         }
-        tables = {
-            context: self._without_counting(base_key) for context, base_key in base_keys.items()
-        }
-        if missing := {c: base_key for c, base_key in base_keys.items() if not tables[c]}:
-            tables |= self._count(name, reader, options, missing, report)
-        found = {context: table for context, table in tables.items() if table}
-        self._base_keys |= {table.key: base_keys[context] for context, table in found.items()}
-        return found
+        tables = {c: table for c, key in base_keys.items() if (table := self._reused(key))}
+        if missing := {c: key for c, key in base_keys.items() if c not in tables}:
+            tables |= self._count(name, reader, missing)
+        self._latest |= {base_keys[c]: table for c, table in tables.items() if table.nodes}
+        return tables
 
-    def finished(self, table: StoredTable) -> StoredTable:
-        """The table as it is stored, once its files are written."""
-        return self._storing[table.key].result() if table.key in self._storing else table
-
-    def offer(self, table: StoredTable) -> list[str]:
-        """Lets a build with fewer nodes find the table. Returns the key of that record."""
-        if not (table.nodes and table.key in self._base_keys):
-            return []
-        self.writer.record_latest(self._base_keys[table.key], table, table.files)
-        return [self._base_keys[table.key]]
+    def record_latest(self) -> list[str]:
+        """Lets a later build with fewer nodes find the tables. Returns the keys of those steps."""
+        for base_key, table in self._latest.items():
+            self.writer.record_latest(base_key, table, table.files)
+        return list(self._latest)
 
     def _least_f(self, tokens: int | None) -> int:
         return self.study.least_f if (tokens or 0) > MOST_TOKENS_WITH_RARE_PAIRS else 1
@@ -96,8 +72,9 @@ class CountedTables:
         key = key_of(base_key, self.nodes, self._least_f(tokens))
         return StoredTable(key, tokens=tokens, skipped=skipped, nodes=self.nodes)
 
-    def _without_counting(self, base_key: str) -> StoredTable | None:
-        # Which of the two keys is right depends on the number of tokens, which the table knows.
+    def _reused(self, base_key: str) -> StoredTable | None:
+        # The key depends on the lowest f, and that on the number of tokens. Only a stored table
+        # knows that number, so both possible keys are tried.
         def is_right(table: StoredTable) -> bool:
             return table.key == self._unwritten(base_key, table.tokens, None).key
 
@@ -108,7 +85,7 @@ class CountedTables:
 
         # Nodes only choose rows, so a table with more of them holds this one.
         def is_wider(table: StoredTable) -> bool:
-            return set(self.nodes) <= set(table.nodes) and table.rows <= MOST_ROWS_HELD
+            return set(self.nodes) <= set(table.nodes) and table.rows <= MOST_ROWS_TO_NARROW
 
         if self.nodes and (wider := self.writer.finished(base_key, StoredTable, is_wider)):
             unwritten = self._unwritten(base_key, wider.tokens, wider.skipped)
@@ -122,12 +99,7 @@ class CountedTables:
         return wider.holding(narrowed.words, narrowed.rows)
 
     def _count(
-        self,
-        name: str,
-        reader: "CorpusReader",
-        options: CountingOptions,
-        base_keys: dict[str, str],
-        report: Report,
+        self, name: str, reader: "CorpusReader", base_keys: dict[str, str]
     ) -> dict[str, StoredTable]:
         # Imported here: a study of tables starts faster without them.
         from colloc_tui.counting.count import count_corpus
@@ -136,7 +108,7 @@ class CountedTables:
         counts = count_corpus(
             reader,
             list(base_keys),
-            options=options,
+            options=self.study.corpora[name].counting,
             stop_words=self.study.stop_words,
             nodes=self.nodes or self.study.nodes,
             collocates=self.study.collocates,
@@ -144,7 +116,7 @@ class CountedTables:
             all_words=self.study.all_words,
             mark_unlisted=self.mark_unlisted,
             least_f=self._least_f,
-            on_progress=partial(report, f"Counting {name}"),
+            on_progress=reporter(self.progress, f"Counting {name}"),
         )
         unwritten = {
             context: self._unwritten(base_key, counts.tokens, counts.skipped.get(context))
@@ -156,24 +128,16 @@ class CountedTables:
             if not counts.is_counted or counts.most_rows(context) > MOST_ROWS_IN_ONE_FILE
         }
         small = [context for context in base_keys if context not in large]
-        self._room -= sum(counts.most_rows(context) for context in counts.contexts)
 
         def store(context: str) -> StoredTable:
-            return self._store(unwritten[context], partial(counts.table, context), self._room > 0)
+            return self._store(unwritten[context], partial(counts.table, context))
 
         tables = dict(zip(small, parallel_map(store, small), strict=True))
-        on_progress = partial(report, f"Counting the pairs of {name}")
+        on_progress = reporter(self.progress, f"Counting the pairs of {name}")
         return tables | (store_in_parts(counts, large, self.writer, on_progress) if large else {})
 
-    def _store(
-        self, unwritten: StoredTable, make: Callable[[], Candidates], hold: bool = False
-    ) -> StoredTable:
-        data = self.writer.data
+    def _store(self, unwritten: StoredTable, make: Callable[[], Candidates]) -> StoredTable:
         if unwritten.skipped:
-            data.record_step(unwritten.key, unwritten)
+            self.writer.data.record_step(unwritten.key, unwritten)
             return unwritten
-        if not hold:
-            return data.write_table(unwritten, make())
-        table = self.held[unwritten.key] = make()
-        self._storing[unwritten.key] = self._background.submit(data.write_table, unwritten, table)
-        return unwritten.describing(table)
+        return self.writer.data.write_table(unwritten, make())

@@ -22,7 +22,7 @@ from colloc_tui.stamps import Stamp, identity
 from colloc_tui.store.manifest import StoredTable
 from colloc_tui.study.ready_made import Unread
 from colloc_tui.study.rules import ask_about_matches, cut_to_nodes
-from colloc_tui.study.study import Study, describe, table_subject
+from colloc_tui.study.study import Place, Study, describe, table_subject
 from colloc_tui.study.survey import Survey
 from colloc_tui.words import fold
 
@@ -54,6 +54,13 @@ class Golds:
                 ask_about_matches(name, gold, surveys)
 
 
+def gold_identity(gold: Gold) -> tuple[object, ...]:
+    """All that a gold standard's figures depend on."""
+    words = fingerprint(gold.pairs), fingerprint(gold.nodes.to_frame("node"))
+    classes = None if gold.classes is None else fingerprint(gold.classes)
+    return *words, classes, gold.design, gold.logged, bool(gold.options.undirected)
+
+
 @contextmanager
 def asking_for(study: Study) -> Iterator[None]:
     """Keeps a question from offering a flag that this study would not take."""
@@ -64,7 +71,7 @@ def asking_for(study: Study) -> Iterator[None]:
         raise
 
 
-def unread_tables(study: Study) -> dict[tuple[str, str], Unread]:
+def unread_tables(study: Study) -> dict[Place, Unread]:
     lists = study.nodes, study.collocates, study.stop_words
     tables = {}
     for place, table in study.tables().items():

@@ -12,3 +12,8 @@ class Step:
 
 
 Progress = Callable[[Step], None]
+
+
+def reporter(progress: Progress, label: str) -> Callable[..., None]:
+    """For work that reports only its fraction, and perhaps its tokens."""
+    return lambda fraction, tokens=0: progress(Step(label, fraction, tokens))

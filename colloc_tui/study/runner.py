@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from functools import partial
 
+from colloc_tui.formats.facts import counted
+from colloc_tui.study.progress import Progress, reporter
 from colloc_tui.work import Cluster, Outcome, cores, parallel_map, sharing_cores, watching
 
 # A second table fills the gaps in which the first reads or writes.
@@ -13,10 +15,11 @@ TABLES_AT_ONCE = 2
 
 
 def run_for_tables(
+    verb: str,
     sizes: Sequence[int],
     task: Callable[[int], Callable[[], Outcome]],
     cluster: Cluster | None,
-    report: Callable[[float], None],
+    progress: Progress,
 ) -> Iterator[Outcome]:
     """`task` gets the number of a table, once that is due, and returns what to call for it."""
     if not sizes:
@@ -25,6 +28,7 @@ def run_for_tables(
     order = sorted(range(len(sizes)), key=lambda number: -sizes[number])
     at_once = min(TABLES_AT_ONCE, cores())
     sharers = at_once if at_once * max(sizes) <= sum(sizes) else 1
+    report = reporter(progress, f"{verb} {counted(len(sizes), 'table')}")
     follower = _Follower([size + 1 for size in sizes], report)
 
     def run_here(number: int, call: Callable[[], Outcome]) -> Outcome:

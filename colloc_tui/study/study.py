@@ -23,6 +23,7 @@ DEFAULT_THRESHOLDS = (1, 5, 50, 1000)
 LEAST_F_OF_ALL_WORDS = 5
 LISTS = ("nodes", "collocates", "stop_words")
 LARGEST_THRESHOLD = 2**53
+Place = tuple[str, str]  # a corpus and a context
 
 
 @dataclass(frozen=True)
@@ -100,7 +101,7 @@ class Study:
         """The language in which gold standards and word lists are compared with the tables."""
         return next(filter(None, (each.counting.language for each in self.corpora.values())), None)
 
-    def tables(self) -> dict[tuple[str, str], TableSource]:
+    def tables(self) -> dict[Place, TableSource]:
         """The ready-made ones, by corpus and context."""
         corpora = self.corpora.items()
         return {(name, c): table for name, each in corpora for c, table in each.tables.items()}

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import partial
 from typing import TYPE_CHECKING
 
 from colloc_tui.cache import Cache
@@ -11,6 +10,7 @@ from colloc_tui.formats.corpora.corpus import Corpus
 from colloc_tui.keys import key_of
 from colloc_tui.store.manifest import Subcorpus
 from colloc_tui.store.writer import Writer
+from colloc_tui.study.progress import Progress, reporter
 from colloc_tui.study.study import CorpusSource, Study
 from colloc_tui.work import Cluster
 
@@ -18,7 +18,6 @@ if TYPE_CHECKING:
     from colloc_tui.counting.reading import CorpusReader
 
 MOST_PARTS = 50
-Report = Callable[[str, float], None]
 
 
 class Readers:
@@ -67,15 +66,15 @@ class Subcorpora:
     """
 
     def __init__(
-        self, study: Study, readers: Readers, writer: Writer | None, report: Report
+        self, study: Study, readers: Readers, writer: Writer | None, progress: Progress
     ) -> None:
-        self._readers, self._writer, self._report = readers, writer, report
+        self._readers, self._writer, self._progress = readers, writer, progress
         self.corpora: dict[str, CorpusSource] = {}
         self.made: dict[str, Subcorpus] = {}
         self.step_keys: list[str] = []
         self.sources: list[str] = []
         for name, declared in study.corpora.items():
-            source = parsed(declared, readers.cache, partial(report, f"Parsing {name}"))
+            source = parsed(declared, readers.cache, reporter(progress, f"Parsing {name}"))
             if source.text:
                 self.sources.append(readers.of(name, source.text).key)
             parts = dict(self._parts(name, source))
@@ -110,7 +109,7 @@ class Subcorpora:
         key = key_of("values", reader.key, options.where, options.split)
         values = self._writer and self._writer.finished(key, list[str])
         if not values:
-            values = attribute_values(reader, options, partial(self._report, f"Reading {name}"))
+            values = attribute_values(reader, options, reporter(self._progress, f"Reading {name}"))
         if len(values) > MOST_PARTS:
             raise InputError(
                 f"`split` makes at most {MOST_PARTS} corpora, and {options.split} has more values. "

@@ -1,4 +1,4 @@
-"""The second task on a table: to evaluate it. It runs here or on a cluster."""
+"""Evaluating one table, here or on a cluster."""
 
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -49,15 +49,14 @@ class EvaluationPlan:
 
 @dataclass(frozen=True)
 class TableTask:
-    """`loaded` is the table, if it is still in memory.
+    """`unstored` has the table's rows if they are only in memory. The task then stores them too.
 
     `earlier` is an evaluation against the same gold standards, whose rankings are not made again.
     """
 
     data: DataFiles
     table: StoredTable
-    loaded: Candidates | None
-    must_store: bool
+    unstored: Candidates | None
     plan: EvaluationPlan
     missing_last: bool
     key: str
@@ -65,10 +64,10 @@ class TableTask:
 
 
 def run_table_task(task: TableTask) -> tuple[StoredTable, Evaluated]:
-    if task.loaded is None or not task.must_store:
+    if task.unstored is None:
         return task.table, _evaluate(task)
     with ThreadPoolExecutor(1) as background:
-        storing = background.submit(task.data.write_table, task.table, task.loaded)
+        storing = background.submit(task.data.write_table, task.table, task.unstored)
         evaluated = _evaluate(task)
         return storing.result(), evaluated
 
@@ -81,9 +80,9 @@ def _evaluate(task: TableTask) -> Evaluated:
         for each in choose(plan.measures, stored.columns, plan.formulas)
         if each.name not in plan.functions
     ]
-    # Each column takes memory, and slows the grouping of rows.
+    # Only logDice needs this column, which takes memory and time.
     unused = [] if any(each.name == "logDice" for each in definitions) else [NODE_F]
-    table = TableBatches.of(task.data, stored, task.loaded, unused, at_once=bool(plan.functions))
+    table = TableBatches.of(task.data, stored, task.unstored, unused, at_once=bool(plan.functions))
     known = task.earlier.evaluation.measures if task.earlier else []
     new = [each for each in definitions if each not in known]
     frames = {}

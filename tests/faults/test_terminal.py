@@ -26,7 +26,7 @@ HOLD = """
     from colloc_tui.cli import building, reporting
     from colloc_tui.cli.main import run
     from colloc_tui.render import export
-    from colloc_tui.study.build import Step
+    from colloc_tui.study.progress import Step
     from colloc_tui.work import checkpoint
 
     def hold(report=checkpoint):

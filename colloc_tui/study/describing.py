@@ -1,0 +1,75 @@
+"""Describing a finished build: its summary, its gold standards and its manifest."""
+
+from datetime import UTC, datetime
+
+import msgspec
+import polars as pl
+
+from colloc_tui.formats.gold import Gold
+from colloc_tui.keys import fingerprint, key_of
+from colloc_tui.store.manifest import FORMAT, Entry, Manifest, StoredGold, storable
+from colloc_tui.store.writer import Writer
+from colloc_tui.study.inputs import other_inputs, unlisted_words
+from colloc_tui.study.study import Study, describe
+from colloc_tui.study.subcorpora import Subcorpora
+from colloc_tui.version import VERSION
+
+
+def write_description(
+    writer: Writer,
+    study: Study,
+    parts: Subcorpora,
+    golds: dict[str, Gold],
+    owners: dict[str, str],
+    entries: list[Entry],
+    summary: pl.DataFrame,
+    thresholds: list[int],
+) -> Manifest:
+    """Writes the summary and the gold standards, and returns the manifest to commit."""
+    key = key_of([(e.corpus, e.context, e.evaluation and e.evaluation.key) for e in entries])
+    files = writer.write_once(key, "summary", summary)
+    stored_golds = {}
+    for name, gold in golds.items():
+        owner = study.golds.get(owners.get(name, ""))
+        stored = stored_golds[name] = StoredGold(
+            key_of(fingerprint(gold.pairs)),
+            describe(owner.source) if owner else "",
+            gold.design,
+            list(gold.notes),
+            storable(gold.facts),
+            gold.logged,
+            unlisted_words(study, gold),
+        )
+        files |= writer.write_once(stored.key, "pairs", gold.pairs)
+    tokens = {name: corpus.tokens for name, corpus in parts.corpora.items()}
+    for entry in entries:
+        files |= entry.table.files | (entry.evaluation.files if entry.evaluation else {})
+        tokens[entry.corpus] = tokens[entry.corpus] or entry.table.tokens
+    options = {
+        "measures": study.measures,
+        "formulas": study.formulas,
+        "nodes": study.nodes and len(study.nodes),
+        "collocates": study.collocates and len(study.collocates),
+        "stop_words": study.stop_words and len(study.stop_words),
+        "all_words": study.all_words,
+        "corpora": {
+            name: vars(text) | {"files": len(text.files)} | study.corpora[name].counting.given()
+            for name, text in study.texts().items()
+        },
+    }
+    return Manifest(
+        format=FORMAT,
+        made_by=f"colloc-tui {VERSION}",
+        built=datetime.now(UTC).isoformat(timespec="seconds"),
+        options=msgspec.json.decode(msgspec.json.encode(options, enc_hook=str)),
+        keep_case=study.keep_case,
+        thresholds=thresholds,
+        golds=stored_golds,
+        tokens=tokens,
+        entries=entries,
+        summary=key,
+        files=files,
+        inputs={name: storable(facts) for name, facts in other_inputs(study).items()},
+        subcorpora=parts.made,
+        language=study.language,
+    )
