@@ -1,3 +1,4 @@
+import compileall
 import os
 import signal
 import subprocess
@@ -7,10 +8,16 @@ from pathlib import Path
 import pytest
 
 import colloc_tui
+from colloc_tui.cli import main
 from colloc_tui.cli.targets import sample_study
 from tests import made_up
 
 COMMAND = str(Path(sys.executable).with_name("colloc-tui"))
+
+
+def pytest_configure():
+    """Under PYTHONDONTWRITEBYTECODE, every child process would compile the package again."""
+    compileall.compile_dir(Path(colloc_tui.__file__).parent, quiet=2)
 
 
 def heed_signals():
@@ -63,6 +70,20 @@ def run(tmp_path):
         return done
 
     return run
+
+
+@pytest.fixture
+def call(tmp_path, monkeypatch, capsys):
+    """Like `run`, but in this process, which is much faster."""
+    monkeypatch.chdir(tmp_path)
+
+    def call(*arguments, status=0):
+        monkeypatch.setattr(sys, "argv", ["colloc-tui", *map(str, arguments)])
+        done = subprocess.CompletedProcess(arguments, main._status(), *capsys.readouterr())
+        assert done.returncode == status, done.stderr
+        return done
+
+    return call
 
 
 @pytest.fixture

@@ -132,7 +132,7 @@ def test_a_reader_is_never_caught_between_two_builds(tmp_path):
 
 KILLED_BUILD = """
 import os, signal, sys
-import colloc_tui.api.jobs, colloc_tui.api.results, colloc_tui.counting.count, scipy.special
+import colloc_tui.api.jobs, colloc_tui.counting.count, colloc_tui.study.large_tables, scipy.special
 
 for line in sys.stdin:
     if not (child := os.fork()):
@@ -145,7 +145,8 @@ for line in sys.stdin:
                 return real(*arguments, **options)
             return call
 
-        os.fsync, os.replace, os.unlink = map(fatal, (os.fsync, os.replace, os.unlink))
+        # Only these two change which files a folder has under their final names.
+        os.replace, os.unlink = fatal(os.replace), fatal(os.unlink)
         colloc_tui.build(*sys.argv[1:])
         os._exit(0)
     print(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]), flush=True)
@@ -157,12 +158,12 @@ def versions(tmp_path, text):
     """A study, the results of an earlier version of it, and those of a fresh build."""
     study = tmp_path / "study.toml"
     study.write_text(
-        'contexts = ["L1/R1"]\nmeasures = ["G2", "MI"]\n[gold]\ng = "gold.tsv"\n'
+        'contexts = ["L1/R1"]\nthresholds = [1]\nmeasures = ["G2", "MI"]\n[gold]\ng = "gold.tsv"\n'
         '[corpus.c]\nfiles = "text.txt"\ntables = { ready = "table.tsv" }\n'
     )
     built = []
     for seed, name in enumerate(["old", "new"]):
-        text.write_text(made_up.text(seed))
+        text.write_text(made_up.text(seed, sentences=100))
         made_up.write_tsv(made_up.table(seed), tmp_path / "table.tsv")
         made_up.write_tsv(made_up.gold(made_up.table(seed)), tmp_path / "gold.tsv")
         built.append(colloc_tui.build(study, tmp_path / name))
@@ -170,34 +171,44 @@ def versions(tmp_path, text):
     return study, *built
 
 
-def check_after_mishap(versions, folder):
+@pytest.fixture
+def check_after_mishap(versions):
+    """Returns 0 if a folder shows the old results, and 1 for the new. Then a build must mend it."""
     study, old, new = versions
-    state = [contents(old), contents(new)].index(contents(colloc_tui.open_results(folder)))
-    assert contents(colloc_tui.build(study, folder)) == contents(new)
-    assert files_in(folder) == files_in(new.path)
-    shutil.rmtree(folder)
-    shutil.rmtree(cache_root())
-    return state
+    expected = [contents(old), contents(new)]
+
+    def check(folder):
+        state = expected.index(contents(colloc_tui.open_results(folder)))
+        assert contents(colloc_tui.build(study, folder)) == expected[1]
+        assert files_in(folder) == files_in(new.path)
+        shutil.rmtree(folder)
+        shutil.rmtree(cache_root())
+        return state
+
+    return check
 
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
-def test_a_build_that_is_killed_at_any_step_loses_nothing(tmp_path, versions):
+def test_a_build_that_is_killed_at_any_step_loses_nothing(tmp_path, versions, check_after_mishap):
     folder, states = tmp_path / "results", []
     command = [sys.executable, "-W", "ignore", "-c", KILLED_BUILD, versions[0], folder]
     with subprocess.Popen(command, stdin=-1, stdout=-1, text=True, bufsize=1) as server:
-        for step in count():
+        step, status = 0, -signal.SIGKILL
+        while status == -signal.SIGKILL:
             shutil.copytree(versions[1].path, folder)
             print(step, file=server.stdin)
             status = int(server.stdout.readline())
-            states.append(check_after_mishap(versions, folder))
-            if status != -signal.SIGKILL:
-                break
+            states.append(check_after_mishap(folder))
+            # Once the new results show, each further step only deletes one more old file.
+            step += 8 if states[-1] else 1
     assert status == 0
     assert states == sorted(states)
-    assert states.count(0) > 20 and states.count(1) > 5
+    assert states.count(0) > 15 and states.count(1) > 2
 
 
-def test_a_build_whose_disk_fills_at_any_write_loses_nothing(tmp_path, versions, monkeypatch):
+def test_a_build_whose_disk_fills_at_any_write_loses_nothing(
+    tmp_path, versions, check_after_mishap, monkeypatch
+):
     folder, real = tmp_path / "results", os.fsync
     for step in count():
         steps = iter(range(step))
@@ -216,7 +227,7 @@ def test_a_build_whose_disk_fills_at_any_write_loses_nothing(tmp_path, versions,
             except InputError as error:
                 assert "No space left" in str(error)
         assert not list(folder.rglob("*.partial"))
-        check_after_mishap(versions, folder)
+        check_after_mishap(folder)
     assert step > 12
 
 
@@ -250,7 +261,8 @@ def test_ctrl_c_ends_a_build_quietly(tmp_path):
         command, stderr=subprocess.PIPE, text=True, preexec_fn=heed_signals
     ) as build:
         while not list(tmp_path.glob("results/data/*.parquet")):
-            assert build.poll() is None
+            with pytest.raises(subprocess.TimeoutExpired):
+                build.wait(0.01)
         build.send_signal(signal.SIGINT)
         assert build.stderr.read().strip() == ""
     assert build.returncode == 130

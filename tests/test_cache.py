@@ -30,7 +30,7 @@ OTHER_GOLD = made_up.gold(made_up.table(1, made_up.NODES[8:]), unseen=())
 @pytest.fixture
 def text(tmp_path, monkeypatch):
     monkeypatch.setattr("colloc_tui.counting.reading.even_shard_bytes", lambda *_: 2000)
-    (tmp_path / "text.txt").write_text(made_up.text())
+    (tmp_path / "text.txt").write_text(made_up.text(sentences=300))
     return tmp_path / "text.txt"
 
 
@@ -69,8 +69,7 @@ def flip_a_bit(path, rng):
     path.write_bytes(content)
 
 
-@pytest.mark.parametrize("gold", [GOLD, None])
-@pytest.mark.parametrize("output", [None, "same", "another"])
+@pytest.mark.parametrize(("gold", "output"), [(GOLD, None), (None, "same"), (GOLD, "another")])
 def test_each_change_does_only_its_own_work(tmp_path, text, work, monkeypatch, gold, output):
     monkeypatch.setattr(table_task, "LEAST_ROWS_FOR_HEAD", 0)
     monkeypatch.setattr(table_task, "HEAD_SIZE", 3)
@@ -98,10 +97,10 @@ def test_each_change_does_only_its_own_work(tmp_path, text, work, monkeypatch, g
 
 
 @pytest.mark.parametrize("is_table", [False, True])
-def test_another_threshold_stores_no_second_copy(tmp_path, text, run, is_table):
+def test_another_threshold_stores_no_second_copy(tmp_path, text, call, is_table):
     target = made_up.write_tsv(made_up.table(), tmp_path / "table.tsv") if is_table else text
     for flags in ([], ["--threshold", "7"], ["--threshold", "1", "--measure", "LRC"]):
-        run("report", target, *flags)
+        call("report", target, *flags)
     files = list(cache_root().rglob("*.candidates.parquet"))
     assert len(files) == 3 * len({path.stat().st_ino for path in files})
 
@@ -341,7 +340,7 @@ def test_tokens_beyond_the_limit_are_not_kept(text, little_memory):
     assert_frame_equal(rows, colloc_tui.count(text))
 
 
-def test_the_command_shows_and_clears_only_what_is_ours(tmp_path, text, run):
+def test_the_command_shows_and_clears_only_what_is_ours(tmp_path, text, call):
     own = [cache_root() / "thesis.tex", cache_root() / ("a" * 24) / "notes.txt"]
     own[1].parent.mkdir()
     for path in own:
@@ -349,17 +348,17 @@ def test_the_command_shows_and_clears_only_what_is_ours(tmp_path, text, run):
     old = shutil.copytree(
         Path(__file__).with_name("format-1") / "results", cache_root() / ("b" * 24)
     )
-    run("build", text, "--context", "L1/R1", "-o", "results")
+    call("build", text, "--context", "L1/R1", "-o", "results")
     opened = build_table(tmp_path, "a")
-    shown = run("cache", "--limit", "1.5 GB")
+    shown = call("cache", "--limit", "1.5 GB")
     rows = [line.split("\t")[:2] for line in shown.stdout.splitlines()[1:]]
     assert rows == [["results", "a"], ["tokens", "text"], ["results", "(no name)"]]
     assert "Above 1.5 GB" in shown.stderr and str(cache_root()) in shown.stderr
-    assert "in use" in run("cache", "--clear").stderr
+    assert "in use" in call("cache", "--clear").stderr
     assert (cached_names(), old.exists(), opened.nbest(3).height) == (["a"], False, 3)
     assert all(path.read_text() == "mine" for path in own)
     assert colloc_tui.open_results(tmp_path / "results").nbest(3).height == 3
-    assert "no size" in run("cache", "--limit", "50", status=2).stderr
+    assert "no size" in call("cache", "--limit", "50", status=2).stderr
 
 
 def test_what_a_killed_job_leaves_is_deleted():

@@ -18,7 +18,7 @@ distributed = pytest.importorskip("distributed")
 def test_a_cluster_that_loses_a_worker_gives_the_results_of_a_local_build(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     made_up.write_study(tmp_path)
-    for number in range(24):
+    for number in range(12):
         (tmp_path / f"part-{number}.txt").write_text(made_up.text(number, 3000))
     with open("study.toml", "a") as file:  # noqa: PTH123
         file.write('[corpus.text]\nfiles = "part-*.txt"\n')

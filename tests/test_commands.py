@@ -27,7 +27,7 @@ def invoke(*arguments):
     return done.stdout
 
 
-def test_from_a_table_to_its_reports(tmp_path, run):
+def test_from_a_table_to_its_reports(tmp_path, run, call):
     table = made_up.table()
     made_up.write_tsv(table, tmp_path / "table.tsv")
     made_up.write_tsv(made_up.gold(table), tmp_path / "mine.tsv")
@@ -35,24 +35,26 @@ def test_from_a_table_to_its_reports(tmp_path, run):
         *"build table.tsv --gold mine.tsv --threshold 1,3 --measure g2,pmi -o r -j 1".split()
     )
     assert built.stdout == ""
-    report = tsv(run("report", "r", "--gold", "mine.tsv", "--n", "100,500").stdout)
+    report = tsv(call("report", "r", "--gold", "mine.tsv", "--n", "100,500").stdout)
     header = "gold corpus context threshold measure candidates coverage ap50 p@100 p@500"
     assert report.columns[:10] == header.split()
     assert report["gold", "threshold", "measure"].rows() == [
         ("mine", threshold, measure) for threshold in (1, 3) for measure in ("G2", "MI")
     ]
-    rows = json.loads(run(*"nbest r -n 3 --measure MI --threshold 3 --format json".split()).stdout)
+    rows = json.loads(call(*"nbest r -n 3 --measure MI --threshold 3 --format json".split()).stdout)
     assert (
         rows
         == colloc_tui.open_results(tmp_path / "r").nbest(3, measure="MI", threshold=3).to_dicts()
     )
     header = "a b n p_precision ap50_diff ap50_low ap50_high p_ap50"
     assert (
-        tsv(run(*"significance r --measure G2,MI --n 50".split()).stdout).columns[:8]
+        tsv(call(*"significance r --measure G2,MI --n 50".split()).stdout).columns[:8]
         == header.split()
     )
-    assert "Precision by recall" in run("plot", "r").stdout
-    direct = run(*"report table.tsv --gold mine.tsv --threshold 3 --measure MI --n 100,500".split())
+    assert "Precision by recall" in call("plot", "r").stdout
+    direct = call(
+        *"report table.tsv --gold mine.tsv --threshold 3 --measure MI --n 100,500".split()
+    )
     assert tsv(direct.stdout).rows() == report.rows()[-1:]
 
 
@@ -70,10 +72,10 @@ def test_count_and_score(tmp_path, monkeypatch):
     assert scored["MI", "Dice", "own"].rows() == [(1, 0.5, 2), (1, 0.5, 2), (0, 0.4, 1)]
 
 
-def test_a_cqpweb_export_scores_once_f1_and_n_are_given(reference, run):
+def test_a_cqpweb_export_scores_once_f1_and_n_are_given(reference, call):
     path = reference / "cqpweb-gold-clr.tsv"
-    assert "--f1" in run("score", path, "--measure", "MI", status=2).stderr
-    scored = tsv(run("score", path, "--measure", "MI", "--f1", 168329, "--N", 19720567).stdout)
+    assert "--f1" in call("score", path, "--measure", "MI", status=2).stderr
+    scored = tsv(call("score", path, "--measure", "MI", "--f1", 168329, "--N", 19720567).stdout)
     assert scored["MI"][0] == pytest.approx(6.013, abs=1e-3)
 
 
@@ -115,23 +117,25 @@ def test_a_wrong_flag_says_what_would_be_right(study, flags, message):
         invoke("report", study.path, *flags.split())
 
 
-def test_bad_input_is_one_message_and_status_2(tmp_path, run):
+def test_bad_input_is_one_message_and_status_2(tmp_path, call):
     (tmp_path / "t.tsv").write_text("node\tcollocate\tf\tf1\tf2\tN\na\x1b[2J\tb\t1.5\t5\t9\t100\n")
-    done = run("build", "t.tsv", "-o", "r", status=2)
+    done = call("build", "t.tsv", "-o", "r", status=2)
     assert done.stderr.startswith("Error: t.tsv, line 2: ")
     assert done.stderr.count("\n") == 1
-    assert "no such" in run("report", "gone/", status=2).stderr.lower()
-    assert "Did you mean 'report'" in run("reprot", "r", status=2).stderr
+    assert "no such" in call("report", "gone/", status=2).stderr.lower()
+    assert "Did you mean 'report'" in call("reprot", "r", status=2).stderr
     assert [path.name for path in tmp_path.iterdir()] == ["t.tsv"]
 
 
-def test_a_closed_pipe_ends_quietly(sample):
+def test_a_closed_pipe_ends_quietly():
+    results = colloc_tui.build(made_up.table(nodes=[f"node{n}" for n in range(150)]), measure="f")
     for format in ("tsv", "table"):
-        command = [COMMAND, "report", sample.path, "--format", format]
+        command = [COMMAND, "nbest", results.path, "-n", "all", "--format", format]
         with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
-            assert process.stdout.readline().lower().split()[0] == b"gold"
+            assert process.stdout.readline().lower().split()[0] == b"rank"
             process.stdout.close()
-            assert process.stderr.read() == b""
+            assert len(process.stderr.read().splitlines()) == 1  # the name of the setting
+        assert process.returncode == 1
 
 
 def imported(*arguments):

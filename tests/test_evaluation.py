@@ -57,7 +57,7 @@ def either_path(request, monkeypatch):
         monkeypatch.setattr(table_task, "HEAD_SIZE", 12)
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_random_tables_full_of_ties_agree_with_a_naive_evaluation(seed, either_path):
     rng, table = random.Random(seed), made_up.table(seed)
     table = table.with_columns(

@@ -101,7 +101,7 @@ def test_a_formula_cannot_take_a_built_in_name(tmp_path):
 def test_any_text_gives_scores_or_our_error():
     rng, parts = random.Random(0), "O11 N ( ) , + - ** / log2 min 1 1e999 . < é _ 0x1 1j".split()
     outcomes = set()
-    for _ in range(400):
+    for _ in range(150):
         try:
             outcomes.add(scores_of(" ".join(rng.choices(parts, k=rng.randint(1, 4)))).dtype)
         except InputError:

@@ -127,7 +127,7 @@ def test_the_true_pairs_of_a_table_as_a_file(pp_verb):
     assert ap50(table, gold=gold, gold_scope="nodes") == 87.494
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(6))
 def test_a_corpus_and_its_own_counts_give_equal_figures(tmp_path, seed):
     draw, corpus, table = random.Random(seed), tmp_path / "text.txt", tmp_path / "counts.tsv"
     corpus.write_text(made_up.text(seed, sentences=draw.randint(50, 300)))

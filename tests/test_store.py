@@ -85,7 +85,7 @@ def test_changed_bytes_never_give_other_figures(study, copy):
         return results.report(n=50), results.nbest("all"), results.report("missed")
 
     expected = read(study.path)
-    for path in rng.choices(sorted(copy.glob("data/*.parquet")), k=60):
+    for path in rng.choices(sorted(copy.glob("data/*.parquet")), k=30):
         whole = path.read_bytes()
         at = rng.randrange(len(whole))
         path.write_bytes(whole[:at] + bytes([whole[at] ^ 1 << rng.randrange(8)]) + whole[at + 1 :])

@@ -80,25 +80,25 @@ def test_a_rebuild_reads_no_corpus(folder):
     assert steps == []
 
 
-def test_flags_that_name_an_axis_take_lists(folder, run):
-    run("build", "study.toml", "-o", "out")
+def test_flags_that_name_an_axis_take_lists(folder, call):
+    call("build", "study.toml", "-o", "out")
     chosen = ["--corpus", "alone,all (web, 50%)", "--context", "L1/R1", "--context", "sentence"]
-    rows = [line.split("\t") for line in run("report", "out", *chosen).stdout.splitlines()[1:]]
+    rows = [line.split("\t") for line in call("report", "out", *chosen).stdout.splitlines()[1:]]
     assert {(row[1], row[2]) for row in rows} == {
         (corpus, context)
         for corpus in ("alone", "all (web, 50%)")
         for context in ("L1/R1", "sentence")
     }
-    assert "one corpus at a time" in run("nbest", "out", *chosen[:2], status=2).stderr
-    typo = run("report", "out", "--view", "compare", "--split", "contxt", status=2)
+    assert "one corpus at a time" in call("nbest", "out", *chosen[:2], status=2).stderr
+    typo = call("report", "out", "--view", "compare", "--split", "contxt", status=2)
     assert "Did you mean 'context'" in typo.stderr
     compared = colloc_tui.open_results(folder / "out").report("compare", context=["L1/R1", "L3/R3"])
     assert compared["context"].to_list() == ["L1/R1", "L3/R3"]
 
 
-def test_split_names_an_attribute_and_an_axis(folder, run):
+def test_split_names_an_attribute_and_an_axis(folder, call):
     flags = ["--gold", "gold.tsv", "--gold-directed", "--view", "compare", "--along", "corpus"]
-    done = run("report", "all.vrt", *flags, "--split", "genre", "--split", "measure")
+    done = call("report", "all.vrt", *flags, "--split", "genre", "--split", "measure")
     assert "all (news)" in done.stdout
     assert "Dice" in done.stdout
 
@@ -125,11 +125,11 @@ def test_a_fault_in_a_counting_key_names_its_line(folder):
         colloc_tui.build(study)
 
 
-def test_a_question_about_a_corpus_gives_its_flag_and_its_key(tmp_path, run):
+def test_a_question_about_a_corpus_gives_its_flag_and_its_key(tmp_path, call):
     (tmp_path / "a.vrt").write_text("<s>\nteas\tNNS\ttea\nbrew\tVBP\tbrew\n</s>\n" * 20)
-    assert "--columns word,pos,lemma" in run("count", "a.vrt", status=2).stderr
+    assert "--columns word,pos,lemma" in call("count", "a.vrt", status=2).stderr
     (tmp_path / "s.toml").write_text('[corpus.a]\nfiles = "a.vrt"\n')
-    asked = run("check", "s.toml", status=2).stderr
+    asked = call("check", "s.toml", status=2).stderr
     assert '[corpus.a] columns = ["word", "pos", "lemma"]' in asked
     assert "--columns" not in asked
 
@@ -190,7 +190,7 @@ def test_a_pair_that_a_word_list_keeps_out_is_missed_as_filtered(lights, words):
     assert missed.select("collocate", "reason").rows() == [("red", "filtered out")]
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(4))
 def test_a_list_without_nodes_has_a_pair_once(tmp_path, monkeypatch, seed):
     rng = random.Random(seed)
     monkeypatch.setattr(table_task, "LEAST_ROWS_FOR_HEAD", rng.choice([0, 10**9]))

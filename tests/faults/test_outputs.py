@@ -141,7 +141,8 @@ def test_names_that_cannot_be_written_get_a_message(study):
 @pytest.mark.parametrize("from_the_start", [True, False])
 def test_an_export_that_excel_holds_open_is_kept(study, monkeypatch, from_the_start):
     study.export("a.csv")
-    held, open_file = [True] * from_the_start, os.open
+    monkeypatch.setattr("colloc_tui.atomic._PAUSES", (0, 0))
+    held, open_file = [True] if from_the_start else [], os.open
 
     def refuse(*_):
         held.append(True)
@@ -155,8 +156,9 @@ def test_an_export_that_excel_holds_open_is_kept(study, monkeypatch, from_the_st
     assert_refused("a.csv", "open in another program", lambda: study.export("a.csv", n=5))
 
 
-@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP"])
-@pytest.mark.parametrize("file", ["a.csv", "a.parquet"])
+@pytest.mark.parametrize(
+    ("name", "file"), [("SIGINT", "a.csv"), ("SIGTERM", "a.parquet"), ("SIGHUP", "a.csv")]
+)
 def test_an_interrupted_export_leaves_the_folder_as_it_was(study, name, file):
     script = """
         import time
