@@ -126,7 +126,7 @@ def lists(results: Path) -> dict[str, float]:
         session.process.send("b")
         time.sleep(0.5)
         session.read(0)
-        return figures | {"a key during the bootstrap, ms": session.until("Keys", "?")}
+        return figures | {"a key during the bootstrap, ms": session.until("Its keys", "?")}
 
 
 def judging(results: Path) -> dict[str, float]:

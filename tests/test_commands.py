@@ -182,7 +182,7 @@ def test_another_command_takes_nothing_from_what_the_flags_have_added(tmp_path):
     options = {"gold": (), "judgements": None, "context": None, "threshold": "3", "measure": "LRC"}
     opened = open_target((table,), options)
     invoke("report", table)
-    assert opened.opened.store.is_current()
+    assert opened.results.store.is_current()
 
 
 def test_names_that_are_not_utf8_get_a_message(tmp_path, run):

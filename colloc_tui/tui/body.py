@@ -21,7 +21,7 @@ from colloc_tui.tui.lines import StateView, paragraph, strip_of
 from colloc_tui.tui.state import State
 from colloc_tui.views.content import Chart
 
-NARROWEST_CHART, NARROWEST_DETAIL = 56, 52
+NARROWEST_CHART, NARROWEST_DETAIL = 56, 50
 LOWEST_CHART = 7
 LEGEND_ROWS = 6
 _BARS = 8  # about the lines that the rest of the screen takes

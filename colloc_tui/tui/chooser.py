@@ -20,6 +20,11 @@ class Choice(NamedTuple):
     meaning: str = ""
 
 
+class _Search(Input):
+    def check_consume_key(self, key: str, character: str | None) -> bool:
+        return key not in ("space", "question_mark") and super().check_consume_key(key, character)
+
+
 class Chooser(ModalScreen[None]):
     """Enter calls `choose` with a value and closes. Space calls `toggle`, if there is one.
 
@@ -65,7 +70,7 @@ class Chooser(ModalScreen[None]):
             toggling = "Space: show or hide   " if self._toggle else ""
             box.border_subtitle = f"{toggling}Enter: choose   Esc: back"
             if self._searchable:
-                search = Input(placeholder="Type to search", compact=True)
+                search = _Search(placeholder="Type to search", compact=True)
                 search.cursor_blink = False  # an idle explorer sends nothing
                 yield search
             yield self._list

@@ -15,7 +15,7 @@ from colloc_tui.errors import InputError
 from colloc_tui.tui.bars import KeyFooter, Notes, StatusLine, TabBar
 from colloc_tui.tui.body import Body, ChartView, TableView
 from colloc_tui.tui.controls import all_keys
-from colloc_tui.tui.keys import KEYS
+from colloc_tui.tui.keys import ENTER, KEYS
 from colloc_tui.tui.loader import Loader
 from colloc_tui.tui.origin import Origin
 from colloc_tui.tui.selectors import Selector, SelectorBar
@@ -196,7 +196,7 @@ class ExplorerScreen(Screen[None]):
             if message.column < 0:
                 state.toggle_curve()
             elif message.is_double:
-                self.app.simulate_key("enter")
+                await self.action_key(KEYS.index(ENTER))
         self.update()
 
     # Dialogs

@@ -6,7 +6,7 @@ from textual.binding import Binding
 
 from colloc_tui.render.terminal_style import BOLD
 from colloc_tui.render.text_table import Line
-from colloc_tui.tui.keys import ACTIONS, MOVES, Key
+from colloc_tui.tui.keys import ACTIONS, ENTER, MOVES, Key
 from colloc_tui.tui.lines import Section, paragraph
 from colloc_tui.tui.state import State
 from colloc_tui.views.catalog import TABS, VIEWS
@@ -33,7 +33,7 @@ FILTERS = {
 
 
 def key_help(state: State, key: Key) -> str:
-    if key.keys == "enter" and state.view.enter:
+    if key is ENTER and state.view.enter:
         return f"Open {state.view.enter[0]}"
     return key.help
 

@@ -45,6 +45,10 @@ def _open(state: State) -> str | None:
     return None
 
 
+def _can_open(state: State) -> bool:
+    return bool(state.link() if state.is_up_to_date else state.view.enter)
+
+
 def _switch_differences(state: State) -> str | None:
     if state.selection["differences"]:
         state.unmark_differences()
@@ -60,6 +64,7 @@ def _can_move_sideways(state: State) -> bool:
 
 
 _IN_CURVES = _has(options.PINS)
+ENTER = Key("enter", "Enter", "Open what is under the cursor", _open, _can_open, "open")
 TAB_KEYS = [_tab(number, tab) for number, tab in enumerate(TABS, 1)]
 # fmt: off
 MOVES = [
@@ -80,7 +85,7 @@ MOVES = [
 ]
 # In the order of their importance, as a narrow footer leaves out the later ones.
 ACTIONS = [
-    Key("enter", "Enter", "Open what is under the cursor", _open, lambda s: s.view.enter, "open"),
+    ENTER,
     Key("m", "m", "Choose measures", _dialog("measures"),
         _has(options.MEASURES, options.RANKED_BY), "measures"),
     Key("e", "e", "Export what is shown", _dialog("export"), title="export"),

@@ -28,11 +28,13 @@ class Commands(Provider):
             yield DiscoveryHit(Content(entry.name), entry.run, entry.name, entry.help)
 
     async def search(self, query: str) -> Hits:
-        matcher = self.matcher(query)
+        matcher, wanted = self.matcher(query), query.casefold()
+        forms = f" {wanted} ", f" {wanted}"
         for entry in self._entries():
-            words = entry.name.casefold().replace(":", "").split()
-            score = 1000 if query.casefold() in words else matcher.match(entry.name)
-            if score or query.casefold() in entry.help.casefold():
+            # A whole word comes first, then the start of one, and last a match in the help.
+            words = f" {entry.name.casefold().replace(':', '')} "
+            score = matcher.match(entry.name) + 100 * sum(each in words for each in forms)
+            if score or wanted in entry.help.casefold():
                 yield Hit(score, Content(entry.name), entry.run, entry.name, entry.help)
 
     def _entries(self) -> Iterator[Entry]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
-from rich.cells import cell_len, set_cell_size
+from rich.cells import cell_len
 from rich.segment import Segment
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
@@ -133,15 +133,16 @@ class SelectorBar(Widget):
         value = written(control.label(control.value))
         if control.name == "threshold":
             value = written(threshold_label(self.state.results, self.state.selection))
+        widest = 0
         if is_padded and control.name in AXES:
-            widths = [cell_len(written(control.label(each))) for each in control.values]
-            value = set_cell_size(value, max(cell_len(value), *widths))
+            widest = max(cell_len(written(control.label(each))) for each in control.values)
         return [
             *line,
             Segment(f"{control.title} ", clickable(PLAIN if control.name in AXES else DIM, "open")),
             Segment(text("‹"), clickable(DIM, "step(-1)")),
             Segment(value, clickable(BOLD, "open")),
             Segment(text("›"), clickable(DIM, "step(1)")),
+            Segment(" " * (widest - cell_len(value))),
         ]
 
 

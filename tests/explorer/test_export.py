@@ -53,7 +53,7 @@ async def test_a_file_is_never_replaced_unasked(study):
         ("4", "a.tex"),
         ("4 v o s s s", "a.tsv"),
         ("5 a u", "a.tsv"),
-        ("5", "a.png"),
+        ("5 u", "a.png"),
         ("6 r", "a.tsv"),
         ("6 v", "a.tsv"),
         ("6 v v", "a.md"),
@@ -69,7 +69,7 @@ async def test_the_command_that_is_shown_writes_the_same_file(study, keys, file)
         if "n is a number" in user.screen:
             await user.press("enter")
         await user.type(file)
-        command = user.app.screen.page_layout.message.partition("$ colloc-tui ")[2]
+        command = user.state.message.partition("$ colloc-tui ")[2]
     exported = Path(file).rename("exported")
     assert CliRunner().invoke(main, shlex.split(command), catch_exceptions=False).exit_code == 0
     assert Path(file).read_bytes() == exported.read_bytes()
@@ -84,6 +84,6 @@ async def test_the_command_names_the_users_own_files():
     async with exploring("t.csv", *flags) as user:
         await user.press("e")
         await user.type("a.tsv")
-        command = shlex.split(user.app.screen.page_layout.message.partition("$ colloc-tui ")[2])
+        command = shlex.split(user.state.message.partition("$ colloc-tui ")[2])
     assert command[:6] == ["report", "t.csv", *flags]
     assert CliRunner().invoke(main, command[:-2]).stdout == Path("a.tsv").read_text()

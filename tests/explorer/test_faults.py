@@ -15,7 +15,7 @@ from tests.explorer.user import exploring
 async def test_a_table_may_lose_the_column_that_the_cursor_is_in(study, view, narrower):
     async with exploring(study.path, size=(80, 24)) as user:
         await user.press(*view.split(), *("l" if view[0] != "1" else ">") * 20, narrower)
-        pane = user.state.pane
+        pane = user.state.cursor
         assert max(pane.column, pane.left) < len(pane.table.columns)
         await user.press("enter")
         assert "q quit" in user.screen
@@ -37,7 +37,7 @@ async def test_the_command_for_names_that_start_with_a_dash_writes_the_same_file
     async with exploring("./-t.tsv") as user:
         await user.press("e", "enter")
         await user.type("-x.csv")
-        command = user.app.screen.page_layout.message.partition("$ colloc-tui ")[2]
+        command = user.state.message.partition("$ colloc-tui ")[2]
     exported = Path("-x.csv").rename("exported")
     assert CliRunner().invoke(main, shlex.split(command), catch_exceptions=False).exit_code == 0
     assert Path("-x.csv").read_bytes() == exported.read_bytes()

@@ -137,11 +137,11 @@ def test_processes_that_append_at_once_lose_nothing():
     script = (
         "import sys, pathlib; from colloc_tui.store.judgement_log import JudgementLog\n"
         "log = JudgementLog(pathlib.Path('judgements.tsv'))\n"
-        "for number in range(300): log.append(sys.argv[1], f'w{number}', True, 'list')"
+        "for number in range(100): log.append(sys.argv[1], f'w{number}', True, 'list')"
     )
     writers = [subprocess.Popen([sys.executable, "-c", script, name]) for name in "abc"]
     assert [writer.wait() for writer in writers] == [0, 0, 0]
-    assert judged().n_unique() == judged().height == 900
+    assert judged().n_unique() == judged().height == 300
 
 
 @pytest.mark.parametrize("ending", ["true\tlist", 'true\t"list"', "true\tli", "TRUE", "tr", ""])

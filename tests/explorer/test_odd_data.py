@@ -7,6 +7,15 @@ import pytest
 from rich.cells import cell_len
 
 import colloc_tui
+from colloc_tui.render.terminal_style import TerminalStyle
+from colloc_tui.render.text_chart import text_chart
+from colloc_tui.tui.controls import all_keys
+from colloc_tui.tui.explorer import answer
+from colloc_tui.tui.keys import ACTIONS
+from colloc_tui.tui.keys import KEYS as STATE_KEYS
+from colloc_tui.tui.state import State
+from colloc_tui.views.catalog import TABS
+from colloc_tui.views.selection import Selection
 from tests import made_up
 from tests.explorer.user import exploring
 
@@ -14,6 +23,7 @@ KEYS = [
     *"123456" * 2, *"ocxtOCXTvvvVzZyYwWibaALRrfupPdsSjkhlgGmnJeI", "tab", "shift+tab", "space",
     *["enter", "escape"] * 5, "pagedown", "pageup", "slash", "colon", "question_mark", "backspace",
     "greater_than_sign", "less_than_sign", "right", "down", "0", "quotation_mark", "asterisk",
+    "ctrl+p", "f1",
 ]  # fmt: skip
 SIZES = [(80, 24), (160, 45), (300, 90), (41, 12), (8, 3), (1, 1), (100, 36)]
 HOSTILE = made_up.table(
@@ -51,22 +61,79 @@ ODD = {
 }
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("RANDOM_RUNS", "1"))))
-@pytest.mark.parametrize("name", ODD)
-async def test_random_keys_clicks_and_sizes_never_crash(name, seed):
-    rng, (table, golds) = random.Random(f"{name}{seed}"), ODD[name]
+RUNS = range(int(os.environ.get("RANDOM_RUNS", "1")))
+
+
+def built(name):
+    table, golds = ODD[name]
     declared = {"gold_scope": "table"} if golds else {}
     declared |= {"descending": "[/]'$"} if name == "hostile words" else {}
-    results = colloc_tui.build(table, "results", gold=golds, measure="all", **declared)
-    async with exploring(results.path, *["--ascii"] * (seed % 2), size=(80, 24)) as user:
-        for _ in range(200):
+    return colloc_tui.build(table, "results", gold=golds, measure="all", **declared)
+
+
+def catch_up(state):
+    """What the screen does, without its thread."""
+    while (request := state.next_request()) != state.answered:
+        state.accept(request, state.seen(request) or answer(state.results, request)[2])
+
+
+@pytest.mark.parametrize("seed", RUNS)
+@pytest.mark.parametrize("name", ODD)
+def test_thousands_of_random_keys_through_the_state(name, seed):
+    """Most keys come before the view that the last one asked for, as when somebody types fast."""
+    rng = random.Random(f"{name}{seed}")
+    state = State(built(name).opened, Selection("curves"), TerminalStyle(ascii=bool(seed % 2)))
+    steps, seen = all_keys(), set()
+    for _ in range(3000):
+        if rng.random() < 0.5:
+            state.step(rng.choice(steps))
+        elif (key := rng.choice(STATE_KEYS)).is_offered(state):
+            key.do(state)
+        if rng.random() < 0.04:
+            catch_up(state)
+            seen.add(state.view.name)
+            width, height = rng.choice(SIZES)
+            if state.content:
+                lines = state.cursor.lines(
+                    state.terminal, state.selection["sort"], width, height, True
+                )
+                if (chart := state.content.chart) and chart.kind != "heat" and 7 < height < 40:
+                    lines += text_chart(chart, state.terminal, width, height)
+                assert not any("\x1b" in part.text for line in lines for part in line)
+    assert len(seen) > 8
+
+
+@pytest.mark.parametrize("view", [name for names in TABS.values() for name in names])
+def test_a_key_that_is_offered_does_something(study, view):
+    def fresh():
+        state = State(study.opened, Selection("curves"), TerminalStyle())
+        state.go_to(view, row=1)
+        state.cursor.column = 3
+        catch_up(state)
+        state.cursor.lines(state.terminal, None, 200, 30, True)
+        return state
+
+    for key in ACTIONS:
+        if key.is_offered(state := fresh()):
+            before = state.selection
+            assert key.do(state) or state.selection != before or (key.keys, view) == ("I", "inputs")
+
+
+@pytest.mark.parametrize("seed", RUNS)
+@pytest.mark.parametrize("name", ["no gold", "partly judged", "hostile words"])
+async def test_random_keys_clicks_and_sizes_never_crash_the_screen(name, seed):
+    rng = random.Random(f"{name}{seed}")
+    async with exploring(built(name).path, *["--ascii"] * (seed % 2), size=(80, 24)) as user:
+        for _ in range(100):
             if rng.random() < 0.05:
                 await user.pilot.resize_terminal(*rng.choice(SIZES))
-            elif rng.random() < 0.1 and user.app.size.height > 1:
+                await user.wait()
+            elif rng.random() < 0.1 and user.app.screen.size.height > 1:
+                await user.wait()
                 width, height = user.app.size
                 await user.pilot.click(offset=(rng.randrange(width), rng.randrange(height - 1)))
             else:
-                await user.pilot.press(rng.choice(KEYS))
+                user.send(rng.choice(KEYS))
             if rng.random() < 0.7:
                 await user.wait()
                 assert "\x1b" not in user.screen
@@ -75,7 +142,7 @@ async def test_random_keys_clicks_and_sizes_never_crash(name, seed):
 
 async def test_hostile_words_are_shown_as_text_and_line_up():
     table = pl.DataFrame({"node": made_up.HOSTILE, "collocate": "end", "f": range(11, 21)})
-    async with exploring(colloc_tui.build(table).path) as user:
+    async with exploring(colloc_tui.build(table).path, size=(60, 24)) as user:
         rows = [line for line in user.lines if " end " in line]
         assert [row.split()[1] for row in rows] == [
             w.replace("\x1b", "\ufffd") for w in made_up.HOSTILE[::-1]

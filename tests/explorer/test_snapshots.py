@@ -27,7 +27,9 @@ SCREENS = {
     "bands": "v",
     "significance": "v",
     "inputs": "v",
-    "measures": "m",
+    "measures": "1 m",
+    "a selector's list": "escape tab tab tab enter",
+    "help": "escape escape question_mark",
     "filter": "escape 2 slash",
     "judging": "escape J enter enter y n s y",
 }

@@ -27,9 +27,9 @@ def test_the_mouse_can_be_turned_off_and_an_idle_explorer_is_silent(study):
     for flags, captured in (([], True), (["--no-mouse"], False)):
         with Terminal(study.path, *flags) as terminal:
             terminal.expect("q quit")
-            while terminal.read(0.5):
+            while terminal.read(0.3):
                 pass
-            assert terminal.read(1) == b""
+            assert terminal.read(0.6) == b""
             assert (b"\x1b[?1000h" in terminal.raw) == captured
             assert b"38;5;" in terminal.raw
             assert terminal.finish("\x03") == 0
@@ -63,11 +63,11 @@ def test_ascii(study, flags, environment):
             "6": "missed",
             "e": "File",
             "\x1b": "Reason",
-            "?": "Keys",
+            "?": "Its keys",
         }
         for key, text in screens.items():
             terminal.expect(text, after=key)
-            while terminal.read(0.3):
+            while terminal.read(0.1):
                 pass
         assert terminal.raw.isascii()
         assert b"\\u" not in terminal.raw
@@ -96,7 +96,8 @@ def test_it_fills_a_resized_window(study):
         terminal.expect("q quit")
         terminal.display.resize(45, 160)
         terminal.process.setwinsize(45, 160)
-        terminal.expect("─" * 158)
+        terminal.expect("n sizes")
+        terminal.expect("○  ΔPmax")
 
 
 def test_without_a_terminal_it_points_to_report(study, run):

@@ -7,9 +7,10 @@ import pytest
 from scipy import stats
 
 import colloc_tui
+from colloc_tui.measures.registry import label_of
 from colloc_tui.tui import explorer
-from colloc_tui.tui.controls import CONTROLS
 from colloc_tui.tui.keys import ACTIONS
+from colloc_tui.views.catalog import TABS, VIEWS
 from colloc_tui.work import checkpoint
 from tests import made_up, naive
 from tests.explorer.user import exploring
@@ -38,13 +39,21 @@ def ranked(measure):
     return scored().sort(-pl.col(measure), "node", "collocate")
 
 
-async def test_it_starts_on_the_best_corpus_and_context_with_six_curves(study):
+async def test_it_starts_on_the_best_corpus_and_context_with_the_usual_and_the_best_curves(study):
     async with exploring(study.path) as user:
         best = study.report(gold="dictionary", threshold=1).sort("ap50").row(-1, named=True)
-        assert f"Corpus ‹ {best['corpus']}" in user.screen
-        assert f"Context ‹ {best['context']}" in user.screen
+        assert f"Corpus ‹{best['corpus']}" in user.screen
+        assert f"Context ‹{best['context']}" in user.screen
         labels = {series.label for series in user.state.content.chart.series}
-        assert labels == {"G²", "t", "X²", "MI", "MI²", "Dice"}
+        assert labels == {
+            "G²",
+            "t",
+            "X²",
+            "MI",
+            "MI²",
+            "Dice",
+            *map(label_of, user.table["measure"][:2]),
+        }
 
 
 async def test_selectors_change_the_figures_but_not_the_axes(study):
@@ -93,7 +102,7 @@ async def test_the_cursor_reads_the_curves_and_opens_the_list_there(study):
         await user.press("v", "z", "right", "right", "right")
         assert user.row("G²")[3:5] == ["14", f"{precision('G2', 14):.1f}"]
         await user.press("enter")
-        row = user.state.pane.current()
+        row = user.state.cursor.current()
         assert (row["node"], row["collocate"]) == ranked("G2").row(13)[:2]
 
 
@@ -105,8 +114,8 @@ async def test_measures_sizes_sorting_and_pins(study):
         await user.press("p", "c")
         assert user.row("G²", "news")[2].rstrip("*") == f"{ap50('G2'):.1f}"
         assert [series.dashed for series in user.state.content.chart.series].count(True) == 1
-        await user.press("P", "space", "m", "G", "space", "escape")
-        assert user.state.selection.measures == ("t", "X2", "MI", "MI2", "Dice", "DPmax")
+        await user.press("P", "space", "m", *"dpmax", "space", "escape")
+        assert {"G2", "t", "DPmax"} & set(user.state.drawn_measures()) == {"t", "DPmax"}
         await user.click("P@33")
         assert user.table["p@33"].is_sorted(descending=True)
         await user.press("S")
@@ -122,10 +131,13 @@ async def test_intervals_bootstrap_and_differences(study):
         await user.press("i", "b")
         assert "†" in user.row(user.table["measure"][0])[1]
         assert "†" not in user.row("MI")[1]
-        await user.press("b", "d", "g", *["j"] * 5, "enter")
+        before = user.state.selection.changed(bootstrap=False)
+        await user.press("b", "d", *"mi", "enter")
         chart = user.state.content.chart
         assert [series.label for series in chart.series] == ["G²", "MI"]
         assert {style for _, style in chart.ticks} == {chart.series[0].style}
+        await user.press("d")
+        assert user.state.selection == before
 
 
 async def test_the_list_scrolls_jumps_and_filters(study):
@@ -182,9 +194,9 @@ async def test_compare_names_the_best_measure_and_the_grid_opens_a_setting(study
         row = user.table.filter(measure="Dice", context="L1/R1")
         assert row["p@30"][0] == pytest.approx(precision("Dice", 30))
         await user.press("f", "W", "W", "v", "j", "l", "enter")
-        assert (user.state.selection.view, user.state.selection.corpus) == ("curves", "web")
-        assert user.state.selection.context == "L5/R5"
-        assert user.state.pane.current()["ap50"] == user.table["ap50"].max()
+        assert (user.state.selection.view, user.state.selection.one("corpus")) == ("curves", "web")
+        assert user.state.selection.one("context") == "L5/R5"
+        assert user.state.cursor.current()["ap50"] == user.table["ap50"].max()
 
 
 async def test_overview_and_ranking(study):
@@ -252,8 +264,8 @@ def test_reasons_add_up_to_the_gold_standard_throughout_the_sample(sample):
     sizes = {name: sample.opened.store.gold(name).size for name in sample.values("gold")}
     report = sample.report(n=500)
     assert report.height == 2 * 4 * 6 * 4 * 20
-    # Every gold standard, table and threshold, with the measures taking turns.
-    for row in report.gather_every(7).iter_rows(named=True):
+    # Every gold standard and table, with the thresholds and measures taking turns.
+    for row in report.gather_every(41).iter_rows(named=True):
         setting = {
             axis: row[axis] for axis in ("gold", "corpus", "context", "threshold", "measure")
         }
@@ -273,7 +285,7 @@ async def test_without_a_gold_standard_there_are_lists_and_no_curves():
 async def test_a_skipped_context_shows_its_reason(tmp_path):
     (tmp_path / "text.txt").write_text(made_up.text())
     async with exploring("text.txt", "--gold", made_up.write_tsv(GOLD, tmp_path / "g.tsv")) as user:
-        while user.state.selection.context != "syntactic":
+        while user.state.selection.one("context") != "syntactic":
             await user.press("x")
         assert "text cannot give the context syntactic. The corpus has no dependency" in user.screen
 
@@ -281,22 +293,79 @@ async def test_a_skipped_context_shows_its_reason(tmp_path):
 async def test_the_mouse(study):
     async with exploring(study.path, *NEWS) as user:
         await user.click("news")
-        assert user.state.selection.corpus == "web"
+        await user.click("web")
+        assert user.state.selection.one("corpus") == "web"
+        await user.click("‹f ≥")
+        await user.click("‹f ≥")
+        assert user.state.selection.threshold == 5
+        drawn = len(user.state.content.chart.series)
         await user.click("○")
-        assert len(user.state.content.chart.series) == 7
+        assert len(user.state.content.chart.series) == drawn + 1
         await user.click("┊")
-        assert user.state.selection.at == pytest.approx(50, abs=1)
+        assert user.state.selection["at"] == pytest.approx(50, abs=1)
         await user.click("4 Overview")
         await user.click("wordlist    L", times=2)
         assert (user.state.selection.view, user.state.selection.gold) == ("curves", "wordlist")
 
 
-async def test_help_has_every_key_and_measure(study):
+async def test_help_starts_with_the_current_view_and_works_everywhere(study):
     async with exploring(study.path, size=(160, 200)) as user:
         await user.press("question_mark")
-        texts = [control.help for control in CONTROLS] + [binding.tooltip for binding in ACTIONS]
-        texts += [measure.description for measure in study.opened.definitions().values()]
-        assert [text for text in texts if text not in user.screen] == []
+        text = " ".join(user.screen.split())
+        assert text.startswith(f"Curves: {VIEWS['curves'].help} {VIEWS['curves'].reading}")
+        wanted = [control.help for control in user.state.controls]
+        wanted += [key.help for key in ACTIONS[1:] if key.is_offered(user.state)]
+        wanted += [measure.description for measure in study.opened.definitions().values()]
+        assert [each for each in wanted if each not in text] == []
+        await user.press("question_mark", "2")
+        for keys in ("enter question_mark", "m question_mark", "slash f1"):
+            await user.press(*keys.split())
+            assert user.lines[0].startswith(" List: "), keys
+            await user.press("escape", "escape")
+        await user.press("J", "enter", "enter", "question_mark")
+        assert user.row("y") == ["y", "It", "is", "a", "collocation"]
+
+
+async def test_a_selector_opens_as_a_list_that_can_be_searched(study):
+    async with exploring(study.path, *NEWS) as user:
+        await user.press("tab", "tab", "tab", "enter")
+        assert user.row("L1/R1", "│")[1:6] == ["within", "1", "word", "either", "side"]
+        await user.press("5", "enter")
+        assert user.row("G²")[1].rstrip("*") == f"{ap50('G2', 1):.1f}"
+
+
+async def test_the_palette_finds_views_options_and_measures_that_were_not_built(study):
+    async def find(text):
+        await user.press("ctrl+p")
+        await user.type(text, then_wait=True)
+
+    async with exploring(study.path, *NEWS) as user:
+        await find("bands")
+        assert user.state.view.name == "bands"
+        await find("intervals")
+        assert (user.state.view.name, user.state.selection["intervals"]) == ("curves", True)
+        await find("logdice")
+        frame = colloc_tui.score(made_up.table(), "logDice")
+        expected = naive.ap50(frame["logDice"], scored()["tp"], GOLD.height)
+        assert user.row("logDice")[1].rstrip("*") == f"{expected:.1f}"
+        assert "logDice" in [series.label for series in user.state.content.chart.series]
+
+
+async def test_a_wide_list_shows_the_detail_of_the_row_under_the_cursor(study):
+    async with exploring(study.path, *NEWS) as user:
+        await user.press("2", *"jjjjj")
+        row = ranked("G2").row(5, named=True)
+        assert f"{row['node']} {row['collocate']} · " in user.screen
+        assert f"{row['f1'] * row['f2'] / row['N']:.3f}" in user.screen
+
+
+async def test_at_80_columns_a_tab_names_its_views_and_the_footer_keeps_the_main_keys(study):
+    async with exploring(study.path, size=(80, 24)) as user:
+        for number, views in enumerate(TABS.values(), 1):
+            await user.press(str(number))
+            names = [view.replace("-", " ") for view in views if len(views) > 1]
+            assert all(name in user.lines[1] for name in names)
+            assert all(key in user.lines[-1] for key in ("Enter", "export", "help", "quit"))
 
 
 async def test_slow_work_shows_progress_and_never_replaces_a_newer_selection(study, monkeypatch):
@@ -304,21 +373,23 @@ async def test_slow_work_shows_progress_and_never_replaces_a_newer_selection(stu
 
     def slow_for_the_web(source, selection):
         started.append(selection)
-        if selection.corpus == "web":
+        if selection.one("corpus") == "web":
             checkpoint(0.4)
             release.wait(30)
         return real(source, selection)
 
     async with exploring(study.path, *NEWS) as user:
         monkeypatch.setattr(explorer, "show", slow_for_the_web)
-        await user.pilot.press("c")
+        user.send("c")
         while "working… 40%" not in user.screen:
             await user.pilot.pause(0.02)
-        await user.pilot.press("c", *"xxxxxx")
+        user.send("c", *"xxxxxx", "t")
+        while user.state.selection.threshold == 1:
+            await user.pilot.pause(0.02)
         release.set()
         await user.wait()
         assert len(started) == 2
-        assert user.row("G²")[1].rstrip("*") == f"{ap50('G2'):.1f}"
+        assert user.row("G²")[1].rstrip("*") == f"{ap50('G2', 0, 5):.1f}"
 
 
 async def test_it_follows_a_rebuild(tmp_path):

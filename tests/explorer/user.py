@@ -2,6 +2,8 @@
 
 from contextlib import asynccontextmanager, suppress
 
+from textual.events import Key
+from textual.keys import _character_to_key, key_to_character
 from textual.worker import WorkerCancelled
 
 from colloc_tui.cli import main
@@ -14,15 +16,24 @@ class User:
 
     async def press(self, *keys):
         for key in keys:
-            await self.pilot.press(key)
+            self.send(key)
             await self.wait()
 
-    async def type(self, text):
+    def send(self, *keys):
+        """Unlike Pilot's own `press`, this does not sleep."""
+        for key in keys:
+            name = _character_to_key(key) if len(key) == 1 else key
+            self.app.post_message(Key(name, key_to_character(name)))
+
+    async def type(self, text, then_wait=False):
         """Replaces what a field holds, and goes on."""
-        await self.pilot.press("end", "ctrl+u", *text)
+        self.app.focused.value = text
+        if then_wait:
+            await self.wait()
         await self.press("enter")
 
     async def wait(self):
+        await self.pilot.pause(0)
         await self.pilot.pause(0)
         while workers := [worker for worker in self.app.workers if not worker.is_finished]:
             for worker in workers:
@@ -49,7 +60,8 @@ class User:
 
     def row(self, *words):
         """The words of the first line that has all of these, from the first of them on."""
-        line = next(line.split() for line in self.lines if set(words) <= set(line.split()))
+        lines = (line.split() for line in self.lines if "‹" not in line[:40])
+        line = next(line for line in lines if set(words) <= set(line))
         return line[line.index(words[0]) :]
 
     @property
