@@ -92,12 +92,18 @@ def stepping(results: Path) -> dict[str, float]:
             starts.append(session.first_frame)
     with Session(results) as session:
         times, sizes = np.array([session.press(key) for key in "xtoct" * 12]).T
+        seen = [session.press(key)[0] for key in "xX" * 20][2:]
         for _ in range(60):
             session.process.send("t")
             session.read(0)
             time.sleep(1 / 30)
         held = session.press("x")[0]
         idle = session.read(2)[1]
+    # In a pause the explorer prepares each selector's next value, but not the one before.
+    unprepared = []
+    for keys in ("XCOTT", "CXTOT", "OXCTT", "TXTCO"):
+        with Session(results) as session:
+            unprepared += [session.press(key)[0] for key in keys]
     peer = 1000 * np.percentile([best_of(1, six_curves) for _ in range(40)], 95)
     return {
         "first frame, s": min(starts),
@@ -105,6 +111,11 @@ def stepping(results: Path) -> dict[str, float]:
         "selector key, median ms": np.median(times),
         "selector key, p95 ms": np.percentile(times, 95),
         "selector key over plotext's six curves, p95": np.percentile(times, 95) / peer,
+        "a setting already seen, median ms": np.median(seen),
+        "a setting already seen over plotext's, median": np.median(seen) / peer,
+        "a setting already seen over plotext's, p95": np.percentile(seen, 95) / peer,
+        "a setting neither seen nor prepared, median ms": np.median(unprepared),
+        "plotext's six curves, p95 ms": peer,
         "selector key, most kB": sizes.max() / 1000,
         "key after one held for 2 s, ms": held,
         "bytes while idle": idle,

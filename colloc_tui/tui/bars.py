@@ -1,6 +1,7 @@
 """The lines above and below a view: tabs, status, notes and keys."""
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 
 from rich.cells import cell_len, set_cell_size
 from rich.segment import Segment
@@ -15,6 +16,7 @@ from colloc_tui.views.catalog import TABS
 from colloc_tui.views.content import FULL_TEXT
 from colloc_tui.views.glossary import glosses
 
+ROOMY_HEIGHT = 36
 _FULL_TEXT_LINES = 3
 
 
@@ -64,14 +66,24 @@ class StatusLine(StateView):
 class Notes(StateView):
     """What bears on the figures, and then what the terms in sight mean."""
 
+    _height = "", 0, 0  # the view, the width, and the most lines so far
+
     def draw(self, width: int) -> list[Line]:
+        """Within a view it never shrinks, so that the chart holds still."""
+        lines, (view, known_width, most) = self._notes(width), self._height
+        if self.state.message:
+            return lines
+        if (view, known_width) != (self.state.view.name, width):
+            most = 2 if self.app.size.height >= ROOMY_HEIGHT else 0
+        self._height = self.state.view.name, width, max(most, len(lines))
+        return [[] for _ in range(most - len(lines))] + lines
+
+    def _notes(self, width: int) -> list[Line]:
         state, content, row = self.state, self.state.content, self.state.cursor.current()
         if state.message or not content:
             return paragraph(state.terminal, state.message, width)
         if row and FULL_TEXT in row:
-            # Always as many lines, so that the table holds still.
-            lines = paragraph(state.terminal, row[FULL_TEXT], width, DIM)
-            return [*lines, [], []][:_FULL_TEXT_LINES]
+            return paragraph(state.terminal, row[FULL_TEXT], width, DIM)[:_FULL_TEXT_LINES]
         lines = [line for n in content.notes for line in paragraph(state.terminal, n, width, DIM)]
         most = max(self.app.size.height // 4, 1)
         if len(lines) > most:
@@ -95,16 +107,24 @@ class KeyFooter(LineView):
         self._terminal, self._offered, self._always = terminal, bindings, always
 
     def draw(self, width: int) -> list[Line]:
-        hints = [self._hint(binding) for binding in self._offered() if binding.show]
-        last = [part for binding in self._always for part in self._hint(binding)]
-        line = [Segment(" ")]
-        for hint in hints:
-            if Segment.get_line_length([*line, *hint, *last]) <= width + 2:
-                line += hint
-        return [line + last]
+        shown = tuple(binding for binding in self._offered() if binding.show)
+        return [_hints(shown, tuple(self._always), self._terminal, width)]
 
-    def _hint(self, binding: Binding) -> Line:
+
+@lru_cache(100)
+def _hints(
+    bindings: tuple[Binding, ...], always: tuple[Binding, ...], terminal: TerminalStyle, width: int
+) -> Line:
+    def hint(binding: Binding) -> Line:
         action = binding.action if "." in binding.action else f"screen.{binding.action}"
-        key = self._terminal.text(binding.key_display or binding.key)
-        meaning = f" {binding.description}  "
+        key, meaning = (
+            terminal.text(binding.key_display or binding.key),
+            f" {binding.description}  ",
+        )
         return [Segment(key, clickable(BOLD, action)), Segment(meaning, clickable(DIM, action))]
+
+    line, last = [Segment(" ")], [part for binding in always for part in hint(binding)]
+    for more in map(hint, bindings):
+        if Segment.get_line_length(line + more + last) <= width + 2:
+            line += more
+    return line + last

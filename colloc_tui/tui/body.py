@@ -6,6 +6,7 @@ from functools import lru_cache
 from rich.segment import Segment
 from textual import events
 from textual.app import ComposeResult
+from textual.geometry import Size
 from textual.message import Message
 from textual.reactive import reactive, var
 from textual.strip import Strip
@@ -17,13 +18,14 @@ from colloc_tui.render.terminal_style import BOLD, DIM, TerminalStyle
 from colloc_tui.render.text_chart import text_chart
 from colloc_tui.render.text_table import Line
 from colloc_tui.tui.detail import DetailPane
-from colloc_tui.tui.lines import StateView, paragraph, strip_of
+from colloc_tui.tui.lines import StateView, StripView, paragraph, strip_of
 from colloc_tui.tui.state import State
 from colloc_tui.views.content import Chart
 
 NARROWEST_CHART, NARROWEST_DETAIL = 56, 50
 LOWEST_CHART = 7
 LEGEND_ROWS = 6
+_SPARE = 2
 _BARS = 8  # about the lines that the rest of the screen takes
 
 
@@ -32,8 +34,7 @@ def chart_strips(chart: Chart, terminal: TerminalStyle, width: int, height: int)
     return [strip_of(line, width) for line in text_chart(chart, terminal, width, height)]
 
 
-class ChartView(Widget):
-    ALLOW_SELECT = False
+class ChartView(StripView):
     chart: reactive[Chart | None] = reactive(None)
 
     @dataclass
@@ -44,9 +45,8 @@ class ChartView(Widget):
         super().__init__()
         self._terminal = terminal
 
-    def render_line(self, y: int) -> Strip:
-        strips = chart_strips(self.chart, self._terminal, *self.size) if self.chart else []
-        return strips[y] if y < len(strips) else strip_of([], self.size.width)
+    def strips(self, size: Size) -> list[Strip]:
+        return chart_strips(self.chart, self._terminal, *size) if self.chart else []
 
     def on_click(self, event: events.Click) -> None:
         share = (event.x - MARGIN + 0.5) / max(self.size.width - MARGIN - 1, 1)
@@ -69,7 +69,7 @@ class TableView(StateView, can_focus=True):
         columns: int = 0
 
     def draw(self, width: int) -> list[Line]:
-        state, height = self.state, self.size.height
+        state, height = self.state, self.outer_size.height
         if state.content and state.cursor.table:
             sort = state.selection["sort"]
             lines = state.cursor.lines(state.terminal, sort, width, height, self.has_focus)
@@ -112,6 +112,7 @@ class Body(Widget):
         self.chart_view, self.table_view = ChartView(state.terminal), TableView(state)
         self.detail = DetailPane(state)
         self.table_view.id = "table"
+        self._table_width = 0
 
     def compose(self) -> ComposeResult:
         self._fit()
@@ -134,6 +135,12 @@ class Body(Widget):
         is_beside = False
         if state.cursor.table and (chart or has_detail):
             needed = state.cursor.lay_out(state.terminal, state.selection["sort"]).starts[-1] + 1
+            # With room to spare, a figure that gains a sign does not move the chart.
+            if needed <= self._table_width <= needed + 2 * _SPARE:
+                needed = self._table_width
+            elif width - needed - _SPARE >= (NARROWEST_CHART if chart else NARROWEST_DETAIL):
+                needed += _SPARE
+            self._table_width = needed
             is_beside = width - needed >= (NARROWEST_CHART if chart else NARROWEST_DETAIL)
             if is_beside:
                 table_width = needed

@@ -1,7 +1,6 @@
 """The selectors of a view. They follow from the table of axes and the view's own options."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from colloc_tui.measures.registry import label_of
@@ -23,9 +22,9 @@ class Control:
     key: str
     title: str
     help: str
-    values: Sequence[Any]
+    values: tuple[Any, ...]
     value: Any
-    option: Option | None = None
+    option: Option | None = field(default=None, compare=False)
 
     @property
     def is_switch(self) -> bool:
@@ -53,14 +52,14 @@ class Control:
 def controls_of(results: OpenResults, selection: Selection) -> list[Control]:
     view, controls = VIEWS[selection.view], []
     for name in selection.fixed_axes():
-        if values := results.values(name):
+        if values := tuple(results.values(name)):
             axis = AXES[name]
             controls.append(
                 Control(name, axis.key, axis.title, axis.help, values, selection.one(name))
             )
     if len(TABS[view.tab]) > 1:
         controls.append(
-            Control("view", VIEW_KEY, "view", "The next view", TABS[view.tab], view.name)
+            Control("view", VIEW_KEY, "view", "The next view", (*TABS[view.tab],), view.name)
         )
     for option in view.options:
         if option.key and selection.meets(option):
@@ -75,7 +74,7 @@ def _of_option(option: Option, results: OpenResults, selection: Selection) -> Co
     if option.differs_from:
         values = [value for value in values if value != selection[option.differs_from]] or values
     value = selection[option.name]
-    return Control(option.name, option.key, option.title, option.help, values, value, option)
+    return Control(option.name, option.key, option.title, option.help, tuple(values), value, option)
 
 
 def all_keys() -> list[str]:

@@ -12,14 +12,15 @@ from textual.reactive import var
 from textual.screen import Screen
 
 from colloc_tui.errors import InputError
-from colloc_tui.tui.bars import KeyFooter, Notes, StatusLine, TabBar
-from colloc_tui.tui.body import Body, ChartView, TableView
+from colloc_tui.tui.bars import ROOMY_HEIGHT, KeyFooter, Notes, StatusLine, TabBar
+from colloc_tui.tui.body import Body, ChartView, TableView, chart_strips
 from colloc_tui.tui.controls import all_keys
 from colloc_tui.tui.keys import ENTER, KEYS
 from colloc_tui.tui.loader import Loader
 from colloc_tui.tui.origin import Origin
 from colloc_tui.tui.selectors import Selector, SelectorBar
 from colloc_tui.tui.state import Outcome, State
+from colloc_tui.views.content import ViewContent
 from colloc_tui.views.results import OpenResults
 from colloc_tui.views.selection import Selection
 from colloc_tui.views.show import show
@@ -29,6 +30,8 @@ if TYPE_CHECKING:
 
 # An answer that comes sooner is painted once, with no sign of waiting before it.
 PATIENCE = 0.12
+PAUSE = 0.06  # longer than the time between the repeats of a key that is held
+QUICK = 0.05  # Slower views are not worked out before they are asked for.
 SAVING = "Saving…"
 Answer = tuple[OpenResults, Selection, Outcome]
 
@@ -54,7 +57,7 @@ def answer(results: OpenResults, request: Selection) -> Answer:
 
 class ExplorerScreen(Screen[None]):
     AUTO_FOCUS = "#table"
-    VERTICAL_BREAKPOINTS = [(0, "low"), (36, "roomy")]  # noqa: RUF012
+    VERTICAL_BREAKPOINTS = [(0, "low"), (ROOMY_HEIGHT, "roomy")]  # noqa: RUF012
     BINDINGS: ClassVar[list[BindingType]] = [
         *_BINDINGS,
         *(Binding(key, f"step({key!r})", show=False) for key in all_keys()),
@@ -68,6 +71,7 @@ class ExplorerScreen(Screen[None]):
         self.set_reactive(ExplorerScreen.state, state)
         self.origin = origin
         self.loader: Loader[Answer] = Loader(self, self._answered)
+        self._preparer: Loader[Answer] = Loader(self, self._prepared)
         self.exports: list[Loader[str]] = []  # that are being written
         self._requested: tuple[OpenResults, Selection] | None = None
         self._footer = KeyFooter(state.terminal, self._offered, _ALWAYS)
@@ -83,9 +87,11 @@ class ExplorerScreen(Screen[None]):
 
     def on_mount(self) -> None:
         self._ticker = self.set_interval(PATIENCE, self._show_state, pause=True)
+        self._pause = self.set_interval(PAUSE, self._prepare)
 
     def on_unmount(self) -> None:
         self.loader.cancel()
+        self._preparer.cancel()
         for export in self.exports:
             export.cancel()
 
@@ -98,6 +104,8 @@ class ExplorerScreen(Screen[None]):
         """Catches up with the state: at once, or when the new view is loaded."""
         state = self.state
         state.message = message
+        self._preparer.cancel()
+        self._pause.reset()
         request = state.next_request()
         if (state.results, request) != self._requested:
             self._requested = state.results, request
@@ -133,6 +141,29 @@ class ExplorerScreen(Screen[None]):
             self.state.working = f"{spinner} working…{done}"
         self.mutate_reactive(ExplorerScreen.state)
         self._footer.redraw()
+
+    def _prepare(self) -> None:
+        """In a pause between keys, draws a chart that the next key may ask for."""
+        self._pause.pause()
+        state, size = self.state, self.query_one(ChartView).outer_size
+        is_quick = not self.loader.busy and self.loader.seconds < QUICK
+        if not (is_quick and size and self.is_current and (requests := state.likely_requests())):
+            return
+        results = state.results
+
+        def job() -> Answer:
+            found = answer(results, requests[0])
+            if isinstance(found[2], ViewContent) and found[2].chart:
+                chart_strips(found[2].chart, state.terminal, *size)
+            return found
+
+        self._preparer.request(job)
+
+    def _prepared(self, outcome: Answer | InputError) -> None:
+        if isinstance(outcome, tuple) and outcome[0] is self.state.results:
+            self.state.remember(*outcome[1:])
+            if self.state.seen(outcome[1]):
+                self._prepare()
 
     def _offered(self) -> list[Binding]:
         pairs = zip(_BINDINGS, KEYS, strict=True)

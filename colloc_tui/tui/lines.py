@@ -29,10 +29,15 @@ def paragraph(
     terminal: TerminalStyle, text: str, width: int, style: Style = PLAIN, indent: int = 0
 ) -> list[Line]:
     """Wrapped within a margin. `indent` is for the lines after the first."""
-    wrapper = textwrap.TextWrapper(max(width - 2, indent + 8), subsequent_indent=" " * indent)
-    wrapper.break_on_hyphens = False
-    parts = (wrapper.wrap(terminal.text(part)) or [""] for part in text.split("\n"))
+    parts = (_wrapped(terminal.text(part), width - 2, indent) for part in text.split("\n"))
     return [[Segment(f" {line}", style)] for part in parts for line in part]
+
+
+def _wrapped(text: str, width: int, indent: int) -> list[str]:
+    if len(text) <= width:
+        return [text]
+    room, margin = max(width, indent + 8), " " * indent
+    return textwrap.wrap(text, room, subsequent_indent=margin, break_on_hyphens=False) or [""]
 
 
 def lines_of(section: Section | InputError, terminal: TerminalStyle, width: int) -> list[Line]:
@@ -43,45 +48,67 @@ def lines_of(section: Section | InputError, terminal: TerminalStyle, width: int)
 
 
 def strip_of(line: Line, width: int) -> Strip:
+    """A strip remembers how it is sent to the terminal, so the same line gets the same strip."""
+    return _strip_of(tuple(line), width)
+
+
+@lru_cache(4000)
+def _strip_of(line: tuple[Segment, ...], width: int) -> Strip:
     styled = [Segment(part.text, part.style or PLAIN) for part in line if part.text]
     return Strip(styled).adjust_cell_length(width, PLAIN).simplify()
 
 
-class LineView(Widget):
-    """Shows what `draw` gives for its width. Only the lines that change go to the terminal."""
+class StripView(Widget):
+    """Hands its `strips` to the screen as they are, as it has no border or tint to add."""
 
     ALLOW_SELECT = False
+
+    def strips(self, size: Size) -> list[Strip]:
+        raise NotImplementedError
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        size = self.outer_size
+        strips = self.strips(size)[crop.y : crop.bottom]
+        strips += [strip_of([], size.width)] * (crop.height - len(strips))
+        return [strip.crop(crop.x, crop.right) for strip in strips]
+
+
+class LineView(StripView):
+    """Shows what `draw` gives for its width. Only the lines that change go to the terminal."""
 
     def __init__(self, draw: Section | None = None, id: str | None = None) -> None:
         super().__init__(id=id)
         self.auto_links = False
         self._draw = draw
         self._lines: list[Line] = []
+        self._strips: list[Strip] = []
         self._drawn_for: Size | None = None
 
     def draw(self, width: int) -> list[Line]:
         return self._draw(width) if self._draw else []
 
     def redraw(self) -> None:
-        if self._drawn_for != self.size or not self.size:
+        size, old = self.outer_size, self._lines
+        if self._drawn_for != size or not size:
             self._drawn_for = None
-            self.refresh(layout=not self.size and self.display)
+            self.refresh(layout=not size and self.display)
             return
-        old, new = self._lines, self.draw(self.size.width)
-        self._lines = new
-        if len(old) != len(new) and self.styles.is_auto_height:
-            self.refresh(layout=True)
-        rows = range(max(len(old), len(new)))
-        if changed := [y for y in rows if old[y : y + 1] != new[y : y + 1]]:
-            self.refresh(*(Region(0, y, self.size.width, 1) for y in changed))
+        new = self.draw(size.width)
+        changed = [y for y in range(max(len(old), len(new))) if old[y : y + 1] != new[y : y + 1]]
+        if not changed:
+            return
+        self._lines, self._strips = new, [strip_of(line, size.width) for line in new]
+        rows = (Region(0, y, size.width, 1) for y in changed)
+        self.refresh(*rows, layout=len(old) != len(new) and self.styles.is_auto_height)
 
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
         return len(self.draw(width))
 
-    def render_line(self, y: int) -> Strip:
-        if self._drawn_for != self.size:
-            self._lines, self._drawn_for = self.draw(self.size.width), self.size
-        return strip_of(self._lines[y] if y < len(self._lines) else [], self.size.width)
+    def strips(self, size: Size) -> list[Strip]:
+        if self._drawn_for != size:
+            self._lines, self._drawn_for = self.draw(size.width), size
+            self._strips = [strip_of(line, size.width) for line in self._lines]
+        return self._strips
 
 
 class StateView(LineView):

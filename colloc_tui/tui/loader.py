@@ -1,6 +1,7 @@
 """Work off the interface's thread. One job runs at a time, and only the newest one counts."""
 
 import asyncio
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Generic
@@ -22,6 +23,7 @@ class Loader(Generic[Outcome]):
         self._idle = asyncio.Event()
         self._idle.set()
         self.fraction: float | None = None
+        self.seconds = 0.0  # that the last job took
 
     @property
     def busy(self) -> bool:
@@ -64,7 +66,10 @@ class Loader(Generic[Outcome]):
                 self.fraction = fraction
 
         watcher.set(watch)
+        start = time.monotonic()
         try:
             return job()
         except InputError as error:
             return error
+        finally:
+            self.seconds = time.monotonic() - start

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, ClassVar
 
 from rich.cells import cell_len
@@ -12,7 +13,7 @@ from textual.message import Message
 from textual.reactive import var
 from textual.widget import Widget
 
-from colloc_tui.render.terminal_style import BOLD, DIM, PLAIN, REVERSE
+from colloc_tui.render.terminal_style import BOLD, DIM, PLAIN, REVERSE, TerminalStyle
 from colloc_tui.render.text_table import Line
 from colloc_tui.tui.bars import shortened
 from colloc_tui.tui.controls import Control
@@ -47,10 +48,17 @@ class Selector(LineView, can_focus=True):
     def __init__(self, shows: Control) -> None:
         super().__init__(id=shows.name)
         self.shows = shows
-        self.line: Line = []
+        self._place: tuple[tuple[int, int], Line] = (0, 0), []
+
+    def show(self, control: Control, offset: tuple[int, int], line: Line) -> None:
+        self.shows = control
+        if self._place != (offset, line) or not self.display:
+            self._place, self.display = (offset, line), True
+            self.styles.offset, self.styles.width = offset, Segment.get_line_length(line)
+            self.redraw()
 
     def draw(self, width: int) -> list[Line]:
-        return [list(Segment.apply_style(self.line, REVERSE if self.has_focus else None))]
+        return [list(Segment.apply_style(self._place[1], REVERSE if self.has_focus else None))]
 
     def watch_has_focus(self, has_focus: bool) -> None:
         super().watch_has_focus(has_focus)
@@ -85,65 +93,71 @@ class SelectorBar(Widget):
 
     def _arrange_selectors(self) -> list[Selector]:
         """Returns those that are needed for the first time."""
-        width = self.app.size.width
-        controls = [control for control in self.state.controls if control.name != "view"]
-        axes = [control for control in controls if control.name in AXES]
-        # Padded to the longest value, a selector holds still while the user steps through it.
-        lines = {control.name: self._line(control, is_padded=True) for control in controls}
-        if _length(lines[control.name] for control in axes) > width:
-            lines = {control.name: self._line(control, is_padded=False) for control in controls}
-        is_one_row = _length(lines.values()) <= width
-        x, y, new, shown = 1, 0, [], set()
-        for number, control in enumerate(controls):
-            size = Segment.get_line_length(lines[control.name])
-            starts_options = number == len(axes) and not is_one_row and not y
-            if x > 1 and (x + size > width or starts_options):
-                if control.is_switch and not (control.value or starts_options):
-                    continue
-                x, y = 1, y + 1
+        state, new = self.state, []
+        controls = tuple(control for control in state.controls if control.name != "view")
+        threshold = threshold_label(state.results, state.selection)
+        places = _flow(controls, threshold, state.terminal, self.app.size.width)
+        for control, (offset, line) in places.items():
             if control.name not in self._selectors:
                 self._selectors[control.name] = Selector(control)
                 new.append(self._selectors[control.name])
-            selector = self._selectors[control.name]
-            selector.styles.offset, selector.styles.width = (x, y), size
-            selector.shows = control
-            if selector.line != lines[control.name]:
-                selector.line = lines[control.name]
-                selector.redraw()
-            shown.add(control.name)
-            x += size + _GAP
+            self._selectors[control.name].show(control, offset, line)
+        names = {control.name for control in places}
         for name, selector in self._selectors.items():
-            if selector.has_focus and name not in shown:
-                self.screen.query_one("#table").focus()
-            if selector.display != (name in shown):
-                selector.display = name in shown
-        self.styles.height = y + 1 if controls else 0
+            if name not in names and selector.display:
+                if selector.has_focus:
+                    self.screen.query_one("#table").focus()
+                selector.display = False
+        self.styles.height = max((y + 1 for (_, y), _ in places.values()), default=0)
         return new
 
-    def _line(self, control: Control, is_padded: bool) -> Line:
-        text = self.state.terminal.text
-        line = [Segment(f"{control.key} ", clickable(BOLD, "step(1)"))]
-        if control.is_switch:
-            title, style = (f"{control.title} ✓", BOLD) if control.value else (control.title, DIM)
-            return [*line, Segment(text(title), clickable(style, "open"))]
 
-        def written(label: str) -> str:
-            return text(shortened(text(label), WIDEST_VALUE))
+@lru_cache(100)
+def _flow(
+    controls: tuple[Control, ...], threshold: str, terminal: TerminalStyle, width: int
+) -> dict[Control, tuple[tuple[int, int], Line]]:
+    """Where each selector stands, and how it looks."""
+    axes = [control for control in controls if control.name in AXES]
+    # Padded to the longest value, a selector holds still while the user steps through it.
+    lines = {control: _line(control, threshold, terminal, is_padded=True) for control in controls}
+    if _length(lines[control] for control in axes) > width:
+        lines = {each: _line(each, threshold, terminal, is_padded=False) for each in controls}
+    is_one_row = _length(lines.values()) <= width
+    x, y, places = 1, 0, {}
+    for number, (control, line) in enumerate(lines.items()):
+        size = Segment.get_line_length(line)
+        starts_options = number == len(axes) and not is_one_row and not y
+        if x > 1 and (x + size > width or starts_options):
+            if control.is_switch and not (control.value or starts_options):
+                continue
+            x, y = 1, y + 1
+        places[control] = (x, y), line
+        x += size + _GAP
+    return places
 
-        value = written(control.label(control.value))
-        if control.name == "threshold":
-            value = written(threshold_label(self.state.results, self.state.selection))
-        widest = 0
-        if is_padded and control.name in AXES:
-            widest = max(cell_len(written(control.label(each))) for each in control.values)
-        return [
-            *line,
-            Segment(f"{control.title} ", clickable(PLAIN if control.name in AXES else DIM, "open")),
-            Segment(text("‹"), clickable(DIM, "step(-1)")),
-            Segment(value, clickable(BOLD, "open")),
-            Segment(text("›"), clickable(DIM, "step(1)")),
-            Segment(" " * (widest - cell_len(value))),
-        ]
+
+@lru_cache(1000)
+def _line(control: Control, threshold: str, terminal: TerminalStyle, is_padded: bool) -> Line:
+    line = [Segment(f"{control.key} ", clickable(BOLD, "step(1)"))]
+    if control.is_switch:
+        title, style = (f"{control.title} ✓", BOLD) if control.value else (control.title, DIM)
+        return [*line, Segment(terminal.text(title), clickable(style, "open"))]
+
+    def written(label: str) -> str:
+        return terminal.text(shortened(terminal.text(label), WIDEST_VALUE))
+
+    is_axis, widest = control.name in AXES, 0
+    value = written(threshold if control.name == "threshold" else control.label(control.value))
+    if is_padded and is_axis:
+        widest = max(cell_len(written(control.label(each))) for each in control.values)
+    return [
+        *line,
+        Segment(f"{control.title} ", clickable(PLAIN if is_axis else DIM, "open")),
+        Segment(terminal.text("‹"), clickable(DIM, "step(-1)")),
+        Segment(value, clickable(BOLD, "open")),
+        Segment(terminal.text("›"), clickable(DIM, "step(1)")),
+        Segment(" " * (widest - cell_len(value))),
+    ]
 
 
 def _length(lines: Iterable[Line]) -> int:

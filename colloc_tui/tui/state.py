@@ -94,6 +94,12 @@ class State:
             return request
         return _without_tests(request)
 
+    def likely_requests(self) -> list[Selection]:
+        """Those that the keys of the axes would make next, and that are new."""
+        axes = [control for control in self.controls if control.name in AXES]
+        requests = (self.request.changed(**{axis.name: axis.stepped(1)}) for axis in axes)
+        return [each for each in map(_without_tests, requests) if each not in self._seen]
+
     def accept(self, request: Selection, outcome: Outcome) -> None:
         self.answered, self.outcome = request, outcome
         table = outcome.table if isinstance(outcome, ViewContent) else None

@@ -1,7 +1,9 @@
 """A place in a table of any length, and the lines around it. Only those are formatted."""
 
 from bisect import bisect_right
+from copy import copy
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 import polars as pl
@@ -9,7 +11,14 @@ from rich.segment import Segment
 
 from colloc_tui.render.terminal_style import BOLD, REVERSE, TerminalStyle
 from colloc_tui.render.text_table import Line, TextTable
-from colloc_tui.views.content import PINNED, STYLE, Table
+from colloc_tui.views.content import PINNED, STYLE, Column, Table
+
+
+@lru_cache(100)
+def _text_of(table: Table, rows: range, terminal: TerminalStyle, sort: str | None) -> TextTable:
+    first = max(rows.start - table.start, 0)
+    frame = table.frame[first : max(rows.stop - table.start, 0)]
+    return TextTable(replace(table, frame=frame, start=table.start + first), terminal, sort)
 
 
 class TableCursor:
@@ -22,7 +31,7 @@ class TableCursor:
         self.visible = 1  # rows
         self.is_cropped = False
         self._as_given: Table | None = None
-        self._widths: dict[str, int] = {}
+        self._widths: dict[Column, int] = {}
         self._starts = [0, 0]
 
     def show(self, table: Table | None, measure: str = "") -> None:
@@ -89,12 +98,9 @@ class TableCursor:
     def lay_out(self, terminal: TerminalStyle, sort: str | None) -> TextTable:
         assert self.table
         rows = self.rows_in_sight()
-        first = max(rows.start - self.table.start, 0)
-        frame = self.table.frame[first : max(rows.stop - self.table.start, 0)]
-        in_sight = replace(self.table, frame=frame, start=self.table.start + first)
-        text = TextTable(in_sight, terminal, sort)
+        text = copy(_text_of(self.table, rows, terminal, sort))
         # Columns do not shrink while the user scrolls or steps, so that nothing jumps about.
-        keys = [repr(column) for column in self.table.columns]
+        keys = self.table.columns
         pairs = zip(keys, text.widths, strict=True)
         self._widths = {key: max(width, self._widths.get(key, 0)) for key, width in pairs}
         text.widths = [self._widths[key] for key in keys]

@@ -45,6 +45,6 @@ class TypeAhead:
     async def _drained(node: MessagePump) -> None:
         """Returns when the node has handled the messages that it has now, or is gone."""
         handled = asyncio.get_running_loop().create_future()
-        if node.call_later(handled.set_result, None):
+        if node.call_later(lambda: handled.set_result(None)):
             gone = [] if isinstance(node, App) else [node.task]
             await asyncio.wait([handled, *gone], return_when=asyncio.FIRST_COMPLETED)

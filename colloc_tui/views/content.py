@@ -45,7 +45,7 @@ class Column:
     missing: str | None = None  # what stands for null, if not the usual for its kind
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Table:
     """`frame` is a stretch of a longer list if `total` is set, and starts at row `start` of it."""
 

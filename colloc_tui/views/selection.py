@@ -104,7 +104,8 @@ class Selection:
     def for_its_view(self) -> "Selection":
         """Less all that the view does not show. The explorer remembers more."""
         view = VIEWS[self.view]
-        options = (each.name for each in view.all_options if each not in view.command_options)
+        for_commands = [option.name for option in view.command_options]
+        options = (option.name for option in view.all_options if option.name not in for_commands)
         return self.only(*self.fixed_axes(), *options)
 
 

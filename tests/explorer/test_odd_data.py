@@ -128,7 +128,7 @@ async def test_random_keys_clicks_and_sizes_never_crash_the_screen(name, seed):
             if rng.random() < 0.05:
                 await user.pilot.resize_terminal(*rng.choice(SIZES))
                 await user.wait()
-            elif rng.random() < 0.1 and user.app.screen.size.height > 1:
+            elif rng.random() < 0.1 and user.app.size.height > 3:
                 await user.wait()
                 width, height = user.app.size
                 await user.pilot.click(offset=(rng.randrange(width), rng.randrange(height - 1)))
