@@ -1,11 +1,14 @@
 """Speed and memory beside the peers. Inputs are generated, and peers run in the same run."""
 
 import argparse
+import compileall
 import os
 import platform
 import tempfile
 from pathlib import Path
 from pkgutil import resolve_name
+
+import colloc_tui
 
 # Each takes a folder for its inputs, and returns its figures by label.
 USUAL = {
@@ -44,6 +47,8 @@ def main() -> None:
     arguments = parser.parse_args()
     for name in set(arguments.parts) - set(PARTS):
         parser.error(f"there is no part '{name}'. Choose from: {', '.join(PARTS)}.")
+    # As an installation does, and as the peers' libraries are.
+    compileall.compile_dir(Path(colloc_tui.__file__).parent, quiet=2)
     print(f"{platform.platform()}, {os.cpu_count()} cores, Python {platform.python_version()}")
     with tempfile.TemporaryDirectory() as scratch:
         folder = (arguments.keep or Path(scratch)).resolve()

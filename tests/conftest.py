@@ -1,3 +1,4 @@
+import compileall
 import os
 import signal
 import subprocess
@@ -11,6 +12,11 @@ from colloc_tui.cli.targets import sample_study
 from tests import made_up
 
 COMMAND = str(Path(sys.executable).with_name("colloc-tui"))
+
+
+def pytest_configure():
+    # As an installation does. Otherwise every command may have to compile the package again.
+    compileall.compile_dir(Path(colloc_tui.__file__).parent, quiet=2)
 
 
 def heed_signals():

@@ -16,6 +16,7 @@ from colloc_tui.cli.main import main
 from colloc_tui.measures.registry import ALL
 from colloc_tui.store.judgement_log import JudgementLog
 from colloc_tui.study.study_file import read_study
+from colloc_tui.tui.keys import ACTIONS
 from colloc_tui.views.catalog import VIEWS
 from tests import made_up
 from tests.explorer.terminal import Terminal
@@ -128,3 +129,12 @@ def test_the_wheel_takes_every_package():
         for path in ROOT.glob("colloc_tui/**/__init__.py")
     ]
     assert sorted(listed) == sorted([*found, "colloc_tui.sample_data"])
+
+
+def test_the_architecture_page_shows_a_real_view_and_the_explorers_page_every_key():
+    views = Path(colloc_tui.__file__).with_name("views")
+    for name, code in re.findall(r"```py\n# views/(\S+)\n(.*?)```", page("architecture"), re.S):
+        assert " ".join(code.split()) in " ".join((views / name).read_text("utf-8").split())
+    assert "def collocates" in page("architecture")
+    for key in ACTIONS:
+        assert re.search(rf"(?<!\w){re.escape(key.display)}(?!\w)", page("explorer")), key.display

@@ -20,6 +20,8 @@ def prepare() -> None:
     gc.set_threshold(100_000)
     # Idle BLAS threads spin on the cores that our own threads need.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # A repaint that just misses a frame of Textual's would wait 17 ms for the next.
+    os.environ.setdefault("TEXTUAL_FPS", "250")
     if sys.platform == "linux":
         with suppress(AttributeError):
             _keep_heap()

@@ -25,7 +25,6 @@ from colloc_tui.views.selection import Selection
 class Explorer(App[None]):
     CSS_PATH = "explorer.tcss"
     TITLE = "colloc-tui"
-    COMMANDS: ClassVar = set()
     ALLOW_SELECT = False
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("ctrl+c", "quit", priority=True),
@@ -104,13 +103,10 @@ class Explorer(App[None]):
         self.push_screen(Pager(self.state.terminal, text, id="help"))
 
     def action_command_palette(self) -> None:
-        from textual.command import CommandPalette
-
-        from colloc_tui.tui.palette import Commands
+        from colloc_tui.tui.palette import Palette
 
         if self.screen is self.main_screen:
-            placeholder = "Find a view, an option or a measure"
-            self.push_screen(CommandPalette([Commands], placeholder=placeholder))
+            self.push_screen(Palette())
 
     def get_default_screen(self) -> Screen[None]:
         self.main_screen = ExplorerScreen(self.state, self.origin)

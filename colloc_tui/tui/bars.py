@@ -3,14 +3,13 @@
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 
-from rich.cells import cell_len, set_cell_size
 from rich.segment import Segment
 from textual.binding import Binding
 
 from colloc_tui.render.terminal_style import BOLD, DIM, PLAIN, REVERSE, TerminalStyle
 from colloc_tui.render.text_table import Line
 from colloc_tui.tui.controls import VIEW_KEY
-from colloc_tui.tui.lines import LineView, StateView, clickable, paragraph
+from colloc_tui.tui.lines import LineView, StateView, clickable, paragraph, shortened
 from colloc_tui.tui.state import State
 from colloc_tui.views.catalog import TABS
 from colloc_tui.views.content import FULL_TEXT
@@ -18,10 +17,6 @@ from colloc_tui.views.glossary import glosses
 
 ROOMY_HEIGHT = 36
 _FULL_TEXT_LINES = 3
-
-
-def shortened(text: str, width: int) -> str:
-    return text if cell_len(text) <= width else set_cell_size(text, width - 1) + "…"
 
 
 class TabBar(StateView):

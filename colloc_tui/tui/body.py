@@ -22,10 +22,11 @@ from colloc_tui.tui.lines import StateView, StripView, paragraph, strip_of
 from colloc_tui.tui.state import State
 from colloc_tui.views.content import Chart
 
-NARROWEST_CHART, NARROWEST_DETAIL = 56, 50
+NARROWEST_CHART, NARROWEST_DETAIL = 52, 50
 LOWEST_CHART = 7
 LEGEND_ROWS = 6
 _SPARE = 2
+_HIGH, _NARROWEST_LEGEND = 24, 22
 _BARS = 8  # about the lines that the rest of the screen takes
 
 
@@ -128,39 +129,34 @@ class Body(Widget):
         width, height = self.app.size.width, self.app.size.height - _BARS
         chart = content.chart if content and height >= LOWEST_CHART + 3 else None
         chart = chart if chart and chart.kind != "heat" else None
-        has_detail = bool(content and state.view.is_list and state.view.enter)
-        table_width: int | str = "1fr"
-        table_height: int | str = "1fr"
+        has_detail = bool(content and state.view.enter and state.view.is_list)
+        beside = self._width_beside(chart, width, height) if chart or has_detail else 0
         chart_height: int | str = "1fr"
-        is_beside = False
-        if state.cursor.table and (chart or has_detail):
-            needed = state.cursor.lay_out(state.terminal, state.selection["sort"]).starts[-1] + 1
+        table_height: int | str = "1fr"
+        if chart and state.cursor.table and not beside:
+            legend = len(chart.series) if chart.kind == "curves" else 0
+            rows = max(LEGEND_ROWS, legend, height // 3)
+            rows = min(rows, state.cursor.table.height, height - LOWEST_CHART)
+            if chart.kind == "bars":
+                chart_height = len(chart_strips(chart, state.terminal, width, height - rows))
+            else:
+                table_height = rows + 1
+        self.set_class(bool(beside), "beside")
+        self.chart_view.chart, self.chart_view.styles.height = chart, chart_height
+        self.chart_view.display, self.detail.display = bool(chart), bool(has_detail and beside)
+        self.table_view.styles.width, self.table_view.styles.height = beside or "1fr", table_height
+
+    def _width_beside(self, chart: Chart | None, width: int, height: int) -> int:
+        """The table's width if it stands beside the chart or the detail, and otherwise 0."""
+        state, room = self.state, width - (NARROWEST_CHART if chart else NARROWEST_DETAIL)
+        needed = state.cursor.lay_out(state.terminal, state.selection["sort"]).starts[-1] + 1
+        if needed <= room:
             # With room to spare, a figure that gains a sign does not move the chart.
-            if needed <= self._table_width <= needed + 2 * _SPARE:
-                needed = self._table_width
-            elif width - needed - _SPARE >= (NARROWEST_CHART if chart else NARROWEST_DETAIL):
-                needed += _SPARE
-            self._table_width = needed
-            is_beside = width - needed >= (NARROWEST_CHART if chart else NARROWEST_DETAIL)
-            if is_beside:
-                table_width = needed
-            elif chart:
-                legend = len(chart.series) if chart.kind == "curves" else 0
-                rows = max(LEGEND_ROWS, legend, height // 3)
-                rows = min(rows, state.cursor.table.height, height - LOWEST_CHART) + 1
-                if chart.kind == "bars":
-                    chart_height = len(
-                        chart_strips(chart, state.terminal, width, height - rows + 1)
-                    )
-                else:
-                    table_height = rows
-        self.chart_view.chart = chart
-        self.set_class(is_beside, "beside")
-        for widget, is_shown in (
-            (self.chart_view, bool(chart)),
-            (self.detail, has_detail and is_beside),
-        ):
-            if widget.display != is_shown:
-                widget.display = is_shown
-        self.chart_view.styles.height = chart_height
-        self.table_view.styles.width, self.table_view.styles.height = table_width, table_height
+            if not needed <= self._table_width <= min(needed + 2 * _SPARE, room):
+                self._table_width = min(needed + _SPARE, room)
+            return self._table_width
+        # In a small window, curves need the height more than their legend needs its last columns.
+        is_legend = (
+            chart and chart.kind == "curves" and height < _HIGH and room >= _NARROWEST_LEGEND
+        )
+        return room if is_legend and not state.has_asked_for_columns else 0

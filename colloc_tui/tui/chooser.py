@@ -12,6 +12,9 @@ from textual.screen import ModalScreen
 from textual.widgets import Input, OptionList
 
 from colloc_tui.render.terminal_style import TerminalStyle
+from colloc_tui.tui.lines import shortened
+
+_WIDEST = 100  # as in the style sheet
 
 
 class Choice(NamedTuple):
@@ -31,6 +34,7 @@ class Chooser(ModalScreen[None]):
     `is_on` says which values have a tick. A list that is not `searchable` moves by letters too.
     """
 
+    CSS_PATH = "dialogs.tcss"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape,q", "dismiss"),
         Binding("enter", "choose", priority=True),
@@ -114,10 +118,14 @@ class Chooser(ModalScreen[None]):
     def _fill(self, highlighted: int) -> None:
         text = self._terminal.text
         width = max(cell_len(text(choice.label)) for choice in self._choices)
-        prompts = []
+        room, prompts = min(self.app.size.width, _WIDEST) - 4, []
         for choice in self._listed:
             tick = "" if not self._is_on else "✓ " if self._is_on(choice.value) else "  "
             label = text(tick) + set_cell_size(text(choice.label), width + 2)
-            prompts.append(Text.assemble(label, (text(choice.meaning), "dim")))
+            prompts.append(
+                Text.assemble(
+                    label, (text(shortened(text(choice.meaning), room - cell_len(label))), "dim")
+                )
+            )
         self._list.set_options(prompts)
         self._list.highlighted = highlighted if prompts else None

@@ -31,6 +31,7 @@ class Form(ModalScreen[None]):
     `hint` is the text under the fields, and `suggest` fills those that the user has not changed.
     """
 
+    CSS_PATH = "dialogs.tcss"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape", "dismiss"),
         Binding("down", "app.focus_next"),

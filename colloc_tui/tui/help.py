@@ -1,6 +1,6 @@
 """The help. It starts with the current view, and then has all keys, views, figures and measures."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 
 from textual.binding import Binding
 
@@ -14,7 +14,7 @@ from colloc_tui.views.glossary import FIGURES
 from colloc_tui.views.notes import notes_for
 from colloc_tui.views.selection import Selection
 
-Rows = Iterable[tuple[str, str]]
+Rows = Collection[tuple[str, str]]
 _EVERYWHERE = {
     f"1–{len(TABS)}": ", ".join(TABS),
     "Tab": "To the next selector. Arrows then step it, and Enter lists its values.",
@@ -62,8 +62,10 @@ def help_text(state: State, dialog_keys: Sequence[Binding] = ()) -> Section:
         return paragraph(terminal, text, width, BOLD + terminal.style(0))
 
     def table(title: str, rows: Rows, width: int) -> list[Line]:
-        texts = (f"  {terminal.text(term):<16} {meaning}" for term, meaning in rows)
-        body = [line for text in texts for line in paragraph(terminal, text, width, indent=19)]
+        terms = [terminal.text(term) for term, _ in rows]
+        room, body = max(map(len, terms), default=0) + 1, []
+        for term, (_, meaning) in zip(terms, rows, strict=True):
+            body += paragraph(terminal, f"  {term:<{room}} {meaning}", width, indent=room + 3)
         return [*heading(title, width), *body, []]
 
     def lines(width: int) -> list[Line]:

@@ -4,6 +4,7 @@ import textwrap
 from collections.abc import Callable
 from functools import lru_cache
 
+from rich.cells import cell_len, set_cell_size
 from rich.segment import Segment
 from rich.style import Style
 from textual.geometry import Region, Size
@@ -23,6 +24,10 @@ Section = Callable[[int], list[Line]]
 @lru_cache(1000)
 def clickable(style: Style, action: str) -> Style:
     return style + Style(meta={"@click": action})
+
+
+def shortened(text: str, width: int) -> str:
+    return text if cell_len(text) <= width else set_cell_size(text, max(width - 1, 0)) + "…"
 
 
 def paragraph(

@@ -34,6 +34,7 @@ class _Scroll(VerticalScroll):
 class Pager(Screen[None]):
     """Each job makes a section of the text in the background, one after the other."""
 
+    CSS_PATH = "dialogs.tcss"
     BINDINGS: ClassVar[list[BindingType]] = [*_KEYS]
 
     def __init__(self, terminal: TerminalStyle, *jobs: Callable[[], Section], id: str) -> None:

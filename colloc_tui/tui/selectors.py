@@ -15,9 +15,8 @@ from textual.widget import Widget
 
 from colloc_tui.render.terminal_style import BOLD, DIM, PLAIN, REVERSE, TerminalStyle
 from colloc_tui.render.text_table import Line
-from colloc_tui.tui.bars import shortened
 from colloc_tui.tui.controls import Control
-from colloc_tui.tui.lines import LineView, clickable
+from colloc_tui.tui.lines import LineView, clickable, shortened
 from colloc_tui.tui.state import State
 from colloc_tui.views.axes import AXES
 from colloc_tui.views.notes import threshold_label

@@ -63,6 +63,12 @@ class State:
     def controls(self) -> list[Control]:
         return controls_of(self.results, self.selection)
 
+    @property
+    def has_asked_for_columns(self) -> bool:
+        """Whether the table has figures that the user has turned on."""
+        names = ("at", "pins", "intervals", "bootstrap", "recall")
+        return self.selection["n"] != DEFAULT_N or any(self.selection[name] for name in names)
+
     # Asking for views
 
     @property

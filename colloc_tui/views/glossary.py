@@ -38,9 +38,9 @@ def describe_context(name: str) -> str:
     """Nothing for the name of a ready-made table."""
     if span := re.match(r"L(\d+)/R(\d+)", name):
         left, right = span.groups()
-        words = "word" if left == "1" else "words"
-        reach = f"{left} {words} either side" if left == right else f"{left} left, {right} right"
-        return f"within {reach}"
+        if left != right:
+            return f"{left} words left, {right} right"
+        return "adjacent words" if left == "1" else f"within {left} words"
     kinds = {"sentence": "in one sentence", "syntactic": "joined by a dependency"}
     return kinds.get(name.partition(":")[0], "")
 
@@ -50,9 +50,9 @@ def glosses(content: ViewContent, context: str | None) -> list[str]:
     found, chart = [], content.chart
     if "ap50" in content.table.frame.columns:
         line = " (┊)" if chart and chart.x_mark else ""
-        found.append(f"AP50: average precision up to 50% recall{line}")
+        found.append(f"AP50: mean precision to 50% recall{line}")
     if chart and chart.baseline is not None:
-        found.append("┄: a random order")
+        found.append("┄ random order")
     if context and (meaning := describe_context(context)):
         found.append(f"{context}: {meaning}")
     return found

@@ -183,6 +183,15 @@ async def test_lists_side_by_side_and_a_rows_detail(study):
         assert user.row("MI")[1:3] == [f"{first['MI']:.3f}", str(first["rank_MI"])]
 
 
+async def test_collocates_with_many_nodes(study):
+    async with exploring(study.path, *NEWS) as user:
+        await user.press("2", "V", "n")
+        await user.type("60")
+        await user.press("w")
+        counts = ranked("G2").head(60)["collocate"].value_counts().filter(pl.col("count") >= 2)
+        assert dict(user.table.rows()) == dict(counts.rows())
+
+
 async def test_compare_names_the_best_measure_and_the_grid_opens_a_setting(study):
     async with exploring(study.path, *NEWS) as user:
         await user.press("3")
@@ -329,7 +338,7 @@ async def test_help_starts_with_the_current_view_and_works_everywhere(study):
 async def test_a_selector_opens_as_a_list_that_can_be_searched(study):
     async with exploring(study.path, *NEWS) as user:
         await user.press("tab", "tab", "tab", "enter")
-        assert user.row("L1/R1", "│")[1:6] == ["within", "1", "word", "either", "side"]
+        assert user.row("L1/R1", "│")[1:3] == ["adjacent", "words"]
         await user.press("5", "enter")
         assert user.row("G²")[1].rstrip("*") == f"{ap50('G2', 1):.1f}"
 
