@@ -229,7 +229,7 @@ def test_a_view_that_would_not_fit_in_memory_says_so_and_the_top_of_a_list_shows
     little_memory(1000)
     monkeypatch.setattr(table_task, "LEAST_ROWS_FOR_HEAD", 0)
     results = colloc_tui.build(text, context="L3/R3", threshold=[1, 20])
-    monkeypatch.setattr("colloc_tui.views.results.memory", lambda: 20_000)
+    monkeypatch.setattr("colloc_tui.views.tables.memory", lambda: 20_000)
     assert results.nbest(50).height == 50
     assert results.nbest("all", threshold=20)["f"].min() >= 20
     with pytest.raises(InputError, match="higher threshold"):

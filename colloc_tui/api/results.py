@@ -49,8 +49,9 @@ class Results:
         from colloc_tui.views.keywords import selection_of
         from colloc_tui.views.show import show
 
-        self.opened, _, content = show(self.opened, selection_of(view, **options))
-        return content
+        # Not the results that `show` returns: a measure that one call adds is not for the next.
+        self.opened = self.opened.refreshed()
+        return show(self.opened, selection_of(view, **options))[2]
 
     def report(self, view: str = "settings", **options: Any) -> pl.DataFrame:
         """A row for each setting, or the table of any other view."""

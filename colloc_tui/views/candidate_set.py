@@ -38,6 +38,17 @@ class Scored:
         return shares_in_best(self.keys, self.ordered, n)
 
 
+@dataclass(frozen=True)
+class RowsInScope:
+    """`table` has the rows of `whole` that a gold standard is evaluated over, at any threshold."""
+
+    whole: Candidates
+    table: Candidates
+    labels: Labels | None
+    table_size: int  # the number of pairs that LRC allows for
+    undirected: bool
+
+
 class CandidateSet:
     """`table` has the rows that reach the threshold, and `unfiltered` those below it too.
 
@@ -47,23 +58,19 @@ class CandidateSet:
 
     def __init__(
         self,
-        whole: Candidates,
-        table: Candidates,
-        labels: Labels | None,
-        *,
+        rows: RowsInScope,
         threshold: int,
-        keep_case: bool,
-        undirected: bool,
         measures: Mapping[str, Measure],
-        table_size: int,
+        keep_case: bool,
         size: int | None,
     ) -> None:
-        labels = labels and replace(labels, design=labels.design_at(threshold))
-        self.whole, self.unfiltered, self.unfiltered_labels = whole, table, labels
+        table = rows.table
+        labels = rows.labels and replace(rows.labels, design=rows.labels.design_at(threshold))
+        self.whole, self.unfiltered, self.unfiltered_labels = rows.whole, table, labels
         self.table, self.labels = narrowed(table, labels, table.frequencies() >= threshold)
-        self.undirected = undirected
+        self.undirected, self.table_size = rows.undirected, rows.table_size
         self.size = len(self.table) if size is None else size
-        self.keep_case, self.table_size, self._measures = keep_case, table_size, measures
+        self.keep_case, self._measures = keep_case, measures
         # Without nodes or labels, nothing tells a pair from its reverse.
         self.shows_pairs_once = table.is_symmetric and not labels
         self._scored: dict[str | None, Scored] = {}

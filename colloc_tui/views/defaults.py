@@ -6,15 +6,18 @@ from typing import Any
 import polars as pl
 
 from colloc_tui.errors import InputError
-from colloc_tui.measures.choice import match_measure
-from colloc_tui.measures.registry import SETS, find_built_in
+from colloc_tui.measures.choice import Definition, match_measure
+from colloc_tui.measures.registry import BUILT_IN, SETS, find_built_in
 from colloc_tui.views.axes import AXES, Setting
 from colloc_tui.views.results import OpenResults
 from colloc_tui.views.selection import FIRST_MEASURES, Selection
 
 
 def resolve(results: OpenResults, selection: Selection) -> Selection:
-    """Names are case-blind, and an unknown one lists the valid ones."""
+    """Names are case-blind, and an unknown one lists the valid ones.
+
+    Any built-in measure is valid, as `with_named_measures` can add it.
+    """
 
     def named(axis: str, name: str) -> str:
         values: list[str] = results.values(axis)
@@ -43,6 +46,13 @@ def resolve(results: OpenResults, selection: Selection) -> Selection:
     pins = (resolve(results, Selection.of(pin)) for pin in selection["pins"])
     changes["pins"] = tuple(Setting(*map(pin.one, AXES)) for pin in pins)
     return selection.changed(**changes, measure=_measures(results, selection.measures))
+
+
+def with_named_measures(results: OpenResults, resolved: Selection) -> OpenResults:
+    """The results, with any measure that the selection names and that they lack."""
+    pinned = (pin.measure for pin in resolved["pins"])
+    names = (*resolved.measures, resolved.measure, resolved["compared_with"], *pinned)
+    return results.with_measures(Definition(name) for name in names if name)
 
 
 def complete(results: OpenResults, selection: Selection, axes: Collection[str]) -> Selection:
@@ -91,7 +101,6 @@ def _measures(results: OpenResults, spellings: Sequence[str]) -> tuple[str, ...]
 def _measure(results: OpenResults, spelling: str) -> str:
     if name := match_measure(spelling, results.measures):
         return name
-    error = InputError.unknown("measure", spelling, results.measures)
-    if find_built_in(spelling):
-        raise InputError(f"{error} To add {spelling}, build with --measure all.")
-    raise error
+    if built_in := find_built_in(spelling):
+        return built_in.name
+    raise InputError.unknown("measure", spelling, dict.fromkeys([*results.measures, *BUILT_IN]))

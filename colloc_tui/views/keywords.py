@@ -1,6 +1,6 @@
 """The flags of the commands and the keywords of the API as a selection, and the way back."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -119,8 +119,18 @@ def _why_useless(keyword: str, selection: Selection) -> str | None:
     return f"it needs {flag_of(name)} {' or '.join(v for v in values if v is not True)}".strip()
 
 
-def command_for(selection: Selection, results: Sequence[str], output: str, chart: bool) -> str:
-    """The command that writes what the explorer exports."""
+def command_for(
+    selection: Selection,
+    results: Sequence[str],
+    output: str,
+    chart: bool,
+    added: Collection[str] = (),
+) -> str:
+    """The command that writes what the explorer exports.
+
+    If measures were `added` to the open results, `results` must name their folder: to a study,
+    `--measure all` would add every built-in measure.
+    """
     selection = selection.for_its_view()
     view = VIEWS[selection.view]
     words = ["colloc-tui", "plot" if chart else "report", *results, "--view", view.name]
@@ -138,6 +148,9 @@ def command_for(selection: Selection, results: Sequence[str], output: str, chart
         elif name in selection.values and not _why_useless(name, selection):
             add(flag_of(name), selection[name])
     chosen = () if selection["all_measures"] else selection.measures
+    names_measures = view.has(MEASURES) or view.has(RANKED_BY)
+    if added and view.is_about_settings and (selection["all_measures"] or not names_measures):
+        chosen = ("all", *added)
     measures = filter(None, (selection.measure, selection["compared_with"], *chosen))
     add("--measure", tuple(dict.fromkeys(measures)))
     if view.is_list:

@@ -1,5 +1,6 @@
 """Ranked lists: of one measure, of several side by side, and one row in detail."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import polars as pl
@@ -73,13 +74,17 @@ def page_of(candidates: CandidateSet, selection: Selection, measure: str) -> tup
     return candidates.stretch(candidates.scored(measure), selection["start"], stop, among), total
 
 
-def candidates_for_page(results: OpenResults, selection: Selection) -> CandidateSet:
-    unfiltered = selection["rows"] is not None and not (
-        selection["filter"].strip() or VIEWS[selection.view].fixed_filter
-    )
-    return results.candidates(
-        selection, selection["start"] + (selection["rows"] or 0) if unfiltered else None
-    )
+def candidates_for_page(
+    results: OpenResults, selection: Selection, measures: Sequence[str]
+) -> CandidateSet:
+    """Enough candidates for the rows that are asked for, of the lists by these measures."""
+    if (
+        selection["rows"] is None
+        or selection["filter"].strip()
+        or VIEWS[selection.view].fixed_filter
+    ):
+        return results.candidates(selection)
+    return results.candidates(selection, selection["start"] + selection["rows"], measures)
 
 
 def _status(candidates: CandidateSet, selection: Selection, total: int) -> str:
@@ -99,7 +104,8 @@ def _pair_columns(candidates: CandidateSet) -> list[Column]:
 
 
 def nbest(results: OpenResults, selection: Selection) -> ViewContent:
-    candidates, measure = candidates_for_page(results, selection), selection.measure
+    measure = selection.measure
+    candidates = candidates_for_page(results, selection, [measure])
     rows, total = page_of(candidates, selection, measure)
     frame = _list_frame(candidates, measure, rows)
     kept = [
@@ -140,7 +146,7 @@ def ranks(results: OpenResults, selection: Selection) -> ViewContent:
 
 def side_by_side(results: OpenResults, selection: Selection) -> ViewContent:
     """The lists of the chosen measures next to each other."""
-    candidates = candidates_for_page(results, selection)
+    candidates = candidates_for_page(results, selection, selection.measures)
     series: list[pl.Series] = []
     columns, totals = [], []
     for measure in [name for name in selection.measures if name in candidates.measures]:

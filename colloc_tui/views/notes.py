@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import polars as pl
 
+from colloc_tui.measures.registry import label_of
 from colloc_tui.store.manifest import Entry
 from colloc_tui.views.content import Column, Table
 from colloc_tui.views.results import OpenResults
@@ -53,6 +54,14 @@ def _withheld(
 ) -> list[str]:
     notes, records = [], entry.evaluation.golds if entry.evaluation else {}
     measures = () if selection["all_measures"] else (*selection.measures, selection.measure)
+    if entry.evaluation and results.added:
+        given = results.table(entry.corpus, entry.context).measures
+        lacking = (name for name in results.added if name not in given)
+        notes += [
+            f"{label_of(name)} needs counts that the table lacks."
+            for name in lacking
+            if not any(measures) or name in measures
+        ]
     for name in (name for name in golds if name in records):
         if records[name].design == "selected":
             notes.append(f"Gold standard {name} {_SELECTION} {more_figures(results, name)}")

@@ -26,7 +26,7 @@ MOST_RANKED_QUICKLY = 500_000
 
 def pair(results: OpenResults, selection: Selection) -> ViewContent:
     selection = selection.changed(rows=1)
-    candidates = candidates_for_page(results, selection)
+    candidates = candidates_for_page(results, selection, [selection.measure])
     has_ranks = not selection["quick"] or candidates.size <= MOST_RANKED_QUICKLY
     if has_ranks:
         candidates = results.candidates(selection)

@@ -1,6 +1,7 @@
-"""The data behind the views: a results folder, and any judgements that are being made on it."""
+"""The data behind the views: a results folder, with any live judgements and added measures."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
+from copy import copy
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -8,30 +9,32 @@ from typing import Any
 import polars as pl
 
 from colloc_tui.errors import InputError
-from colloc_tui.evaluation.labels import Labels, Matcher
-from colloc_tui.evaluation.ranker import rank
-from colloc_tui.evaluation.ranking import Ints, Mask, Ranking
-from colloc_tui.evaluation.scope import listed_rows
-from colloc_tui.formats.candidates import Candidates
+from colloc_tui.evaluation.ranking import Ranking
 from colloc_tui.formats.gold import Gold
 from colloc_tui.formats.text import stem
+from colloc_tui.measures.choice import Definition
 from colloc_tui.measures.measure import Measure
+from colloc_tui.measures.registry import BUILT_IN, label_of
 from colloc_tui.store.layout import figures, summary_frame
-from colloc_tui.store.manifest import Entry, Evaluation
 from colloc_tui.store.reader import Store
-from colloc_tui.views.axes import AXES
-from colloc_tui.views.candidate_set import CandidateSet, narrowed
+from colloc_tui.views.axes import AXES, CANDIDATE_AXES, Setting
+from colloc_tui.views.candidate_set import CandidateSet
 from colloc_tui.views.content import Absent
+from colloc_tui.views.on_demand import RankingsOnDemand
 from colloc_tui.views.selection import FIRST_MEASURES, Selection
-from colloc_tui.work import Outcome, checkpoint, memory, parallel_map
-
-BYTES_A_CANDIDATE = 120  # in memory, with its scores
+from colloc_tui.views.tables import OpenTable
+from colloc_tui.work import Outcome, checkpoint, parallel_map, part_of_work
 
 
 class OpenResults:
-    """Never changes, so that threads can share it. `refreshed` catches up with the files."""
+    """Never changes, so that threads can share it. `refreshed` catches up with the files.
 
-    def __init__(self, store: Store, judgements: Path | None = None) -> None:
+    `added` are measures that the folder was built without. Views cannot tell them from the others.
+    """
+
+    def __init__(
+        self, store: Store, judgements: Path | None = None, added: Iterable[Definition] = ()
+    ) -> None:
         self.store, self.judgements = store, judgements
         self._judgements_stamp = _stamp(judgements)
         manifest, summary = store.manifest, store.summary
@@ -43,24 +46,39 @@ class OpenResults:
         self.corpora = list(dict.fromkeys(corpus for corpus, _ in self.entries))
         self.contexts = list(dict.fromkeys(context for _, context in self.entries))
         self.thresholds = manifest.thresholds
-        self.measures: list[str] = summary["measure"].unique(maintain_order=True).to_list()
-        others = [name for name in self.measures if name not in FIRST_MEASURES]
-        # A measure keeps its colour and sign in every view.
-        self.styles = {name: index for index, name in enumerate([*FIRST_MEASURES, *others])}
-        if not set(FIRST_MEASURES) & set(self.measures):
-            self.styles = {name: index for index, name in enumerate(others)}
+        self._on_demand = RankingsOnDemand()
+        self._set_measures(added)
+
+    def _set_measures(self, added: Iterable[Definition]) -> None:
+        stored = self.store.summary["measure"].unique(maintain_order=True).to_list()
+        new = {each.name: each for each in added if each.name not in stored}
+        # A measure has one place, colour and sign: in every view, and whatever else was added.
+        usual = FIRST_MEASURES if set(FIRST_MEASURES) & set(stored) else ()
+        in_order = dict.fromkeys([*usual, *stored, *BUILT_IN, *new])
+        self.styles = {name: index for index, name in enumerate(in_order)}
+        self.added = {name: new[name] for name in [*BUILT_IN, *new] if name in new}
+        self.measures: list[str] = [*stored, *self.added]
         self._cached_candidates = lru_cache(2)(self._load_candidates)
-        self._live_rankings = lru_cache(None)(self._rank_live)
+
+    def with_measures(self, definitions: Iterable[Definition]) -> "OpenResults":
+        """These very results, if they have them all."""
+        new = [each for each in definitions if each.name not in self.measures]
+        if not new:
+            return self
+        results = copy(self)
+        results._set_measures([*self.added.values(), *new])
+        return results
+
+    def with_judgements(self, path: Path | None) -> "OpenResults":
+        results = OpenResults(self.store, path, self.added.values())
+        results._on_demand = self._on_demand.without(self.live)
+        return results
 
     def refreshed(self) -> "OpenResults":
         if not self.store.is_current():
-            return OpenResults(Store.open(self.store.folder, self.store.claim), self.judgements)
-        if _stamp(self.judgements) != self._judgements_stamp:
-            return OpenResults(self.store, self.judgements)
-        return self
-
-    def with_judgements(self, path: Path) -> "OpenResults":
-        return OpenResults(self.store, path)
+            store = Store.open(self.store.folder, self.store.claim)
+            return OpenResults(store, self.judgements, self.added.values())
+        return self if self.is_current() else self.with_judgements(self.judgements)
 
     def is_current(self) -> bool:
         return self.store.is_current() and _stamp(self.judgements) == self._judgements_stamp
@@ -75,7 +93,7 @@ class OpenResults:
     def definitions(self) -> dict[str, Measure]:
         evaluations = (entry.evaluation for entry in self.entries.values() if entry.evaluation)
         distinct = dict.fromkeys(each for e in evaluations for each in e.measures)
-        return {definition.name: definition.measure() for definition in distinct}
+        return {each.name: each.measure() for each in (*distinct, *self.added.values())}
 
     def start_above(self, corpus: str | None, context: str | None, threshold: int) -> int | None:
         """The least f of a table that lacks rare pairs, if that is above the threshold."""
@@ -85,28 +103,42 @@ class OpenResults:
         return least if least > max(threshold, 1) else None
 
     def settings(self, selection: Selection) -> pl.DataFrame:
-        """The summary rows that the selection leaves."""
-        live = [name for name in self.live if selection.allows("gold", name)]
-        places = [
-            (corpus, context)
-            for (corpus, context), entry in self.entries.items()
-            if entry.evaluation
-            and selection.allows("corpus", corpus)
-            and selection.allows("context", context)
-        ]
-        frame = self.store.summary
-        if live:
-            rows = [
-                dict(zip(AXES, (gold, *place, threshold, measure), strict=True)) | figures(ranking)
-                for place in places
-                for (gold, threshold, measure), ranking in self._live_rankings(*place).items()
-            ]
-            frame = pl.concat([frame.drop_nulls("gold"), summary_frame(rows)])
-        return _narrowed(frame, selection)
+        """The summary rows that the selection leaves. Those that are not stored are computed."""
+        if selection["all_measures"]:
+            selection = selection.changed(measure=None)
+        stored = self.stored_settings(selection)
+        if self.live:
+            stored = stored.drop_nulls("gold")
+        if not (rows := self._computed_settings(selection)):
+            return stored
+        frame = pl.concat([stored, _narrowed(summary_frame(rows), selection)])
+        # As a build has them: the measures of the same candidates stand together.
+        return frame.sort(pl.int_range(pl.len()).min().over(CANDIDATE_AXES), maintain_order=True)
 
     def stored_settings(self, selection: Selection) -> pl.DataFrame:
-        """The same without the judgements, whose rows would have to be computed."""
+        """Only the summary rows that the build has written, which take no time."""
         return _narrowed(self.store.summary, selection)
+
+    def _computed_settings(self, selection: Selection) -> list[dict[str, Any]]:
+        rows: list[dict[str, Any]] = []
+        jobs = []
+        for (corpus, context), entry in self.entries.items():
+            is_wanted = selection.allows("corpus", corpus) and selection.allows("context", context)
+            if not (is_wanted and entry.evaluation and (self.added or self.live)):
+                continue
+            table = self.table(corpus, context)
+            measures = [m for m in table.measures.values() if selection.allows("measure", m.name)]
+            added = [measure for measure in measures if measure.name in self.added]
+            jobs += [(table, gold, added) for gold in table.evaluation.golds]
+            jobs += [(table, gold, measures) for gold in self.live]
+            if not (table.evaluation.golds or self.live):
+                rows += table.settings_without_gold(added)
+        jobs = [job for job in jobs if selection.allows("gold", job[1])]
+        for done, job in enumerate(jobs):
+            with part_of_work(done / len(jobs), 1 / len(jobs)):
+                rankings = self._on_demand.compute(*job)
+            rows += [setting._asdict() | figures(each) for setting, each in rankings.items()]
+        return rows
 
     def rankings(self, settings: pl.DataFrame) -> list[Ranking]:
         """The ranking of each of a few summary rows."""
@@ -116,58 +148,53 @@ class OpenResults:
         self, settings: pl.DataFrame, figure: Callable[[Ranking], Outcome]
     ) -> list[Outcome]:
         """A figure for each summary row, with the rankings of only a few tables in memory."""
+        outcomes: dict[int, Outcome] = {}
         batches: dict[tuple[str, str, str], list[dict[str, Any]]] = {}
         for row in settings.with_row_index().iter_rows(named=True):
-            batches.setdefault((row["gold"], row["corpus"], row["context"]), []).append(row)
-
-        def run(batch: tuple[str, str, str]) -> dict[int, Outcome]:
-            rows = batches[batch]
-            gold, corpus, context = batch
-            if gold in self.live:
-                ranked = self._live_rankings(corpus, context)
-                rankings = [ranked[gold, row["threshold"], row["measure"]] for row in rows]
+            if row["gold"] in self.live or row["measure"] in self.added:
+                outcomes[row["index"]] = figure(self._on_demand[Setting.of(row)])
             else:
-                rankings = self.store.rankings(self.table(corpus, context)[1], rows)
+                batches.setdefault((row["gold"], row["corpus"], row["context"]), []).append(row)
+
+        def read(batch: tuple[str, str, str]) -> dict[int, Outcome]:
+            rows = batches[batch]
+            rankings = self.store.rankings(self.table(*batch[1:]).evaluation, rows)
             return {row["index"]: figure(r) for row, r in zip(rows, rankings, strict=True)}
 
-        outcomes: dict[int, Outcome] = {}
-        for done in parallel_map(run, batches) if len(batches) > 1 else map(run, batches):
+        for done in parallel_map(read, batches) if len(batches) > 1 else map(read, batches):
             outcomes |= done
             checkpoint(len(outcomes) / settings.height)
         return [outcomes[index] for index in range(settings.height)]
 
-    def table(self, corpus: str | None, context: str | None) -> tuple[Entry, Evaluation]:
+    def table(self, corpus: str | None, context: str | None) -> OpenTable:
         entry = self.entries.get((corpus or "", context or ""))
         if not entry:
             raise Absent(f"The study has no {context} table for {corpus}.")
         if not entry.evaluation:
             raise Absent(f"{corpus} cannot give the context {context}. {entry.table.skipped}")
-        return entry, entry.evaluation
+        return OpenTable(self.store, entry, entry.evaluation, self.live, self.added)
 
     def why_absent(self, selection: Selection) -> Absent:
         """The reason for a setting that has no summary row."""
-        entry, evaluation = self.table(selection.one("corpus"), selection.one("context"))
-        place = f"{entry.corpus}, {entry.context}"
-        if selection.gold and selection.gold not in (*evaluation.golds, *self.live):
+        table = self.table(selection.one("corpus"), selection.one("context"))
+        place = f"{table.entry.corpus}, {table.entry.context}"
+        if selection.gold and selection.gold not in (*table.evaluation.golds, *self.live):
             return Absent(f"The table for {place} has no label column {selection.gold}.")
-        if selection.measures and not {m.name for m in evaluation.measures} & {*selection.measures}:
-            return Absent(f"The table for {place} cannot give {', '.join(selection.measures)}.")
+        if selection.measures and not table.measures.keys() & selection.measures:
+            labels = ", ".join(map(label_of, selection.measures))
+            return Absent(f"The table for {place} cannot give {labels}.")
         return Absent(f"No candidate is left in {place} at f ≥ {selection.threshold:,}.")
 
-    def candidates(self, selection: Selection, top: int | None = None) -> CandidateSet:
-        """The candidates of a setting. If only its `top` rows matter, a stored head may do."""
-        entry, evaluation = self.table(selection.one("corpus"), selection.one("context"))
-        top = top and top * (2 if entry.table.is_symmetric else 1)
-        head = top is not None and top <= evaluation.head_size and selection.gold not in self.live
-        setting = (
-            selection.gold,
-            selection.one("corpus"),
-            selection.one("context"),
-            selection.threshold,
-        )
-        # Heads are stored for the rows that the gold standards speak for, which may not be all.
-        has_head = selection.gold in evaluation.golds or not evaluation.golds
-        candidates = self._cached_candidates(*setting, head and has_head)
+    def candidates(
+        self, selection: Selection, top: int | None = None, by: Sequence[str] = ()
+    ) -> CandidateSet:
+        """The candidates of a setting.
+
+        If only the `top` rows of the lists `by` some measures matter, a stored head may do.
+        """
+        place = selection.one("corpus"), selection.one("context")
+        only_head = top is not None and self.table(*place).head_has(selection.gold, top, by)
+        candidates = self._cached_candidates(selection.gold, *place, selection.threshold, only_head)
         if not candidates.size:
             raise self.why_absent(selection.only("corpus", "context", "threshold"))
         return candidates
@@ -179,64 +206,9 @@ class OpenResults:
         return self.live.get(name)
 
     def _load_candidates(
-        self, gold: str | None, corpus: str, context: str, threshold: int, head: bool
+        self, gold: str | None, corpus: str, context: str, threshold: int, only_head: bool
     ) -> CandidateSet:
-        entry, evaluation = self.table(corpus, context)
-        record = evaluation.golds.get(gold or "")
-        labels = self.store.labels(evaluation, gold) if gold and record else None
-        positions, size = None, None
-        if head:
-            whole, positions = self.store.head(entry.table, evaluation)
-            labels = labels and labels.within(positions)
-            rows = self.store.summary.filter(corpus=corpus, context=context, threshold=threshold)
-            size = (rows.filter(gold=gold) if record else rows)["candidates"].first()
-        else:
-            # Only labels give the rows below the threshold a use.
-            whole = self._whole_table(
-                entry, evaluation, 0 if gold or evaluation.golds else threshold
-            )
-        if gold and record:
-            chosen = self._scope(evaluation, gold, whole, positions) if record.own_nodes else None
-        else:
-            chosen = listed_rows(whole)
-        table, labels = narrowed(whole, labels, chosen)
-        if gold in self.live:
-            labels = self._live_labels(table)[gold]
-        return CandidateSet(
-            whole,
-            table,
-            labels,
-            threshold=threshold,
-            keep_case=self.store.manifest.keep_case,
-            undirected=bool(record and record.undirected),
-            measures={each.name: each.measure() for each in evaluation.measures},
-            table_size=record.rows if record else _all_pairs(entry, evaluation, table, head),
-            size=size if isinstance(size, int) else None,
-        )
-
-    def _whole_table(self, entry: Entry, evaluation: Evaluation, least_f: int) -> Candidates:
-        """A build needs only a stretch of a table at a time, but a view needs all its rows."""
-        rows = entry.table.rows
-        if least_f:
-            place = {"corpus": entry.corpus, "context": entry.context, "threshold": least_f}
-            rows = self.store.summary.filter(**place)["candidates"].to_numpy().max(initial=0)
-        if entry.table.parts and rows * BYTES_A_CANDIDATE > memory():
-            raise Absent(
-                f"This needs {rows:,} candidates in memory, which is more than this machine holds. "
-                f"Lists show their first rows without that. For more, choose a higher "
-                "threshold or a narrower context, or build with fewer --nodes."
-            )
-        return self.store.candidates(entry.table, evaluation, least_f)
-
-    def _scope(
-        self, evaluation: Evaluation, gold: str, table: Candidates, positions: Ints | None
-    ) -> Mask:
-        """Which rows a gold standard speaks for. `table` may be the head, at `positions`."""
-        stored = self.store.scope(evaluation, gold)
-        if stored is None:
-            nodes = self.store.gold(gold).pairs["node"]
-            return Matcher(table, self.store.manifest.keep_case).has("node", nodes)
-        return stored if positions is None else stored[positions]
+        return self.table(corpus, context).candidates(gold, threshold, only_head)
 
     def _read_judgements(self, taken: list[str]) -> dict[str, Gold]:
         if not self.judgements:
@@ -249,29 +221,8 @@ class OpenResults:
         name = stem(self.judgements)
         return gold.named(f"{name} (live)" if name in taken else name)
 
-    def _live_labels(self, table: Candidates) -> dict[str, Labels]:
-        matcher = Matcher(table, self.store.manifest.keep_case)
-        return {name: matcher.labels(gold, self.thresholds)[0] for name, gold in self.live.items()}
-
-    def _rank_live(self, corpus: str, context: str) -> dict[tuple[str, int, str], Ranking]:
-        entry, evaluation = self.table(corpus, context)
-        whole = self._whole_table(entry, evaluation, 0)
-        table, _ = narrowed(whole, None, listed_rows(whole))
-        measures = [definition.measure() for definition in evaluation.measures]
-        size = _all_pairs(entry, evaluation, table, head=False)
-        return rank(table, measures, self.thresholds, self._live_labels(table), size).rankings
-
-
-def _all_pairs(entry: Entry, evaluation: Evaluation, table: Candidates, head: bool) -> int:
-    """For LRC, where no gold standard chooses rows. `table` may lack the rare ones."""
-    if evaluation.golds and not head:
-        return len(table)
-    return entry.table.rows + (entry.table.rare.pairs if entry.table.rare else 0)
-
 
 def _narrowed(frame: pl.DataFrame, selection: Selection) -> pl.DataFrame:
-    if selection["all_measures"]:
-        selection = selection.changed(measure=None)
     tests = [pl.col(axis).is_in(selection[axis]) for axis in AXES if selection[axis]]
     return frame.filter(*tests) if tests else frame
 

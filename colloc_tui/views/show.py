@@ -7,7 +7,7 @@ from colloc_tui.errors import InputError
 from colloc_tui.store.data import DamagedResults
 from colloc_tui.views.catalog import VIEWS
 from colloc_tui.views.content import Table, ViewContent
-from colloc_tui.views.defaults import complete, resolve
+from colloc_tui.views.defaults import complete, resolve, with_named_measures
 from colloc_tui.views.filters import filter_frame
 from colloc_tui.views.notes import notes_for, threshold_label, with_table_starts
 from colloc_tui.views.options import MEASURES, RANKED_BY
@@ -16,8 +16,13 @@ from colloc_tui.views.selection import Selection
 
 
 def show(results: OpenResults, selection: Selection) -> tuple[OpenResults, Selection, ViewContent]:
-    """The view of the files as they are now, with their source and the selection as understood."""
+    """The view of the files as they are now, and the selection as it was understood.
+
+    The results come back as they were used: refreshed, and with any measure that had to be added.
+    """
     results = results.refreshed()
+    selection = resolve(results, selection)
+    results = with_named_measures(results, selection)
     try:
         return results, *_show(results, selection)
     except DamagedResults:
@@ -29,7 +34,6 @@ def show(results: OpenResults, selection: Selection) -> tuple[OpenResults, Selec
 
 def _show(results: OpenResults, selection: Selection) -> tuple[Selection, ViewContent]:
     view, axes = VIEWS[selection.view], selection.fixed_axes()
-    selection = resolve(results, selection)
     for axis in axes:
         if len(selection[axis]) > 1:
             raise InputError(f"The view {view.name} shows one {axis} at a time.")
