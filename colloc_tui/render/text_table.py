@@ -3,6 +3,7 @@
 Rich's own `Table` measures every cell several times, which is too slow for a key press.
 """
 
+from collections.abc import Sequence
 from itertools import accumulate
 
 from rich.cells import cell_len, set_cell_size
@@ -15,6 +16,7 @@ from colloc_tui.views.content import STYLE, Column, Table
 
 Line = list[Segment]
 NARROWEST_WORDS = 14
+SIGN_WIDTH = 2  # before each row of a legend
 
 
 class TextTable:
@@ -34,16 +36,34 @@ class TextTable:
     @property
     def starts(self) -> list[int]:
         """Where each column starts, and where the line ends."""
-        return list(accumulate((w + self.gap for w in self.widths), initial=2 * bool(self.styles)))
+        first = SIGN_WIDTH if self.styles else 0
+        return list(accumulate((width + self.gap for width in self.widths), initial=first))
 
     def fit(self, width: int) -> None:
-        """Narrows the gaps and then the longest words. Numbers are never cut."""
+        """Narrows the gaps, and leaves the columns after the words to be scrolled into sight.
+
+        Words are cut only if they do not fit even then, the longest first. Numbers never are.
+        """
         if self.starts[-1] > width:
             self.gap = 1
-        words = [i for i, column in enumerate(self.table.columns) if column.kind == "text"]
-        for index in words:
-            self.widths[index] = min(self.widths[index], max(width, NARROWEST_WORDS))
-        while words and self.starts[-1] > width:
+        columns = self.table.columns
+        words = [index for index, column in enumerate(columns) if column.kind == "text"]
+        main = [index for index in words if not columns[index].is_extra]
+        self._cut(main, range(self._end_of_group(max([1, *main]))), width)
+        for index in (index for index in words if columns[index].is_extra):
+            # The first column stays in sight while the others scroll.
+            self._cut([index], [0, *range(index, self._end_of_group(index))], width)
+
+    def _end_of_group(self, index: int) -> int:
+        """The first column after this one that it can be shown without."""
+        columns = self.table.columns
+        ends = (at + 1 for at in range(index, len(columns)) if not columns[at].needs_next)
+        return next(ends, len(columns))
+
+    def _cut(self, words: list[int], in_sight: Sequence[int], width: int) -> None:
+        """Narrows the columns of `words` until those `in_sight` fit."""
+        needed = self.starts[0] + sum(self.widths[index] + self.gap for index in in_sight)
+        for _ in range(needed - width if words else 0):
             widest = max(words, key=self.widths.__getitem__)
             if self.widths[widest] <= NARROWEST_WORDS:
                 break
@@ -51,7 +71,7 @@ class TextTable:
 
     def header(self) -> Line:
         titles = (self._padded(index, title) for index, title in enumerate(self.titles))
-        return [Segment("  " * bool(self.styles) + "".join(titles), BOLD)]
+        return [Segment(" " * self.starts[0] + "".join(titles), BOLD)]
 
     def row(self, row: int, cursor: int | None = None) -> Line:
         """A row of the frame. `cursor` is the column of the one cell to point out."""

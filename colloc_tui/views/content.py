@@ -1,20 +1,21 @@
 """What a view hands to the screen and to the writers: a table, and perhaps a chart."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Literal
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Literal
 
 import polars as pl
 
 from colloc_tui.errors import InputError
 from colloc_tui.measures.cells import Floats
+from colloc_tui.measures.registry import label_of
 from colloc_tui.views.links import DISPLAY
 
 Kind = Literal["text", "measure", "count", "percent", "score", "p", "rho", "label"]
 
 
 class SignNote(str):
-    """A note on a sign in the cells, which only the formats for people have."""
+    """A note on what only the formats for people have, such as a sign in the cells."""
 
 
 STYLE = DISPLAY + "style"  # which colour and sign stand for a row in the chart; null if hidden
@@ -42,12 +43,13 @@ class Column:
     measure: str | None = None
     heat: tuple[float, float] | None = None
     needs_next: bool = False  # it means nothing where the next column is out of sight
+    is_extra: bool = False  # it goes out of sight before any word is cut to make room for it
     missing: str | None = None  # what stands for null, if not the usual for its kind
 
 
 @dataclass(frozen=True)
 class Table:
-    """`frame` is a stretch of a longer list if `total` is set, and starts at row `start` of it."""
+    """`frame` is a page of a longer list if `total` is set, and starts at row `start` of it."""
 
     frame: pl.DataFrame
     columns: tuple[Column, ...]
@@ -113,6 +115,19 @@ class ViewContent:
         if not self.chart:
             raise InputError("This view has no chart. Export its table instead, with `report`.")
         return self.chart
+
+    def without_constants(self, values: Mapping[str, Any]) -> "ViewContent":
+        """People read the one value of these columns in a note. The frame keeps them."""
+        said = []
+        for column in self.table.columns:
+            if (value := values.get(column.name)) not in (None, ""):
+                text = f"{value:,}" if column.kind == "count" else value
+                said.append(
+                    f"{column.title} {label_of(text) if column.kind == 'measure' else text}"
+                )
+        columns = tuple(column for column in self.table.columns if column.name not in values)
+        notes = [SignNote(f"In every row: {' · '.join(said)}"), *self.notes] if said else self.notes
+        return replace(self, table=replace(self.table, columns=columns), notes=notes)
 
 
 _STANDARD: dict[str, tuple[str, Kind]] = {

@@ -70,9 +70,11 @@ def _rho(
         total += np.nan_to_num(rho)
         counted += ~np.isnan(rho)
         largest = max(largest, size)
-    sampled = f", on seeded samples of {SAMPLE_WHEN_AVERAGED:,}" * (largest > SAMPLE_WHEN_AVERAGED)
+    status = f"Spearman's ρ averaged over {len(places):,} settings"
+    if largest > SAMPLE_WHEN_AVERAGED:
+        status += f", on seeded samples of {SAMPLE_WHEN_AVERAGED:,}"
     with np.errstate(all="ignore"):
-        return total / counted, f"Spearman's ρ averaged over {len(places):,} settings{sampled}"
+        return total / counted, status
 
 
 def _of_setting(

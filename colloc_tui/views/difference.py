@@ -5,23 +5,15 @@ import polars as pl
 from colloc_tui.evaluation.significance import only_in_first, tally
 from colloc_tui.formats.candidates import PAIR
 from colloc_tui.measures.registry import label_of
-from colloc_tui.views.content import (
-    Absent,
-    Column,
-    Table,
-    ViewContent,
-    standard,
-)
-from colloc_tui.views.lists import pair_frame
+from colloc_tui.views.content import Absent, Column, Table, ViewContent, standard
+from colloc_tui.views.lists import pair_columns, pair_frame
 from colloc_tui.views.results import OpenResults
 from colloc_tui.views.selection import Selection
 
 
 def difference(results: OpenResults, selection: Selection) -> ViewContent:
-    candidates, names = (
-        results.candidates(selection),
-        (selection.measure, selection["compared_with"]),
-    )
+    candidates = results.candidates(selection)
+    names = selection.measure, selection["compared_with"]
     if names[0] == names[1]:
         raise Absent("Choose two different measures.")
     lists = [candidates.scored(name).best(selection["depth"]) for name in names]
@@ -35,18 +27,16 @@ def difference(results: OpenResults, selection: Selection) -> ViewContent:
         true = ""
         if candidates.labels:
             hits, misses = tally(rows, shares, candidates.labels)
-            judged = f" of {hits + misses:,.0f} judged" * (candidates.labels.design != "complete")
-            true = f" ({hits:,.0f} true{judged})"
+            true = f" ({hits:,.0f} true of {hits + misses:,.0f} judged)"
+            if candidates.labels.design == "complete":
+                true = f" ({hits:,.0f} true)"
         parts.append(f"{shares.sum():,.0f} only by {label_of(name)}{true}")
     frame = pl.concat(frames)
-    tied = (frame["share"] < 1).any()
-    columns = (
-        Column("only_in", "Only in", "measure"),
-        *standard(*["tp"] * bool(candidates.labels), *PAIR, "f"),
-        *(Column(f"rank_{name}", f"Rank {label_of(name)}", "count") for name in names),
-        *[Column("share", "Share", "rho")] * tied,
-    )
-    notes = ["Share: the part of a row that counts, where it ties at the cut."] * tied
-    return ViewContent(
-        Table(frame, columns), None, f"The {selection['depth']:,} best: {', '.join(parts)}", notes
-    )
+    columns = [Column("only_in", "Only in", "measure"), *pair_columns(candidates), *standard("f")]
+    columns += [Column(f"rank_{name}", f"Rank {label_of(name)}", "count") for name in names]
+    notes = []
+    if (frame["share"] < 1).any():
+        columns.append(Column("share", "Share", "rho"))
+        notes.append("Share: the part of a row that counts, where it ties at the cut.")
+    status = f"The {selection['depth']:,} best: {', '.join(parts)}"
+    return ViewContent(Table(frame, tuple(columns)), None, status, notes)

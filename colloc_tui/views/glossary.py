@@ -31,7 +31,13 @@ FIGURES = {
 def measure_table(measures: Iterable[Measure]) -> Table:
     rows = [(measure.name, measure.description, measure.reference) for measure in measures]
     frame = pl.DataFrame(rows, ["measure", "description", "reference"], orient="row")
-    return Table(frame, tuple(Column(name, name.capitalize()) for name in frame.columns))
+    columns = (
+        Column("measure", "Measure", "measure"),
+        Column("measure", "Type as"),
+        Column("description", "Description"),
+        Column("reference", "Reference"),
+    )
+    return Table(frame, columns)
 
 
 def describe_context(name: str) -> str:

@@ -28,7 +28,7 @@ class Nodes:
 def true_pairs(
     results: OpenResults, selection: Selection, candidates: CandidateSet
 ) -> pl.DataFrame:
-    """Folded `node` and `collocate`, and the `row` of the pool's unfiltered table, or null."""
+    """Folded `node` and `collocate`, and the `row` of `candidates.unfiltered`, or null."""
     labels = candidates.unfiltered_labels or candidates.judged()
     if labels.design == "selected":
         raise Absent(
@@ -37,15 +37,8 @@ def true_pairs(
         )
     rows = labels.rows[labels.true]
     words = candidates.unfiltered.take(rows).with_words()
-    found = pl.DataFrame(
-        {
-            **{
-                side: fold(words[side], candidates.keep_case, candidates.table.language)
-                for side in PAIR
-            },
-            "row": rows,
-        }
-    )
+    folded = [fold(words[side], candidates.keep_case, candidates.table.language) for side in PAIR]
+    found = pl.DataFrame([*folded, pl.Series("row", rows)])
     gold = results.gold_pairs(selection.gold or "")
     if not gold:
         return found

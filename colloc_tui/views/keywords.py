@@ -35,8 +35,8 @@ def selection_of(
 ) -> Selection:
     """The explorer goes on to other views, so it takes options that its first has no use for."""
     declared = VIEWS[view_name(view)]
-    for name in keywords.keys() - {*_DIRECT, *AXES}:
-        raise InputError.unknown("option", name, [*AXES, "n", "pin", *_DIRECT])
+    if unknown := [name for name in keywords if name not in (*_DIRECT, *AXES)]:
+        raise InputError.unknown("option", unknown[0], [*AXES, "n", "pin", *_DIRECT])
     values = {name: _typed(name, value) for name, value in keywords.items() if value is not None}
     is_whole_list = declared.is_list and names(n) == ("all",)
     sizes, measures = () if is_whole_list else numbers(n, "n"), names(measure)
@@ -61,8 +61,8 @@ def selection_of(
     if sizes or is_whole_list:
         given.append("n")
         selection = selection.changed(n=sizes, depth=sizes[0] if sizes else DEPTH.default)
-    for name in [] if for_explorer else given:
-        if reason := _why_useless(name, selection):
+    for name in given:
+        if not for_explorer and (reason := _why_useless(name, selection)):
             raise InputError(
                 f"{flag_of('pin' if name == 'pins' else name)} can do nothing: {reason}."
             )
@@ -143,13 +143,15 @@ def command_for(
             words.extend([f"{flag}={text}"] if text.startswith("-") else [flag, text])
 
     for name in (*_NAMED_AXES, *_DIRECT, "threshold"):
-        if selection[name] is True and not _why_useless(name, selection):
+        if name not in selection.values or _why_useless(name, selection):
+            continue
+        if selection[name] is True:
             words.append(flag_of(name))
-        elif name in selection.values and not _why_useless(name, selection):
+        else:
             add(flag_of(name), selection[name])
     chosen = () if selection["all_measures"] else selection.measures
-    names_measures = view.has(MEASURES) or view.has(RANKED_BY)
-    if added and view.is_about_settings and (selection["all_measures"] or not names_measures):
+    uses_all = selection["all_measures"] or not (view.has(MEASURES) or view.has(RANKED_BY))
+    if added and uses_all and view.is_about_settings:
         chosen = ("all", *added)
     measures = filter(None, (selection.measure, selection["compared_with"], *chosen))
     add("--measure", tuple(dict.fromkeys(measures)))

@@ -25,14 +25,9 @@ def by_node(results: OpenResults, selection: Selection) -> ViewContent:
     require_gold(results)
     candidates = results.candidates(selection)
     candidates.require_scores(selection.measure)
-    nodes, labels = (
-        nodes_of(candidates, true_pairs(results, selection, candidates)),
-        candidates.judged(),
-    )
-    keys, depth = (
-        candidates.keys(selection.measure),
-        selection["n"][0] if selection["n"] else NODE_DEPTH,
-    )
+    nodes = nodes_of(candidates, true_pairs(results, selection, candidates))
+    labels, keys = candidates.judged(), candidates.keys(selection.measure)
+    depth = selection["n"][0] if selection["n"] else NODE_DEPTH
     # A narrow type makes the stable sort a radix sort.
     narrow = nodes.of_row.astype(np.min_scalar_type(len(nodes.words)))
     sizes, marked_nodes = np.bincount(narrow, minlength=len(nodes.words)), narrow[labels.rows]
@@ -57,10 +52,11 @@ def by_node(results: OpenResults, selection: Selection) -> ViewContent:
     frame = frame.sort("ap50", descending=True, maintain_order=True)
     average = frame.select(pl.col(averaged).mean())
     frame = pl.concat([frame.clear(), average, frame], how="diagonal").with_columns(IS_LOW)
-    partial = labels.design != "complete"
+    if labels.design == "complete":
+        frame = frame.drop("judged")
     columns = (
         Column("node", "Node", missing="(macro average)"),
-        *standard("candidates", *["judged"] * partial),
+        *standard("candidates", "judged"),
         Column("true_pairs", "True pairs", "count"),
         Column("found", "Found", "count"),
         *standard("coverage", "ap50"),
@@ -70,6 +66,5 @@ def by_node(results: OpenResults, selection: Selection) -> ViewContent:
     notes: list[str] = [LOW_COVERAGE_NOTE] if (frame["coverage"] < HALF_RECALL).any() else []
     if short := frame[averaged[-1]][1:].null_count():
         notes.append(f"The average of P@{depth} leaves out {short:,} nodes with none judged.")
-    return ViewContent(
-        Table(frame if partial else frame.drop("judged"), columns), None, status, notes
-    )
+    table = Table(frame, tuple(column for column in columns if column.name in frame))
+    return ViewContent(table, None, status, notes)

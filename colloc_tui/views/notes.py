@@ -13,7 +13,6 @@ from colloc_tui.views.selection import Selection
 from colloc_tui.views.settings import SELECTED_NOTE
 
 TABLE_START = "table_starts_at"
-_SELECTION = "labels only some candidates, so it gives only precision, where the n best are judged."
 
 
 def notes_for(results: OpenResults, selection: Selection, own: Sequence[str] = ()) -> list[str]:
@@ -26,7 +25,8 @@ def notes_for(results: OpenResults, selection: Selection, own: Sequence[str] = (
         and selection.one("context") in (None, entry.context)
     ]
     withheld = _with_places(entries, lambda entry: _withheld(results, entry, golds, selection))
-    if any(_SELECTION in note for note in withheld):
+    if any(_selected_golds(entry, golds) for entry in entries):
+        # Our note on such labels says more than the view's.
         own = [note for note in own if note != SELECTED_NOTE]
     stored = results.store.manifest.golds
     on_golds = [f"Gold standard {n}: {x}" for n in golds if n in stored for x in stored[n].notes]
@@ -49,27 +49,34 @@ def _with_places(entries: list[Entry], notes_of: Callable[[Entry], list[str]]) -
     return notes
 
 
+def _selected_golds(entry: Entry, golds: list[str]) -> list[str]:
+    """Those that label a selection of the table's candidates, and not a random one."""
+    records = entry.evaluation.golds if entry.evaluation else {}
+    return [name for name in golds if name in records and records[name].design == "selected"]
+
+
 def _withheld(
     results: OpenResults, entry: Entry, golds: list[str], selection: Selection
 ) -> list[str]:
-    notes, records = [], entry.evaluation.golds if entry.evaluation else {}
-    measures = () if selection["all_measures"] else (*selection.measures, selection.measure)
-    if entry.evaluation and results.added:
-        given = results.table(entry.corpus, entry.context).measures
-        lacking = (name for name in results.added if name not in given)
-        notes += [
-            f"{label_of(name)} needs counts that the table lacks."
-            for name in lacking
-            if not any(measures) or name in measures
-        ]
+    if not entry.evaluation:
+        return []
+    notes = [
+        f"Gold standard {name} labels only some candidates, so it gives only precision, where the "
+        f"n best are judged. {more_figures(results, name)}"
+        for name in _selected_golds(entry, golds)
+    ]
+    chosen = [name for name in (*selection.measures, selection.measure) if name]
+    measures = results.measures if selection["all_measures"] or not chosen else chosen
+    table, records = results.table(entry.corpus, entry.context), entry.evaluation.golds
+    for measure in results.added:
+        if measure in measures and measure not in table.measures:
+            notes.append(f"{label_of(measure)} needs counts that the table lacks.")
     for name in (name for name in golds if name in records):
-        if records[name].design == "selected":
-            notes.append(f"Gold standard {name} {_SELECTION} {more_figures(results, name)}")
         for measure, shares in records[name].gaps.items():
             affected = [t for t in selection["threshold"] or results.thresholds if t in shares]
-            if affected and (not any(measures) or measure in measures):
+            if affected and measure in measures:
                 notes.append(
-                    f"{measure} has no figures at f ≥ {', '.join(map(str, affected))}: "
+                    f"{label_of(measure)} has no figures at f ≥ {', '.join(map(str, affected))}: "
                     f"{shares[affected[0]]:.0%} of the candidates lack it, and ranking them last "
                     "is a hidden threshold. --missing last does so all the same."
                 )

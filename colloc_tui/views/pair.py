@@ -9,13 +9,7 @@ from colloc_tui.evaluation.ranking import Ints
 from colloc_tui.measures.cells import Cells
 from colloc_tui.measures.measure import numeric_columns, sort_keys
 from colloc_tui.views.candidate_set import CandidateSet
-from colloc_tui.views.content import (
-    Absent,
-    Column,
-    Table,
-    ViewContent,
-    standard,
-)
+from colloc_tui.views.content import Absent, Column, Table, ViewContent, standard
 from colloc_tui.views.lists import candidates_for_page, page_of, pair_frame
 from colloc_tui.views.results import OpenResults
 from colloc_tui.views.selection import Selection
@@ -30,7 +24,7 @@ def pair(results: OpenResults, selection: Selection) -> ViewContent:
     has_ranks = not selection["quick"] or candidates.size <= MOST_RANKED_QUICKLY
     if has_ranks:
         candidates = results.candidates(selection)
-    rows, _ = page_of(candidates, selection, selection.measure)
+    rows = page_of(candidates, selection, selection.measure).rows
     if not len(rows):
         raise Absent("The list has no such row.")
     measures = [candidates.measure(name) for name in candidates.measures]

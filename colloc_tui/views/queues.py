@@ -45,15 +45,11 @@ def queue(results: OpenResults, selection: Selection, kind: str) -> pl.DataFrame
 
 
 def _pooled(candidates: CandidateSet, selection: Selection) -> pl.DataFrame:
-    measures = [
-        name for name in selection.measures if name in candidates.measures
-    ] or candidates.measures
-    lists = [
-        candidates.stretch(candidates.scored(name), 0, selection["depth"]) for name in measures
-    ]
+    chosen = [name for name in selection.measures if name in candidates.measures]
+    depth = selection["depth"]
+    lists = [candidates.ranked_rows(name, 0, depth) for name in chosen or candidates.measures]
     rows, first = np.unique(np.column_stack(lists).ravel(), return_index=True)
     shuffled = sample_rows(candidates.table.pair_keys(rows), len(rows), selection["seed"])
     steps = first[shuffled] // (len(lists) * POOL_STEP)
-    return candidates.table.take(rows[shuffled[np.argsort(steps, kind="stable")]]).with_words()[
-        list(PAIR)
-    ]
+    in_order = rows[shuffled[np.argsort(steps, kind="stable")]]
+    return candidates.table.take(in_order).with_words().select(PAIR)

@@ -2,9 +2,11 @@
 
 from dataclasses import replace
 from pkgutil import resolve_name
+from typing import Any
 
 from colloc_tui.errors import InputError
 from colloc_tui.store.data import DamagedResults
+from colloc_tui.views.axes import AXES
 from colloc_tui.views.catalog import VIEWS
 from colloc_tui.views.content import Table, ViewContent
 from colloc_tui.views.defaults import complete, resolve, with_named_measures
@@ -13,6 +15,14 @@ from colloc_tui.views.notes import notes_for, threshold_label, with_table_starts
 from colloc_tui.views.options import MEASURES, RANKED_BY
 from colloc_tui.views.results import OpenResults
 from colloc_tui.views.selection import Selection
+
+# These have a column for each axis, also for one that has a single value.
+_TABLES_OF_SETTINGS = ("settings", "ranking", "overview")
+_WHY_EMPTY = {
+    "false-positives": "No false positives: no candidate here is known to be false.",
+    "missed": "Nothing is missed: every true pair is among the {depth:,} best.",
+    "difference": "The two lists do not differ: they have the same {depth:,} best.",
+}
 
 
 def show(results: OpenResults, selection: Selection) -> tuple[OpenResults, Selection, ViewContent]:
@@ -43,9 +53,36 @@ def _show(results: OpenResults, selection: Selection) -> tuple[Selection, ViewCo
     content: ViewContent = make(results, selection)
     table = with_table_starts(results, content.table)
     content = replace(content, table=table, setting=_setting(results, selection))
+    if view.name in _TABLES_OF_SETTINGS:
+        content = content.without_constants(_single_values(results, selection))
+    has_rows = content.table.height > 0
+    if not view.is_list:
+        content = _arranged(content, selection)
+    # The view's own notes are on its rows.
+    is_empty = content.table.frame.is_empty()
+    notes = [] if is_empty else content.notes
     if view.is_about_settings:
-        content = replace(content, notes=notes_for(results, selection, content.notes))
-    return selection, content if view.is_list else _arranged(content, selection)
+        notes = notes_for(results, selection, notes)
+    if is_empty:
+        notes = [_why_empty(selection, content.table, has_rows), *notes]
+    return selection, replace(content, notes=notes)
+
+
+def _single_values(results: OpenResults, selection: Selection) -> dict[str, Any]:
+    """The axes that have one value. Or None, as `gold` has where there is no gold standard."""
+    values = {axis: selection[axis] or results.values(axis) or [None] for axis in AXES}
+    return {axis: own[0] for axis, own in values.items() if len(own) == 1}
+
+
+def _why_empty(selection: Selection, table: Table, had_rows: bool) -> str:
+    """`had_rows` is from before the filter. Only a list is filtered as it is made."""
+    if table.height:
+        return f"The list ends at row {table.height:,}."
+    if (text := selection["filter"].strip()) and (had_rows or VIEWS[selection.view].is_list):
+        return f"No row matches the filter {text}. Esc, or leaving out --filter, clears it."
+    if reason := _WHY_EMPTY.get(selection.view):
+        return reason.format(depth=selection["depth"])
+    return "No such setting has candidates. Try a lower threshold, or another corpus or context."
 
 
 def _setting(results: OpenResults, selection: Selection) -> str:

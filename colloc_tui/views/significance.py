@@ -67,7 +67,7 @@ def significance(results: OpenResults, selection: Selection) -> ViewContent:
         tests = {"p_precision": holm(p_values), **estimates, "p_ap50": holm(differences[:, 3])}
         frames.append(pl.DataFrame({**values, **tests}).fill_nan(None))
     partial = is_partial(settings)
-    shared = settings.head(1).select(*["judged"] * partial, IS_LOW)
+    shared = settings.head(1).select(["judged", IS_LOW] if partial else IS_LOW)
     frame = pl.concat(frames).join(shared, how="cross", maintain_order="left")
     if len(pairs) > 1:
         notes.append(f"p is Holm-corrected for {len(pairs)} pairs; the 95% intervals are not.")
@@ -92,16 +92,16 @@ def significance(results: OpenResults, selection: Selection) -> ViewContent:
 def against_best(
     results: OpenResults, selection: Selection, settings: pl.DataFrame, own: pl.Series
 ) -> list[pl.Series]:
-    """For the `own` summary rows, best first: AP50's interval, and whether it rivals the best."""
+    """For the `own` summary rows, best first: AP50's interval, and whether it is as good."""
     measures, ap50 = tuple(settings["measure"].filter(own)), settings["ap50"].filter(own).to_numpy()
     bootstrap, resampled = _resample(results, _setting(selection), measures)
     values = np.full((settings.height, 3), np.nan)
     alone = [bootstrap.estimate(v, resampled[m]) for m, v in zip(measures, ap50, strict=True)]
-    rivals = [
+    against_first = [
         bootstrap.estimate(ap50[0] - value, resampled[measures[0]] - resampled[measure]).p
         for measure, value in zip(measures[1:], ap50[1:], strict=True)
     ]
-    p_values = [1, *holm(rivals)]
+    p_values = [1, *holm(against_first)]
     values[own.to_numpy()] = np.column_stack([np.clip(alone, 0, 100)[:, :2], p_values])
     frame = pl.DataFrame(values, ["ap50_low", "ap50_high", "p_best"], orient="row").fill_nan(None)
     return [*frame, (frame["p_best"] >= ALPHA).alias(AS_GOOD)]
