@@ -118,7 +118,7 @@ def test_people_read_a_constant_column_of_a_list_once_and_programs_keep_it(study
     content = study.view("list", filter="node:tea")
     assert titles(content) == ["Rank", "TP", "Collocate", "G²", "f", "f2"]
     f1 = content.table.public()["f1"][0]
-    assert f"In every row: Node tea · f1 {f1:,} · N 100,000" in content.notes
+    assert f"In every row: Node tea · f1 = {f1:,} · N = 100,000" in content.notes
     # A page of one row has only one value in each column, but its list has more.
     assert titles(study.view("list", n=1))[2:] == ["Node", "Collocate", "G²", "f", "f1", "f2"]
 

@@ -46,6 +46,13 @@ class Column:
     is_extra: bool = False  # it goes out of sight before any word is cut to make room for it
     missing: str | None = None  # what stands for null, if not the usual for its kind
 
+    def saying(self, value: Any) -> str:
+        """One value with its title, such as `N = 1,000` or `Node tea`."""
+        if self.kind == "count":
+            sign = "" if self.name == "threshold" else " ="
+            return f"{self.title}{sign} {value:,}"
+        return f"{self.title} {label_of(value) if self.kind == 'measure' else value}"
+
 
 @dataclass(frozen=True)
 class Table:
@@ -118,13 +125,11 @@ class ViewContent:
 
     def without_constants(self, values: Mapping[str, Any]) -> "ViewContent":
         """People read the one value of these columns in a note. The frame keeps them."""
-        said = []
-        for column in self.table.columns:
-            if (value := values.get(column.name)) not in (None, ""):
-                text = f"{value:,}" if column.kind == "count" else value
-                said.append(
-                    f"{column.title} {label_of(text) if column.kind == 'measure' else text}"
-                )
+        said = [
+            column.saying(values[column.name])
+            for column in self.table.columns
+            if values.get(column.name) not in (None, "")
+        ]
         columns = tuple(column for column in self.table.columns if column.name not in values)
         notes = [SignNote(f"In every row: {' · '.join(said)}"), *self.notes] if said else self.notes
         return replace(self, table=replace(self.table, columns=columns), notes=notes)
