@@ -1,6 +1,6 @@
 """The flags of the commands and the keywords of the API as a selection, and the way back."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -35,8 +35,8 @@ def selection_of(
 ) -> Selection:
     """The explorer goes on to other views, so it takes options that its first has no use for."""
     declared = VIEWS[view_name(view)]
-    for name in keywords.keys() - {*_DIRECT, *AXES}:
-        raise InputError.unknown("option", name, [*AXES, "n", "pin", *_DIRECT])
+    if unknown := [name for name in keywords if name not in (*_DIRECT, *AXES)]:
+        raise InputError.unknown("option", unknown[0], [*AXES, "n", "pin", *_DIRECT])
     values = {name: _typed(name, value) for name, value in keywords.items() if value is not None}
     is_whole_list = declared.is_list and names(n) == ("all",)
     sizes, measures = () if is_whole_list else numbers(n, "n"), names(measure)
@@ -61,8 +61,8 @@ def selection_of(
     if sizes or is_whole_list:
         given.append("n")
         selection = selection.changed(n=sizes, depth=sizes[0] if sizes else DEPTH.default)
-    for name in [] if for_explorer else given:
-        if reason := _why_useless(name, selection):
+    for name in given:
+        if not for_explorer and (reason := _why_useless(name, selection)):
             raise InputError(
                 f"{flag_of('pin' if name == 'pins' else name)} can do nothing: {reason}."
             )
@@ -119,8 +119,18 @@ def _why_useless(keyword: str, selection: Selection) -> str | None:
     return f"it needs {flag_of(name)} {' or '.join(v for v in values if v is not True)}".strip()
 
 
-def command_for(selection: Selection, results: Sequence[str], output: str, chart: bool) -> str:
-    """The command that writes what the explorer exports."""
+def command_for(
+    selection: Selection,
+    results: Sequence[str],
+    output: str,
+    chart: bool,
+    added: Collection[str] = (),
+) -> str:
+    """The command that writes what the explorer exports.
+
+    If measures were `added` to the open results, `results` must name their folder: to a study,
+    `--measure all` would add every built-in measure.
+    """
     selection = selection.for_its_view()
     view = VIEWS[selection.view]
     words = ["colloc-tui", "plot" if chart else "report", *results, "--view", view.name]
@@ -133,11 +143,16 @@ def command_for(selection: Selection, results: Sequence[str], output: str, chart
             words.extend([f"{flag}={text}"] if text.startswith("-") else [flag, text])
 
     for name in (*_NAMED_AXES, *_DIRECT, "threshold"):
-        if selection[name] is True and not _why_useless(name, selection):
+        if name not in selection.values or _why_useless(name, selection):
+            continue
+        if selection[name] is True:
             words.append(flag_of(name))
-        elif name in selection.values and not _why_useless(name, selection):
+        else:
             add(flag_of(name), selection[name])
     chosen = () if selection["all_measures"] else selection.measures
+    uses_all = selection["all_measures"] or not (view.has(MEASURES) or view.has(RANKED_BY))
+    if added and uses_all and view.is_about_settings:
+        chosen = ("all", *added)
     measures = filter(None, (selection.measure, selection["compared_with"], *chosen))
     add("--measure", tuple(dict.fromkeys(measures)))
     if view.is_list:
