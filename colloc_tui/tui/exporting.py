@@ -75,7 +75,7 @@ class Export:
         results = list(self.origin.arguments)
         if self.results.judgements:
             results += ["--judgements", str(self.results.judgements)]
-        return request, path, command_for(request, results, str(path), chart)
+        return request, path, command_for(request, results, str(path), chart, self.results.added)
 
     def _submit(self, values: Values) -> None:
         request, path, command = self._plan(values)

@@ -48,6 +48,7 @@ async def test_a_file_is_never_replaced_unasked(study):
         ("2 v", "a.md"),
         ("2 v v r", "a.tsv"),
         ("2 V w", "a.tsv"),
+        ("m l r c enter", "a.tsv"),
         ("3 f f w w w", "a.tsv"),
         ("3 b a", "a.png"),
         ("3 v u", "a.tsv"),
