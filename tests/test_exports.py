@@ -129,5 +129,5 @@ def test_thinning_keeps_peaks_and_dips():
 
 def test_points_that_would_abort_plotext_leave_a_gap():
     y = np.array([0.1, 0.1, np.nan, np.inf, 1e300, -5, 0.1, 0.1])
-    bottom = draw([Stroke(np.linspace(0, 1, 8), y, "x")], 21, 3)[-1]
-    assert "".join(sign for sign, _ in bottom).split() == ["xxxx", "xxxx"]
+    characters, _ = draw([Stroke(np.linspace(0, 1, 8), y, "x")], 21, 3)
+    assert "".join(characters[0]).split() == ["xxxx", "xxxx"]

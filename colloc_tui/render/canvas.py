@@ -7,21 +7,19 @@ checked and clipped here. Its figure is global, so one thread at a time draws on
 import re
 import threading
 from dataclasses import dataclass
+from math import inf
 
 import numpy as np
 import plotext
+from numpy.typing import NDArray
 
 from colloc_tui.evaluation.ranking import Ints
 from colloc_tui.measures.cells import Floats
 
 _COLOUR = re.compile(r"\x1b\[(?:38;5;(\d+)|[\d;]*)m")
 _FIRST_COLOUR = 16  # plotext has other codes for the colours below
-_THINNING_ROUNDS = 4
-_TOLERANCE = 0.35  # of a braille dot
+_TOLERANCE = 0.5  # of a braille dot
 _drawing = threading.Lock()
-
-# A character, and the number of the stroke that it belongs to.
-Cell = tuple[str, int | None]
 
 
 @dataclass(frozen=True)
@@ -34,7 +32,11 @@ class Stroke:
     joined: bool = True
 
 
-def draw(strokes: list[Stroke], width: int, height: int) -> list[list[Cell]]:
+def draw(strokes: list[Stroke], width: int, height: int) -> tuple[NDArray[np.str_], Ints]:
+    """Each cell's character and the number of its stroke, or −1. Row 0 is the lowest.
+
+    The first stroke lies on top.
+    """
     with _drawing:
         plotext.terminal.limit(False, False)
         figure = plotext.figure
@@ -44,24 +46,17 @@ def draw(strokes: list[Stroke], width: int, height: int) -> list[list[Cell]]:
         figure.axes(False)
         for side in "xy":
             figure.ruler(side).lim(0, 1).ticks([]).alignment(lim="edge")
-        for number, stroke in enumerate(strokes[: 256 - _FIRST_COLOUR]):
+        for number, stroke in reversed(list(enumerate(strokes[: 256 - _FIRST_COLOUR]))):
             pixel = plotext.pixel(foreground=_FIRST_COLOUR + number)
             for x, y in _runs(stroke, width, height):
                 signal = figure.signal(x, y, marker=plotext.marker(stroke.marker, pixel=pixel))
                 figure.draw(signal.lines(stroke.joined))
-        lines = figure.build().string().splitlines()
-    return [
-        (_cells(line) + [(" ", None)] * width)[:width] for line in (lines + [""] * height)[:height]
-    ]
-
-
-def _cells(line: str) -> list[Cell]:
-    parts = [None, *_COLOUR.split(line)]
-    return [
-        (character, int(code) - _FIRST_COLOUR if code and character != " " else None)
-        for code, text in zip(parts[::2], parts[1::2], strict=True)
-        for character in text or ""
-    ]
+        parts = ["", *_COLOUR.split(figure.build().string().replace("\n", ""))]
+    codes, texts = parts[::2], parts[1::2]
+    characters = np.frombuffer("".join(texts).encode("utf-32-le"), "<U1")
+    numbers = [int(code) - _FIRST_COLOUR if code else -1 for code in codes]
+    inks = np.where(characters == " ", -1, np.repeat(numbers, [len(text) for text in texts]))
+    return characters.reshape(height, width)[::-1].copy(), inks.reshape(height, width)[::-1]
 
 
 def _runs(stroke: Stroke, width: int, height: int) -> list[tuple[list[float], list[float]]]:
@@ -70,7 +65,7 @@ def _runs(stroke: Stroke, width: int, height: int) -> list[tuple[list[float], li
     runs = []
     for run in np.split(inside, gaps) if len(inside) else ():
         x, y = (values[run].clip(1e-4, 1 - 1e-4) for values in (stroke.x, stroke.y))
-        kept = thin(x, y, width, 4 * height * stroke.joined)
+        kept = thin(x, y, width, 4 * height if stroke.joined else 0)
         runs.append((x[kept].tolist(), y[kept].tolist()))
     return runs
 
@@ -78,17 +73,26 @@ def _runs(stroke: Stroke, width: int, height: int) -> list[tuple[list[float], li
 def thin(x: Floats, y: Floats, columns: int, dots: int) -> Ints:
     """The points worth drawing: each column's peak and dip, unless a line passes there anyway."""
     starts = np.searchsorted(x, np.arange(columns) / columns)
-    starts = np.unique(starts[starts < len(x)])
     sizes = np.diff(starts, append=len(x))
-    chosen = [np.array([0, len(x) - 1])]
+    starts, sizes = starts[sizes > 0], sizes[sizes > 0]
+    is_kept = np.zeros(len(x), bool)
+    is_kept[[0, -1]] = True
     for extreme in (np.maximum, np.minimum):
-        hits = np.flatnonzero(y == np.repeat(extreme.reduceat(y, starts), sizes))
-        chosen.append(hits[np.searchsorted(hits, starts)])
-    kept = np.unique(np.concatenate(chosen))
-    for _ in range(_THINNING_ROUNDS if dots else 0):
-        # Every other point is held against the line between its neighbours.
-        anchors = np.append(kept[:-1:2], kept[-1])
-        needed = np.abs(np.interp(x[kept], x[anchors], y[anchors]) - y[kept]) * dots > _TOLERANCE
-        needed[::2] = needed[-1] = True
-        kept = kept[needed]
-    return kept
+        hits = np.flatnonzero(y == extreme.reduceat(y, starts).repeat(sizes))
+        is_kept[hits[hits.searchsorted(starts)]] = True
+    kept = np.flatnonzero(is_kept)
+    if not dots:
+        return kept
+    # From the start of a line, each later point allows a range of slopes. Where these have none
+    # in common, the point before ends the line.
+    xs, ys, tolerance = x[kept].tolist(), y[kept].tolist(), _TOLERANCE / dots
+    ends, lowest, highest = [0], -inf, inf
+    for point in range(1, len(kept)):
+        run, rise = xs[point] - xs[ends[-1]] or 1e-9, ys[point] - ys[ends[-1]]
+        if not lowest <= rise / run <= highest:
+            ends.append(point - 1)
+            run, rise = xs[point] - xs[point - 1] or 1e-9, ys[point] - ys[point - 1]
+            lowest, highest = -inf, inf
+        lowest = max(lowest, (rise - tolerance) / run)
+        highest = min(highest, (rise + tolerance) / run)
+    return kept[[*ends, -1]]

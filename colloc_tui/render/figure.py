@@ -24,6 +24,7 @@ except ImportError:
     ) from None
 
 _MARKERS = "os^Dv*PX<>h"
+_HATCHES = ("", "////", "....", "xxxx")
 _GUIDE = "0.45"
 MOST_CAPTIONS = 32
 
@@ -52,7 +53,7 @@ def make_figure(content: ViewContent) -> Figure:
             _plot(figure, axes, chart)
         status = content.status if chart.kind == "curves" else ""
         lines = filter(None, (chart.title, content.setting, status))
-        axes.set_title("\n".join(map(printable, lines)), fontsize=9)
+        figure.suptitle("\n".join(map(printable, lines)), fontsize=9)
         if notes := [
             n for n in content.notes if n == LOW_COVERAGE_NOTE or not isinstance(n, SignNote)
         ]:
@@ -83,17 +84,17 @@ def _plot(figure: Figure, axes: Axes, chart: Chart) -> None:
         labels.append(printable(series.label + series.remark))
     if chart.baseline is not None:
         handles.append(axes.axhline(chart.baseline, color=_GUIDE, lw=0.8, ls="--"))
-        labels.append(f"baseline {chart.baseline:.1f}%")
+        labels.append(chart.baseline_label)
     for value, guide in ((chart.x_mark, axes.axvline), (chart.y_mark, axes.axhline)):
         if value is not None:
             guide(value, color=_GUIDE, lw=0.8, ls=":")
     for value, style in chart.ticks:
         axes.plot(value, chart.y.high / 50, _marker(style), color=_colour(style), ms=3)
     # Bars carry their figures on top.
-    top = min(1.15 * chart.y.high, 105) if chart.kind == "bars" else chart.y.high
+    top = chart.y.high * (1.15 if chart.kind == "bars" else 1.02)
     axes.set(xscale="log" if chart.x.log else "linear", xlim=(chart.x.low, chart.x.high))
     axes.set(xlabel=chart.x.label, ylabel=chart.y.label, ylim=(chart.y.low, top))
-    if chart.x.label in ("n", "tokens"):
+    if not (chart.x.percent or chart.x.categories):
         axes.xaxis.set_major_formatter("{x:,.0f}")
         axes.xaxis.set_minor_formatter("")
     axes.grid(axis="y", color="0.92")
@@ -109,10 +110,10 @@ def _plot(figure: Figure, axes: Axes, chart: Chart) -> None:
 def _captions(chart: Chart, series: Series) -> list[str]:
     """Where there are too many to read, only the sign for low coverage is left."""
     if len(chart.series) * max(len(chart.x.categories), len(series.x)) > MOST_CAPTIONS:
-        return ["*" * caption.startswith("*") for caption in series.captions]
+        return [series.mark(point) for point in range(len(series.x))]
     return [
-        "" if np.isnan(y) else printable(f"{y:.1f}" * (chart.kind == "bars") + caption)
-        for y, caption in zip(series.y, series.captions, strict=False)
+        printable(f"{y:.1f}{series.caption(at)}" if chart.kind == "bars" else series.caption(at))
+        for at, y in enumerate(series.y)
     ]
 
 
@@ -139,10 +140,12 @@ def _line(axes: Axes, chart: Chart, series: Series, index: int) -> Artist:
 def _bars(axes: Axes, chart: Chart, series: Series, index: int) -> Artist:
     width = 0.8 / len(chart.series)
     places = series.x - 0.4 + width * (index + 0.5)
-    bars = axes.bar(places, series.y, width, color=_colour(series.style))
-    texts = _captions(chart, series)
-    crowded = len(chart.series) * len(chart.x.categories) > 8
-    axes.bar_label(bars, texts, fontsize=6, rotation=90 * crowded, padding=2)
+    # Bars have no signs, so one whose colour is taken is hatched.
+    alike = sum(_colour(other.style) == _colour(series.style) for other in chart.series[:index])
+    hatch = _HATCHES[alike % len(_HATCHES)]
+    bars = axes.bar(places, series.y, width, color=_colour(series.style), hatch=hatch)
+    angle = 90 if len(chart.series) * len(chart.x.categories) > 8 else 0
+    axes.bar_label(bars, _captions(chart, series), fontsize=6, rotation=angle, padding=2)
     return bars.patches[0]
 
 

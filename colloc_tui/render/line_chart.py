@@ -1,176 +1,139 @@
 """Curves and lines in a terminal: the canvas, with its axes, guides and signs."""
 
-from dataclasses import dataclass
-from itertools import groupby
-
 import numpy as np
-from numpy.typing import ArrayLike
 from rich.cells import cell_len, set_cell_size
 from rich.segment import Segment
-from rich.style import Style
 
 from colloc_tui.measures.cells import Floats
 from colloc_tui.render.canvas import Stroke, draw
+from colloc_tui.render.ruler import Ruler
 from colloc_tui.render.terminal_style import BOLD, DIM, PLAIN, TerminalStyle
 from colloc_tui.render.text_table import Line
-from colloc_tui.views.content import Chart, Scale
+from colloc_tui.views.content import Chart, Scale, Series
 
 MARGIN = 5  # the y labels and their axis
-Grid = list[list[tuple[str, Style]]]
-
-
-def to_unit(axis: Scale, values: ArrayLike) -> Floats:
-    scale = np.log10 if axis.log else np.asarray
-    with np.errstate(all="ignore"):
-        low, high = scale(axis.low), scale(axis.high)
-        return np.asarray((scale(values) - low) / (high - low), np.float64)
-
-
-def from_unit(axis: Scale, share: float) -> float:
-    if axis.log:
-        return float(axis.low * (axis.high / axis.low) ** share)
-    return axis.low + share * (axis.high - axis.low)
-
-
-def ticks(axis: Scale, most: int) -> list[tuple[float, str]]:
-    if axis.categories:
-        return [(place, label) for place, label in enumerate(axis.categories)]
-    if axis.log:
-        factors = (1, 2, 5) if most >= 3 * np.log10(axis.high / axis.low) else (1,)
-        values = [factor * 10.0**power for power in range(13) for factor in factors]
-    else:
-        steps = (factor * 10.0**power for power in range(-1, 13) for factor in (1, 2, 5))
-        step = next(step for step in steps if axis.high / step <= max(most, 1))
-        values = (np.arange(int(axis.high / step + 1e-9) + 1) * step).tolist()
-    return [(value, _short(value)) for value in values if axis.low <= value <= axis.high + 1e-9]
-
-
-def _short(value: float) -> str:
-    return (
-        f"{value / 1e6:g}M"
-        if value >= 1e6
-        else f"{value / 1e3:g}k"
-        if value >= 1e4
-        else f"{value:g}"
-    )
-
-
-@dataclass(frozen=True)
-class _Plot:
-    chart: Chart
-    terminal: TerminalStyle
-    width: int
-    height: int
-
-    def column(self, x: float) -> int | None:
-        return _cell(float(to_unit(self.chart.x, x)), self.width)
-
-    def row(self, y: float) -> int | None:
-        cell = _cell(float(to_unit(self.chart.y, y)), self.height)
-        return None if cell is None else self.height - 1 - cell
-
-    def canvas(self) -> Grid:
-        chart, terminal = self.chart, self.terminal
-        strokes, styles = [], []
-        # The first series is drawn last, and so lies on top.
-        for series in reversed(chart.series):
-            if series.band:
-                x, *ends = series.band
-                dot = "." if terminal.ascii else "braille"
-                strokes += [self._stroke(x[::2], end[::2], dot, joined=False) for end in ends]
-                styles += [terminal.style(series.style) + DIM] * 2
-        for series in reversed(chart.series):
-            marker = "braille"
-            if terminal.ascii:
-                marker = "." if chart.kind == "lines" else terminal.sign(series.style)
-            x, y = series.x, series.y
-            if series.dashed and len(x):
-                places = [from_unit(chart.x, s) for s in np.arange(0, 1, 1.5 / self.width)]
-                x, y = np.array(places), np.interp(places, x, y, np.nan, np.nan)
-                marker = ":" if terminal.ascii else "•"
-            strokes.append(self._stroke(x, y, marker, joined=not series.dashed))
-            styles.append(terminal.style(series.style))
-        cells = draw(strokes, self.width, self.height)
-        grid = [[(c, PLAIN if s is None else styles[s]) for c, s in line] for line in cells]
-        self._add_guides(grid)
-        self._add_signs(grid)
-        return grid
-
-    def _stroke(self, x: Floats, y: Floats, marker: str, joined: bool) -> Stroke:
-        return Stroke(to_unit(self.chart.x, x), to_unit(self.chart.y, y), marker, joined)
-
-    def _add_guides(self, grid: Grid) -> None:
-        chart = self.chart
-        guides: list[tuple[int, int, str, Style]] = []
-        for x, sign, style in ((chart.cursor, "│", BOLD), (chart.x_mark, "┊", DIM)):
-            if x is not None and (column := self.column(x)) is not None:
-                guides += [(row, column, sign, style) for row in range(self.height)]
-        for y, name in ((chart.baseline, " baseline ┄┄"), (chart.y_mark, "")):
-            if y is not None and (row := self.row(y)) is not None:
-                end = grid[row][-len(name) :]
-                text = (name if all(c == " " for c, _ in end) else "").rjust(self.width, "┄")
-                guides += [(row, column, text[column], DIM) for column in range(self.width)]
-        for row, column, sign, style in guides:
-            if grid[row][column][0] == " ":
-                grid[row][column] = self.terminal.text(sign), style
-
-    def _add_signs(self, grid: Grid) -> None:
-        """A few signs on each curve tell them apart without colour."""
-        count = len(self.chart.series)
-        for index, series in reversed(list(enumerate(self.chart.series))):
-            points = np.arange(len(series.x))
-            if self.chart.kind == "curves" and len(points):
-                first, last = to_unit(self.chart.x, series.x[[0, -1]]).clip(0, 1)
-                shares = first + (last - first) * (np.arange(3) + (index + 0.5) / count) / 3.5
-                places = [from_unit(self.chart.x, share) for share in shares]
-                points = np.searchsorted(series.x, places).clip(max=len(points) - 1)
-            for point in points:
-                row, column = self.row(series.y[point]), self.column(series.x[point])
-                if row is not None and column is not None:
-                    grid[row][column] = (
-                        self.terminal.sign(series.style),
-                        self.terminal.style(series.style),
-                    )
-                    marked = series.captions and series.captions[point].startswith("*")
-                    if marked and column + 1 < self.width:
-                        grid[row][column + 1] = "*", self.terminal.style(series.style)
-
-    def x_axis(self) -> list[Line]:
-        line = [(self.terminal.text("─"), DIM)] * self.width
-        labels = " " * (MARGIN - 2)
-        marks = ticks(self.chart.x, self.width // 8)
-        room = max(self.width // len(marks) - 1, 3) if self.chart.x.categories else self.width
-        for value, label in marks:
-            column = self.column(value) or 0
-            line[column] = self.terminal.text("┬"), DIM
-            label = self.terminal.text(label)
-            label = set_cell_size(label, min(cell_len(label), room))
-            start = min(
-                MARGIN + column - cell_len(label) // 2, MARGIN + self.width - cell_len(label)
-            )
-            if start > cell_len(labels):
-                labels += " " * (start - cell_len(labels)) + label
-        for value, style in self.chart.ticks:
-            if (marked := self.column(value)) is not None:
-                line[marked] = self.terminal.sign(style), self.terminal.style(style)
-        corner = Segment(self.terminal.text("└").rjust(MARGIN), DIM)
-        return [[corner, *_segments(line)], [Segment(labels, DIM)]]
-
-
-def _cell(share: float, cells: int) -> int | None:
-    return min(int(share * cells), cells - 1) if 0 <= share <= 1 + 1e-9 else None
-
-
-def _segments(cells: list[tuple[str, Style]]) -> Line:
-    runs = groupby(cells, lambda cell: id(cell[1]))
-    return [Segment("".join(c for c, _ in run), run[0][1]) for run in (list(r) for _, r in runs)]
+to_unit, from_unit = Scale.to_unit, Scale.from_unit
+# A cell's ink is the number of its stroke, or one of these. They count from the end of the styles.
+_CURSOR, _GUIDE = -3, -2
 
 
 def line_chart(chart: Chart, terminal: TerminalStyle, width: int, height: int) -> list[Line]:
-    plot = _Plot(chart, terminal, max(width - MARGIN - 1, 4), max(height - 2, 2))
-    labels = {plot.row(value): label for value, label in ticks(chart.y, max(plot.height // 4, 5))}
-    lines = []
-    for row, cells in enumerate(plot.canvas()):
-        margin = f"{labels[row]}┤" if row in labels else "│"
-        lines.append([Segment(terminal.text(margin).rjust(MARGIN), DIM), *_segments(cells)])
-    return [*lines, *plot.x_axis()]
+    rows = max(height - 2, 2)
+    plot = _Plot(chart, terminal, _x_ruler(chart, width), Ruler.fit(chart.y, rows, 2 + rows // 24))
+    plot.add_guides()
+    for index in reversed(range(len(chart.series))):
+        plot.add_signs(index)
+    return [*plot.rows(), *plot.x_axis()]
+
+
+def share_at(chart: Chart, width: int, column: int) -> float:
+    """How far along the x axis a column of the chart lies, for a click."""
+    return (column - MARGIN + 1) / _x_ruler(chart, width).length
+
+
+def _x_ruler(chart: Chart, width: int) -> Ruler:
+    return Ruler.fit(chart.x, max(width - MARGIN - 1, 4), max(7, width // 16))
+
+
+class _Plot:
+    """The characters inside the axes, and the ink of each. Row 0 is the lowest."""
+
+    def __init__(self, chart: Chart, terminal: TerminalStyle, x: Ruler, y: Ruler) -> None:
+        self.chart, self.terminal, self.x, self.y = chart, terminal, x, y
+        strokes = [self._stroke(series) for series in chart.series]
+        self.styles = [terminal.style(series.style) for series in chart.series]
+        for series in chart.series:
+            if series.band:
+                places, *ends = series.band
+                strokes += [self._dotted(places, end, "braille", ".", 1) for end in ends]
+                self.styles += [terminal.style(series.style)] * len(ends)
+        self.styles += [BOLD, DIM, PLAIN]
+        self.characters, self.inks = draw(strokes, x.cells, y.cells)
+
+    def _stroke(self, series: Series) -> Stroke:
+        if series.dashed and len(series.x):
+            return self._dotted(series.x, series.y, "•", ":", 1.5)
+        marker = "braille"
+        if self.terminal.ascii:
+            marker = "." if self.chart.kind == "lines" else self.terminal.sign(series.style)
+        return Stroke(self.x.share(series.x), self.y.share(series.y), marker)
+
+    def _dotted(self, x: Floats, y: Floats, dot: str, ascii_dot: str, columns: float) -> Stroke:
+        """A dot every so many columns."""
+        places = from_unit(self.chart.x, np.arange(0, 1, columns / self.x.length))
+        heights = self.y.share(np.interp(places, x, y, np.nan, np.nan))
+        marker = ascii_dot if self.terminal.ascii else dot
+        return Stroke(self.x.share(places), heights, marker, joined=False)
+
+    def add_guides(self) -> None:
+        """They lie behind the curves, and fill only empty cells."""
+        chart, text = self.chart, self.terminal.text
+        if chart.baseline is not None and (row := int(self.y.cell(chart.baseline))) >= 0:
+            self._name_baseline(row)
+        for ruler, value, sign, ink in (
+            (self.x, chart.cursor, "│", _CURSOR),
+            (self.x, chart.x_mark, "┊", _GUIDE),
+            (self.y, chart.baseline, "┄", _GUIDE),
+            (self.y, chart.y_mark, "┄", _GUIDE),
+        ):
+            if value is not None and (cell := int(ruler.cell(value))) >= 0:
+                line = np.s_[:, cell] if ruler is self.x else np.s_[cell, :]
+                is_empty = (self.characters[line] == " ") & (self.inks[line] != _GUIDE)
+                self.characters[line][is_empty], self.inks[line][is_empty] = text(sign), ink
+
+    def _name_baseline(self, row: int) -> None:
+        """At an end of the line if no curve is in the way, or else nearby, with an arrow."""
+        for near in sorted(range(self.y.cells), key=lambda other: abs(other - row - 0.1)):
+            sign = "┄↓↑"[np.sign(near - row)]
+            label = self.terminal.text(f" {self.chart.baseline_label} {sign}")
+            for place in (np.s_[near, -len(label) :], np.s_[near, : len(label)]):
+                if "".join(self.characters[place]) == " " * len(label):
+                    self.characters[place], self.inks[place] = list(label), _GUIDE
+                    return
+
+    def add_signs(self, index: int) -> None:
+        """Signs tell the series apart without colour: three on a curve, and else on each point."""
+        series = self.chart.series[index]
+        x, y = series.x, series.y
+        if self.chart.kind == "curves" and len(x):
+            first, last = to_unit(self.chart.x, x[[0, -1]]).clip(0, 1)
+            staggered = (np.arange(3) + (index + 0.5) / len(self.chart.series)) / 3.5
+            places = from_unit(self.chart.x, first + (last - first) * staggered)
+            points = np.minimum(x.searchsorted(places), len(x) - 1)
+            x, y = x[points], y[points]
+        for point, (row, column) in enumerate(zip(self.y.cell(y), self.x.cell(x), strict=True)):
+            if row >= 0 and column >= 0:
+                signs = self.terminal.sign(series.style) + series.mark(point)
+                place = np.s_[row, column : column + len(signs)]
+                self.characters[place] = list(signs[: self.x.cells - column])
+                self.inks[place] = index
+
+    def rows(self) -> list[Line]:
+        """From the top down, with a segment for each run of one ink."""
+        labels, width = self.y.labels(), self.x.cells
+        margins = (f"{labels[row]}┤" if row in labels else "│" for row in range(self.y.cells))
+        lines = [[Segment(self.terminal.text(margin).rjust(MARGIN), DIM)] for margin in margins]
+        text = self.characters.tobytes().decode("utf-32")
+        starts = np.flatnonzero(np.diff(self.inks, prepend=len(self.styles))).tolist()
+        inks = self.inks.ravel()[starts].tolist()
+        for start, end, ink in zip(starts, [*starts[1:], len(text)], inks, strict=True):
+            lines[start // width].append(Segment(text[start:end], self.styles[ink]))
+        return lines[::-1]
+
+    def x_axis(self) -> list[Line]:
+        terminal, width, ticks = self.terminal, self.x.cells, self.x.labels()
+        line = [Segment(terminal.text("─"), DIM)] * width
+        labels = " " * (MARGIN - 2)
+        room = max(width // len(ticks) - 1, 3) if self.chart.x.categories else width
+        for column, label in ticks.items():
+            if column >= 0:
+                line[column] = Segment(terminal.text("┬"), DIM)
+            size = min(cell_len(terminal.text(label)), room)
+            start = MARGIN + min(column - size // 2, width + 1 - size)
+            if start > cell_len(labels):
+                labels = set_cell_size(labels, start) + set_cell_size(terminal.text(label), size)
+        for value, style in self.chart.ticks:
+            if (column := int(self.x.cell(value))) >= 0:
+                line[column] = Segment(terminal.sign(style), terminal.style(style))
+        corner = Segment(terminal.text("0└").rjust(MARGIN), DIM)
+        return [list(Segment.simplify([corner, *line])), [Segment(labels, DIM)]]

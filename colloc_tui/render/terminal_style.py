@@ -15,7 +15,7 @@ PRINT_COLOURS = (
     *("#0072B2", "#D55E00", "#009E73", "#CC79A7"),
     *("#E69F00", "#7F5FD0", "#56B4E9", "#666633"),
 )
-# There are more signs than colours, so the first 88 curves all differ.
+# views/charting.py counts on 8 colours and 11 signs.
 _SIGNS = "●■▲◆▼★✚✖◀▶♥"
 _ASCII_SIGNS = "o#^x+%@&$=v"
 # Dark to light blue: an order that every kind of colour vision agrees on.

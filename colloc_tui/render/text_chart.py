@@ -47,7 +47,7 @@ def _bars(chart: Chart, terminal: TerminalStyle, width: int, height: int) -> lis
     margin = min(max(map(cell_len, names)), width // 3) + 2
     stacked = len(names) * len(chart.series) <= height
     room = (width - margin) // (1 if stacked else len(chart.series))
-    captions = (caption for series in chart.series for caption in series.captions)
+    captions = (series.caption(point) for series in chart.series for point in range(len(series.x)))
     length = room - len("o  100.0") - max((cell_len(terminal.text(c)) for c in captions), default=0)
     if len(names) > height or length < NARROWEST_BAR:
         return None
@@ -70,6 +70,6 @@ def _bar(series: Series, place: int, scale: float, terminal: TerminalStyle) -> L
     for point in np.flatnonzero((series.x == place) & ~np.isnan(series.y)):
         value = series.y[point]
         bar = ("#" if terminal.ascii else "▇") * round(value * scale)
-        caption = terminal.text(series.captions[point]) if series.captions else ""
+        caption = terminal.text(series.caption(int(point)))
         return [sign, Segment(bar, terminal.style(series.style)), Segment(f" {value:.1f}{caption}")]
     return [sign, Segment(terminal.text("–"), DIM)]

@@ -46,6 +46,7 @@ _MORE_OF_GRAPH = (o.ALL_N, o.LOG_N, o.AT, o.PINS, o.DIFFERENCES, o.MEASURES, o.W
 _AT_N = (o.SIZES, o.RECALL, o.INTERVALS)
 _RESAMPLING = (o.REPLICATES, o.SEED)
 _CASES = (o.ALL_MEASURES, o.DEPTH.needing(figure=["precision"]), o.MEASURES)
+_FEW_PAIRS = replace(o.ALL_N, title="few pairs")
 _DETAIL = ("the pair's tables, scores and examples", links.to_detail)
 _SETTING = ("that setting's curves", links.to_curves)
 _IN_LIST = ("the pair in the list", links.to_words_in_list)
@@ -53,7 +54,7 @@ _AP50 = "AP50 is the average precision until half of the gold standard is found:
 
 # fmt: off
 _VIEWS = (
-    View("settings", "settings:report", "A row for each setting", options=_AT_N, axes=()),
+    View("settings", "reports:report", "A row for each setting", options=_AT_N, axes=()),
     View("curves", "curves:curves", "Precision and recall of each measure in one setting", "Curves",
          (*_GRAPH, o.INTERVALS, o.BOOTSTRAP, *_MORE_OF_GRAPH, o.RECALL, o.SIZES,
           replace(o.ALL_MEASURES, key=""),
@@ -80,17 +81,17 @@ _VIEWS = (
     View("pair", "pair:pair", "One row's contingency tables, and its rank under every measure",
          options=(o.RANKED_BY, o.QUICK), is_list=True),
     View("compare", "compare:compare", "A figure along one axis, split by another", "Compare",
-         (o.FIGURE, o.ALONG, o.SPLIT, o.CHART, *_CASES),
+         (o.FIGURE, o.ALONG, o.SPLIT, o.CHART, *_CASES, replace(o.ALL_N, key="")),
          "Longer bars are better. Unless the measure is one of the two axes, each case shows its "
          f"best measure, by name. {_AP50}", _SETTING, has_chart=True),
     View("grid", "compare:grid", "The same as a coloured table of two axes", "Compare",
          (o.FIGURE, o.ALONG, replace(o.SPLIT, steps=tuple(AXES)), *_CASES),
          f"Darker cells are better, and each names its best measure. {_AP50}",
          ("that setting's curves", links.to_curves_of_cell), has_chart=True),
-    View("overview", "settings:overview", "The best context and measure for each corpus and gold",
-         "Overview", (), f"Each row is the best that one corpus can do. {_AP50}", _SETTING,
-         axes=("threshold",), has_chart=True),
-    View("ranking", "settings:ranking", "All settings, best first", "Overview", (),
+    View("overview", "reports:overview", "The best context and measure for each corpus and gold",
+         "Overview", (_FEW_PAIRS,), f"Each row is the best that one corpus can do. {_AP50}",
+         _SETTING, axes=("threshold",), has_chart=True),
+    View("ranking", "reports:ranking", "All settings, best first", "Overview", (),
          f"The first row is the setting that finds this gold standard best. {_AP50}", _SETTING,
          axes=("gold",), command_options=_AT_N),
     View("correlation", "correlation:correlation", "How alike the measures rank, in clusters",
@@ -118,7 +119,7 @@ _VIEWS = (
          "Pairs that both lists have are left out. The measure with more ✓ here is the better one "
          "at this n.", _IN_LIST),
     View("bands", "bands:bands", "Precision and share of each frequency band among the n best",
-         "Diagnose", (o.SHARES, o.DEPTH, o.MEASURES),
+         "Diagnose", (o.SHARES, o.DEPTH, o.MEASURES, _FEW_PAIRS),
          "The share shows whether a measure fills its list with rare or frequent pairs, and the "
          "precision how many of those are true.",
          ("the band's list", links.to_list_of_band), has_chart=True),

@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
+import numpy as np
 import polars as pl
+from numpy.typing import ArrayLike
 
 from colloc_tui.errors import InputError
 from colloc_tui.measures.cells import Floats
@@ -64,13 +66,35 @@ class Table:
 
 @dataclass(frozen=True)
 class Scale:
-    """With `categories`, positions are 0, 1, 2 and so on."""
+    """An axis of a chart."""
 
-    label: str
+    name: str
     low: float
     high: float
     log: bool = False
-    categories: tuple[str, ...] = ()
+    percent: bool = False
+    categories: tuple[str, ...] = ()  # at the positions 0, 1, 2 and so on
+
+    @classmethod
+    def of_categories(cls, name: str, categories: Sequence[str]) -> "Scale":
+        return cls(name, -0.5, len(categories) - 0.5, categories=tuple(categories))
+
+    @property
+    def label(self) -> str:
+        return f"{self.name} (%)" if self.percent else self.name
+
+    def to_unit(self, values: ArrayLike) -> Floats:
+        """0 at the low end, and 1 at the high end."""
+        given = np.asarray(values, np.float64)
+        if self.log:
+            return np.log(np.maximum(given / self.low, 1e-9)) / float(np.log(self.high / self.low))
+        return (given - self.low) / (self.high - self.low)
+
+    def from_unit(self, share: Any) -> Any:
+        """The reverse, for a number or an array."""
+        if self.log:
+            return self.low * (self.high / self.low) ** share
+        return self.low + share * (self.high - self.low)
 
 
 @dataclass(frozen=True)
@@ -81,8 +105,15 @@ class Series:
     y: Floats
     dashed: bool = False
     band: tuple[Floats, Floats, Floats] | None = None  # x, low and high
-    captions: tuple[str, ...] = ()  # one for each point
+    captions: Sequence[str] = ()  # one for each point
+    low: Sequence[bool] = ()  # for each point, whether its coverage is low
     remark: str = ""  # for a legend that has no table beside it
+
+    def mark(self, point: int) -> str:
+        return "*" if self.low and self.low[point] else ""
+
+    def caption(self, point: int) -> str:
+        return self.mark(point) + (self.captions[point] if self.captions else "")
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,6 +130,10 @@ class Chart:
     y_mark: float | None = None
     cursor: float | None = None
     ticks: tuple[tuple[float, int], ...] = ()  # marks along the x axis, each with a style
+
+    @property
+    def baseline_label(self) -> str:
+        return f"baseline {self.baseline:.1f}%"
 
 
 @dataclass(frozen=True)
@@ -128,6 +163,9 @@ _STANDARD: dict[str, tuple[str, Kind]] = {
     "baseline": ("Baseline", "percent"),
     "precision": ("Precision", "percent"),
     "recall": ("Recall", "percent"),
+    "pairs": ("Pairs", "count"),
+    "share": ("Share", "percent"),
+    "reason": ("Reason", "text"),
     "rank": ("Rank", "count"),
     "node": ("Node", "text"),
     "collocate": ("Collocate", "text"),

@@ -17,11 +17,8 @@ def has_samples(results: OpenResults, corpora: Iterable[str]) -> bool:
     return any(name in parts and parts[name].share < 1 for name in corpora)
 
 
-def with_tokens(results: OpenResults, cases: pl.DataFrame) -> pl.DataFrame:
-    tokens = results.store.manifest.tokens
-    return cases.with_columns(
-        tokens=pl.Series([tokens[c] for c in cases["corpus"]], dtype=pl.Int64)
-    )
+def tokens_of(results: OpenResults, cases: pl.DataFrame) -> pl.Series:
+    return pl.Series("tokens", map(results.store.manifest.tokens.get, cases["corpus"]), pl.Int64)
 
 
 def against_tokens(results: OpenResults, chart: Chart, corpora: Sequence[str]) -> Chart:
@@ -41,23 +38,17 @@ def against_tokens(results: OpenResults, chart: Chart, corpora: Sequence[str]) -
             is_named = len(families) > 1 or not series.label
             line = replace(
                 series,
-                label=", ".join(filter(None, (family * is_named, series.label))),
+                label=", ".join(filter(None, (family, series.label))) if is_named else series.label,
                 style=len(lines) if is_named else series.style,
                 x=tokens[places[own]],
                 y=series.y[own],
-                captions=tuple(series.captions[point] for point in own) if series.captions else (),
+                captions=[series.captions[point] for point in own.tolist()],
+                low=[bool(series.mark(point)) for point in own.tolist()],
             )
             lines.append(line)
     if len(lines) > 1:
         # The names of the best measures would overlap. The table has them.
-        lines = [
-            replace(s, captions=tuple("*" * c.startswith("*") for c in s.captions)) for s in lines
-        ]
+        lines = [replace(line, captions=()) for line in lines]
     known = tokens[tokens > 0]
     x = Scale("tokens", known.min() / _MARGIN, known.max() * _MARGIN, log=True)
-    return replace(
-        chart,
-        title=chart.title.replace("corpus", "corpus size in tokens", 1),
-        x=x,
-        series=tuple(lines),
-    )
+    return replace(chart, x=x, series=tuple(lines))

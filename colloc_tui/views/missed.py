@@ -7,15 +7,8 @@ from colloc_tui.evaluation.labels import Matcher, find_sorted
 from colloc_tui.evaluation.ranking import percent, place
 from colloc_tui.formats.candidates import PAIR
 from colloc_tui.measures.registry import label_of
-from colloc_tui.views.content import (
-    Chart,
-    Column,
-    Scale,
-    Series,
-    Table,
-    ViewContent,
-    standard,
-)
+from colloc_tui.views.charting import measure_styles
+from colloc_tui.views.content import Chart, Scale, Series, Table, ViewContent, standard
 from colloc_tui.views.gold_rows import true_pairs
 from colloc_tui.views.results import OpenResults
 from colloc_tui.views.selection import Selection
@@ -90,26 +83,22 @@ def _list_name(selection: Selection) -> str:
     return f"the {selection['depth']:,} best by {label_of(selection.measure)}"
 
 
-def _tallied(fates: pl.DataFrame) -> list[int]:
-    return [int((fates["reason"] == reason).sum()) for reason in REASONS]
+def _tallied(fates: pl.DataFrame) -> pl.DataFrame:
+    counts = [int((fates["reason"] == reason).sum()) for reason in REASONS]
+    shares = percent(counts, fates.height)
+    return pl.DataFrame({"reason": REASONS, "pairs": counts, "share": shares}).fill_nan(None)
 
 
 def _reason_chart(results: OpenResults, selection: Selection, fates: pl.DataFrame) -> Chart:
-    style = results.styles[selection.measure]
-    tallied = dict(zip(REASONS, _tallied(fates), strict=True))
+    (style,) = measure_styles(results, [selection.measure])
     # These two can occur only in some tables.
-    drawn = {r: n for r, n in tallied.items() if n or r not in ("filtered out", "not in the table")}
-    shares = percent(list(drawn.values()), fates.height)
-    counts = tuple(f" ({count:,})" for count in drawn.values())
-    series = Series("", style, np.arange(len(drawn), dtype=np.float64), shares, captions=counts)
-    x = Scale("", -0.5, len(drawn) - 0.5, categories=tuple(drawn))
-    return Chart(
-        f"The true pairs and {_list_name(selection)}",
-        "bars",
-        x,
-        Scale("share (%)", 0, 100),
-        (series,),
-    )
+    is_rare = pl.col("reason").is_in(["filtered out", "not in the table"])
+    drawn = _tallied(fates).filter((pl.col("pairs") > 0) | ~is_rare)
+    counts = [f" ({count:,})" for count in drawn["pairs"]]
+    places = np.arange(drawn.height, dtype=np.float64)
+    series = Series("", style, places, drawn["share"].to_numpy(), captions=counts)
+    x, y = Scale.of_categories("", list(drawn["reason"])), Scale("share", 0, 100, percent=True)
+    return Chart(f"The true pairs and {_list_name(selection)}", "bars", x, y, (series,))
 
 
 def missed(results: OpenResults, selection: Selection) -> ViewContent:
@@ -117,22 +106,13 @@ def missed(results: OpenResults, selection: Selection) -> ViewContent:
     frame = fates.filter(pl.col("reason") != "found")
     found = fates.height - frame.height
     status = f"{found:,} of {fates.height:,} true pairs are in {_list_name(selection)}"
-    columns = (*standard(*PAIR), Column("reason", "Reason"), *standard("rank", "f"))
+    table = Table(frame, tuple(standard(*frame.columns)))
     chart = _reason_chart(results, selection, fates)
-    return ViewContent(Table(frame, columns), chart, f"{status} · {frame.height:,} are missed")
+    return ViewContent(table, chart, f"{status} · {frame.height:,} are missed")
 
 
 def reasons(results: OpenResults, selection: Selection) -> ViewContent:
     fates = _fates(results, selection)
-    counts = _tallied(fates)
-    frame = pl.DataFrame(
-        {"reason": REASONS, "pairs": counts, "share": percent(counts, fates.height)}
-    )
-    columns = (
-        Column("reason", "Reason"),
-        Column("pairs", "Pairs", "count"),
-        Column("share", "Share", "percent"),
-    )
-    chart = _reason_chart(results, selection, fates)
+    table = Table(_tallied(fates), tuple(standard("reason", "pairs", "share")))
     status = f"{fates.height:,} true pairs and {_list_name(selection)}"
-    return ViewContent(Table(frame.fill_nan(None), columns), chart, status)
+    return ViewContent(table, _reason_chart(results, selection, fates), status)

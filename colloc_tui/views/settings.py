@@ -1,36 +1,27 @@
-"""Tables with a row for each setting: the report, its ranking, and the best for each corpus."""
+"""Summary rows, one for each setting: their order, their columns of figures, and their notes."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
 import polars as pl
+from numpy.typing import ArrayLike
 
-from colloc_tui.evaluation.ranking import HALF_RECALL, LEAST_FOR_STEADY, Ranking
+from colloc_tui.evaluation.ranking import HALF_RECALL, LEAST_JUDGED_SHARE, Ranking
 from colloc_tui.evaluation.significance import precision_interval
+from colloc_tui.formats.gold import Design
 from colloc_tui.measures.cells import Floats
-from colloc_tui.measures.registry import label_of
 from colloc_tui.views.axes import AXES
-from colloc_tui.views.content import (
-    LOW_COVERAGE,
-    LOW_COVERAGE_NOTE,
-    Absent,
-    Chart,
-    Column,
-    Scale,
-    Series,
-    SignNote,
-    Table,
-    ViewContent,
-    standard,
-)
+from colloc_tui.views.content import AP50, LOW_COVERAGE, LOW_COVERAGE_NOTE, Absent, Column, SignNote
 from colloc_tui.views.results import OpenResults
 from colloc_tui.views.selection import Selection
 
+Figure = Callable[[Ranking, ArrayLike], Floats]  # of a ranking at some n
 IS_LOW = (pl.col("coverage") < HALF_RECALL).alias(LOW_COVERAGE)
 JUDGED_NOTE = SignNote("In brackets: the number of judged candidates that a figure rests on.")
 SELECTED_NOTE = (
     "Labels on a selection of the candidates give no AP50, recall or coverage, and precision only "
-    "where 90% of the n best are judged."
+    f"where {LEAST_JUDGED_SHARE:.0%} of the n best are judged."
 )
 
 
@@ -43,18 +34,49 @@ def require_gold(results: OpenResults) -> None:
 
 
 def is_partial(settings: pl.DataFrame) -> bool:
-    return (settings["judged"] < settings["candidates"]).any()
+    """Whether some candidates are unjudged."""
+    return bool((settings["judged"].to_numpy() < settings["candidates"].to_numpy()).any())
+
+
+def if_supported(judged: ArrayLike, size: ArrayLike, design: Design) -> Floats:
+    """The judged pairs among `size`, or NaN if they are selected and too few to speak for all."""
+    least = LEAST_JUDGED_SHARE if design == "selected" else 0
+    return np.where(np.less(judged, np.multiply(size, least)), np.nan, judged)
 
 
 def figure_notes(settings: pl.DataFrame) -> list[str]:
     """What the signs and the gaps in the figures of these summary rows mean."""
-    notes = [LOW_COVERAGE_NOTE] * (settings["coverage"] < HALF_RECALL).any()
-    unsupported = (settings["baseline"].is_null() & (settings["judged"] > 0)).any()
-    return notes + [JUDGED_NOTE] * is_partial(settings) + [SELECTED_NOTE] * unsupported
+    applies = {
+        LOW_COVERAGE_NOTE: settings.select(IS_LOW).to_series().any(),
+        JUDGED_NOTE: is_partial(settings),
+        SELECTED_NOTE: settings["judged"].filter(settings["baseline"].is_null()).sum() > 0,
+    }
+    return [note for note in applies if applies[note]]
 
 
 def ap50_column(settings: pl.DataFrame) -> Column:
-    return replace(standard("ap50")[0], judged="judged" if is_partial(settings) else None)
+    return replace(AP50, judged="judged" if is_partial(settings) else None)
+
+
+def with_figures(settings: pl.DataFrame, series: Sequence[pl.Series] = ()) -> pl.DataFrame:
+    """The columns that every table of settings has, with the view's own among them."""
+    figures = settings[[*AXES, "candidates", "coverage", "ap50"]].hstack(list(series))
+    judged = [settings["judged"]] if is_partial(settings) else []
+    return figures.hstack(judged).with_columns(IS_LOW)
+
+
+def precision_column(
+    name: str, title: str, judged: str | None, selection: Selection
+) -> tuple[Column, dict[str, Figure]]:
+    """A column of precision, and how to compute it and the columns that are folded into it."""
+    figures: dict[str, Figure] = {name: Ranking.precision_at}
+    interval = (f"{name}_low", f"{name}_high") if selection["intervals"] else None
+    if interval:
+        figures[interval[0]] = lambda ranking, n: precision_interval(ranking, n)[0]
+        figures[interval[1]] = lambda ranking, n: precision_interval(ranking, n)[1]
+    if judged:
+        figures[judged] = Ranking.judged_at
+    return Column(name, title, "percent", interval=interval, judged=judged), figures
 
 
 def at_n(
@@ -65,41 +87,30 @@ def at_n(
     if not len(n):
         return [], []
     partial = is_partial(settings)
-    names = ["p@{}", *["p@{}_low", "p@{}_high"] * selection["intervals"]]
-    names += ["judged@{}"] * partial + ["r@{}"] * selection["recall"]
+    columns, names = [], []
+    for depth in n:
+        judged = f"judged@{depth}" if partial else None
+        column, figures = precision_column(f"p@{depth}", f"P@{depth}", judged, selection)
+        if selection["recall"]:
+            figures[f"r@{depth}"] = Ranking.recall_at
+        columns.append(column)
+        names.append(list(figures))
+    if selection["recall"]:
+        columns += [Column(f"r@{depth}", f"R@{depth}", "percent") for depth in n]
 
     def measure(ranking: Ranking) -> list[Floats]:
-        return [
-            ranking.precision_at(n),
-            *(precision_interval(ranking, n) if selection["intervals"] else ()),
-            *([ranking.judged_at(n)] if partial else ()),
-            *([ranking.recall_at(n)] if selection["recall"] else ()),
-        ]
+        return [figure(ranking, n) for figure in figures.values()]
 
-    values = np.full((settings.height, len(names), len(n)), np.nan)
-    evaluated = settings["gold"].is_not_null()
+    values = np.full((settings.height, len(figures), len(n)), np.nan)
     if isinstance(rankings, list):
         values[:] = [measure(ranking) for ranking in rankings]
-    elif evaluated.any():
+    elif (evaluated := settings["gold"].is_not_null()).any():
         values[evaluated.to_numpy()] = rankings.map_rankings(settings.filter(evaluated), measure)
     series = [
-        pl.Series(name.format(depth), values[:, kind, index], nan_to_null=True)
-        for kind, name in enumerate(names)
-        for index, depth in enumerate(n)
+        pl.Series(names[index][kind], values[:, kind, index], nan_to_null=True)
+        for kind, index in np.ndindex(len(figures), len(n))
     ]
-    columns = [
-        Column(
-            f"p@{depth}",
-            f"P@{depth}",
-            "percent",
-            interval=(f"p@{depth}_low", f"p@{depth}_high") if selection["intervals"] else None,
-            judged=f"judged@{depth}" if partial else None,
-        )
-        for depth in n
-    ]
-    return series, columns + [
-        Column(f"r@{d}", f"R@{d}", "percent") for d in n if selection["recall"]
-    ]
+    return series, columns
 
 
 def in_study_order(results: OpenResults, settings: pl.DataFrame, *axes: str) -> pl.DataFrame:
@@ -115,95 +126,10 @@ def best_first(settings: pl.DataFrame, figure: str = "ap50") -> pl.DataFrame:
     return settings.sort(figure, descending=True, nulls_last=True, maintain_order=True)
 
 
-def unnamed_if_missing(best: pl.DataFrame, figure: str, *axes: str) -> pl.DataFrame:
-    """Where no setting has the figure, none is the best."""
-    return best.with_columns(pl.when(pl.col(figure).is_not_null()).then(axis) for axis in axes)
-
-
-def report(results: OpenResults, selection: Selection) -> ViewContent:
-    settings = results.settings(selection)
-    content = _rows(results, in_study_order(results, settings, *AXES), selection)
-    if settings.is_empty():
-        content = replace(content, notes=["No such setting has candidates."])
-    return content
-
-
-def ranking(results: OpenResults, selection: Selection) -> ViewContent:
-    require_gold(results)
-    content = _rows(results, best_first(results.settings(selection)), selection)
-    frame = content.table.frame
-    place = frame["ap50"].rank("min", descending=True).cast(pl.Int64).alias("rank")
-    columns = (*standard("rank"), *content.table.columns)
-    return replace(content, table=Table(frame.select(place, pl.all()), columns))
-
-
-def _rows(results: OpenResults, settings: pl.DataFrame, selection: Selection) -> ViewContent:
-    series, columns = at_n(settings, selection, results)
-    judged = ["judged"] * is_partial(settings)
-    frame = settings.select(*AXES, "candidates", "coverage", "ap50", *series, *judged, IS_LOW)
-    columns = [*standard(*AXES, "candidates", "coverage"), ap50_column(settings), *columns]
-    status = f"{settings.height:,} settings"
-    return ViewContent(Table(frame, tuple(columns)), status=status, notes=figure_notes(settings))
-
-
-def overview(results: OpenResults, selection: Selection) -> ViewContent:
-    """Table 2 of the paper: the best context and measure for each corpus and gold standard."""
-    require_gold(results)
-    settings = results.settings(selection).drop_nulls("gold")
-    if settings.is_empty():
-        raise Absent(f"No candidate is left at f ≥ {selection.threshold:,}.")
-    best = best_first(settings).unique(["corpus", "gold"], keep="first", maintain_order=True)
-    best = unnamed_if_missing(
-        in_study_order(results, best, "corpus", "gold"), "ap50", "context", "measure"
-    )
-    sizes = results.store.manifest.tokens
-    tokens = pl.Series("tokens", [sizes.get(corpus) for corpus in best["corpus"]], pl.Int64)
-    names = ("gold", "context", "threshold", "measure", "candidates", "coverage")
-    frame = best.select("corpus", tokens, *names, "ap50", *["judged"] * is_partial(best), IS_LOW)
-    columns = (*standard("corpus", "tokens", *names), ap50_column(best))
-    corpora = best["corpus"].unique(maintain_order=True).to_list()
-    series = tuple(
-        Series(
-            gold,
-            results.golds.index(gold),
-            np.array([corpora.index(corpus) for corpus in rows["corpus"]], np.float64),
-            rows["ap50"].to_numpy(),
-            captions=captions(rows, with_measure=True),
-        )
-        for (gold,), rows in best.group_by("gold", maintain_order=True)
-    )
-    x = Scale("corpus", -0.5, len(corpora) - 0.5, categories=tuple(corpora))
-    chart = Chart("Best AP50 by corpus", "bars", x, ap50_axis(results, best), series)
-    status = "The best context and measure for each corpus"
-    return ViewContent(Table(frame, columns), chart, status, figure_notes(best))
-
-
-def captions(rows: pl.DataFrame, with_measure: bool, marked: bool = True) -> tuple[str, ...]:
-    """For each point of a chart: any sign for low coverage, its judged rows, and its measure."""
-    judged = pl.col("judged") if "judged" in rows.columns else pl.lit(None, pl.Int64)
-    partly = pl.when(judged < pl.col("candidates")).then(judged)
-    return tuple(
-        "*" * bool(low and marked)
-        + (f" ({count:,})" if count is not None else "")
-        + (f" {label_of(measure)}" if with_measure and measure else "")
-        for low, count, measure in rows.select(
-            IS_LOW, partly.alias("judged"), "measure"
-        ).iter_rows()
-    )
-
-
-def ap50_axis(results: OpenResults, settings: pl.DataFrame) -> Scale:
-    return Scale("AP50 (%)", 0, _ceiling(results.store.summary["ap50"], settings["ap50"]))
-
-
-def precision_ceiling(results: OpenResults, content: pl.Series) -> float:
-    """A setting with a handful of candidates reaches 100% by chance, and sets no scale for all."""
-    steady = results.store.summary.filter(pl.col("judged") >= LEAST_FOR_STEADY)
-    return _ceiling(steady["peak"], content)
-
-
-def _ceiling(*percentages: pl.Series) -> float:
-    """A round end for an axis. Taken over the whole study, it holds still between settings."""
-    highest = max(np.nanmax(each.cast(pl.Float64).to_numpy(), initial=1) for each in percentages)
-    step = 10 if highest > 25 else 5
-    return float(min(100, np.ceil(highest / step) * step))
+def best_of_each(
+    results: OpenResults, settings: pl.DataFrame, axes: Sequence[str], figure: str, *among: str
+) -> pl.DataFrame:
+    """The best setting for each value of `axes`. Without a figure, the axes `among` stay empty."""
+    best = best_first(settings, figure).unique(axes, keep="first", maintain_order=True)
+    named = (pl.when(pl.col(figure).is_not_null()).then(axis) for axis in among if axis not in axes)
+    return in_study_order(results, best, *axes).with_columns(named)
