@@ -46,7 +46,7 @@ _MORE_OF_GRAPH = (o.ALL_N, o.LOG_N, o.AT, o.PINS, o.DIFFERENCES, o.MEASURES, o.W
 _AT_N = (o.SIZES, o.RECALL, o.INTERVALS)
 _RESAMPLING = (o.REPLICATES, o.SEED)
 _CASES = (o.ALL_MEASURES, o.DEPTH.needing(figure=["precision"]), o.MEASURES)
-_FEW_PAIRS = replace(o.ALL_N, title="few pairs")
+_FEW_PAIRS = replace(o.ALL_N, title="all points")
 _DETAIL = ("the pair's tables, scores and examples", links.to_detail)
 _SETTING = ("that setting's curves", links.to_curves)
 _IN_LIST = ("the pair in the list", links.to_words_in_list)
