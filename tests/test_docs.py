@@ -133,7 +133,7 @@ def test_the_wheel_takes_every_package():
 
 def test_the_architecture_page_shows_a_real_view_and_the_explorers_page_every_key():
     views = Path(colloc_tui.__file__).with_name("views")
-    for name, code in re.findall(r"```py\n# views/(\S+)\n(.*?)```", page("architecture"), re.S):
+    for name, code in re.findall(r"```\w+\n# views/(\S+)\n(.*?)```", page("architecture"), re.S):
         assert " ".join(code.split()) in " ".join((views / name).read_text("utf-8").split())
     assert "def collocates" in page("architecture")
     for key in ACTIONS:

@@ -13,7 +13,7 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from colloc_tui.errors import InputError
-from colloc_tui.render.line_chart import MARGIN
+from colloc_tui.render.line_chart import share_at
 from colloc_tui.render.terminal_style import BOLD, DIM, TerminalStyle
 from colloc_tui.render.text_chart import text_chart
 from colloc_tui.render.text_table import Line
@@ -23,7 +23,7 @@ from colloc_tui.tui.state import State
 from colloc_tui.views.content import Chart
 
 NARROWEST_CHART, NARROWEST_DETAIL = 52, 50
-LOWEST_CHART = 7
+LOWEST_CHART = 9
 LEGEND_ROWS = 6
 _SPARE = 2
 _HIGH, _NARROWEST_LEGEND = 24, 22
@@ -50,8 +50,8 @@ class ChartView(StripView):
         return chart_strips(self.chart, self._terminal, *size) if self.chart else []
 
     def on_click(self, event: events.Click) -> None:
-        share = (event.x - MARGIN + 0.5) / max(self.size.width - MARGIN - 1, 1)
-        if 0 < share < 1:
+        share = share_at(self.chart, self.size.width, event.x) if self.chart else 0
+        if 0 < share <= 1:
             self.post_message(self.Pointed(share))
 
 

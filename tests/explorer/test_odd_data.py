@@ -130,8 +130,8 @@ async def test_random_keys_clicks_and_sizes_never_crash_the_screen(name, seed):
                 await user.wait()
             elif rng.random() < 0.1 and user.app.size.height > 3:
                 await user.wait()
-                width, height = user.app.size
-                await user.pilot.click(offset=(rng.randrange(width), rng.randrange(height - 1)))
+                width, height = user.app.screen.outer_size
+                await user.pilot.click(offset=(rng.randrange(width), rng.randrange(height)))
             else:
                 user.send(rng.choice(KEYS))
             if rng.random() < 0.7:
