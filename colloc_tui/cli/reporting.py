@@ -10,7 +10,7 @@ from colloc_tui.cli.messages import tell, waiting
 from colloc_tui.cli.output import Output
 from colloc_tui.cli.stdout import require_stdout
 from colloc_tui.cli.targets import open_target
-from colloc_tui.measures.registry import ALL
+from colloc_tui.measures.registry import ALL, label_of
 from colloc_tui.reading_options import OPTIONS
 from colloc_tui.render.terminal import print_chart
 from colloc_tui.render.terminal_style import TerminalStyle
@@ -47,7 +47,7 @@ def _shown(results: OpenResults, selection: Selection) -> ViewContent:
     with waiting("Computing"):
         _, selection, content = show(results, selection)
     # What was left open has been chosen for the user, who should know how.
-    measure = selection.measure if VIEWS[selection.view].has(RANKED_BY) else None
+    measure = label_of(selection.measure) if VIEWS[selection.view].has(RANKED_BY) else None
     if selection.view != "settings":
         tell(" · ".join(filter(None, (content.setting, measure, content.status))))
     return content

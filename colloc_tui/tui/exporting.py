@@ -72,10 +72,11 @@ class Export:
             request = request.changed(start=0, rows=sizes[0] if sizes else None)
         if chart and VIEWS[request.view].has(WITH_BEST):
             request = request.changed(all_measures=False, measure=self.drawn, with_best=False)
-        results = list(self.origin.arguments)
+        added = self.results.added
+        results = [str(self.results.store.folder)] if added else list(self.origin.arguments)
         if self.results.judgements:
             results += ["--judgements", str(self.results.judgements)]
-        return request, path, command_for(request, results, str(path), chart)
+        return request, path, command_for(request, results, str(path), chart, added)
 
     def _submit(self, values: Values) -> None:
         request, path, command = self._plan(values)

@@ -10,7 +10,7 @@ from colloc_tui.tui.keys import ACTIONS, MOVES, Key
 from colloc_tui.tui.lines import Section, paragraph
 from colloc_tui.tui.state import State
 from colloc_tui.views.catalog import TABS, VIEWS
-from colloc_tui.views.glossary import FIGURES
+from colloc_tui.views.glossary import FIGURES, label_and_name
 from colloc_tui.views.notes import notes_for
 from colloc_tui.views.selection import Selection
 
@@ -43,8 +43,11 @@ def help_text(state: State, dialog_keys: Sequence[Binding] = ()) -> Section:
     keys = [(" ".join(control.keys), control.help) for control in state.controls]
     keys += [(key.display, key_help(state, key)) for key in ACTIONS if key.is_offered(state)]
     measures = [
-        (name, measure.description + (f" ({measure.reference})" if measure.reference else ""))
-        for name, measure in results.definitions().items()
+        (
+            label_and_name(measure),
+            measure.description + (f" ({measure.reference})" if measure.reference else ""),
+        )
+        for measure in results.definitions().values()
     ]
     made = [("Built", f"{results.store.manifest.built} by {results.store.manifest.made_by}")]
     made += [("Note", note) for note in notes_for(results, Selection())]

@@ -40,6 +40,11 @@ def measure_table(measures: Iterable[Measure]) -> Table:
     return Table(frame, columns)
 
 
+def label_and_name(measure: Measure) -> str:
+    """`G² (G2)`: as it is shown, and as it is typed."""
+    return f"{measure.label} ({measure.name})" if measure.label else measure.name
+
+
 def describe_context(name: str) -> str:
     """Nothing for the name of a ready-made table."""
     if span := re.match(r"L(\d+)/R(\d+)", name):
