@@ -99,7 +99,7 @@ def test_each_view_is_a_report_and_its_chart_a_plot(study, view):
         ("--gold x", "Choose from: dictionary, wordlist"),
         ("--threshold 2", "Choose from: 1, 5, 1000"),
         ("--threshold five", "whole numbers"),
-        ("--measure logDice", "build with --measure all"),
+        ("--measure logDic", "Did you mean 'logDice'"),
         ("--view curve", "Did you mean 'curves'"),
         ("--view list --threshold 1,5", "one threshold at a time"),
         ("--view list --threshold 1000", "No candidate is left"),
@@ -182,7 +182,7 @@ def test_another_command_takes_nothing_from_what_the_flags_have_added(tmp_path):
     options = {"gold": (), "judgements": None, "context": None, "threshold": "3", "measure": "LRC"}
     opened = open_target((table,), options)
     invoke("report", table)
-    assert opened.opened.store.is_current()
+    assert opened.results.store.is_current()
 
 
 def test_names_that_are_not_utf8_get_a_message(tmp_path, run):
