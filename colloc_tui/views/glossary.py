@@ -7,6 +7,7 @@ import polars as pl
 
 from colloc_tui.measures.measure import Measure
 from colloc_tui.views.content import Column, Table, ViewContent
+from colloc_tui.views.links import DISPLAY
 
 FIGURES = {
     "Candidate": "A node and a collocate that occur together f times; f1 and f2 are their "
@@ -34,10 +35,11 @@ def measure_table(measures: Iterable[Measure]) -> Table:
     columns = (
         Column("measure", "Measure", "measure"),
         Column("measure", "Type as"),
-        Column("description", "Description"),
-        Column("reference", "Reference"),
+        Column(DISPLAY + "text", "Description"),
     )
-    return Table(frame, columns)
+    # In one column, they wrap well on a printed page.
+    text = pl.format("{} ({})", "description", "reference").alias(DISPLAY + "text")
+    return Table(frame.with_columns(text), columns)
 
 
 def label_and_name(measure: Measure) -> str:

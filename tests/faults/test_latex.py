@@ -92,7 +92,7 @@ def test_other_scripts_stay_as_they_are_and_name_their_engine(typeset):
 
 def test_the_table_of_measures_is_on_the_page(typeset, tmp_path):
     page = letters(typeset(latex(ViewContent(measure_table(ALL))), VECTOR_FONTS))
-    for text in ("2·Σ", "O·ln(O/E)", "α=0.00001", "√", letters("½"), "Rychl", "Baroni&Evert2007"):
+    for text in ("2·ΣO·ln(O/E)", "α=0.00001", "√", letters("½"), "Rychl", "Baroni&Evert2007"):
         assert text in page
     overhangs = re.findall(
         r"Overfull .[hv]box \((\d+)", (tmp_path / "paper.log").read_text("latin-1")
