@@ -99,7 +99,7 @@ def test_each_view_is_a_report_and_its_chart_a_plot(study, view):
         ("--gold x", "Choose from: dictionary, wordlist"),
         ("--threshold 2", "Choose from: 1, 5, 1000"),
         ("--threshold five", "whole numbers"),
-        ("--measure logDice", "build with --measure all"),
+        ("--measure logDic", "Did you mean 'logDice'"),
         ("--view curve", "Did you mean 'curves'"),
         ("--view list --threshold 1,5", "one threshold at a time"),
         ("--view list --threshold 1000", "No candidate is left"),

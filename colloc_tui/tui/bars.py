@@ -79,7 +79,9 @@ class Notes(StateView):
             return paragraph(state.terminal, state.message, width)
         if row and FULL_TEXT in row:
             return paragraph(state.terminal, row[FULL_TEXT], width, DIM)[:_FULL_TEXT_LINES]
-        lines = [line for n in content.notes for line in paragraph(state.terminal, n, width, DIM)]
+        # The first note of an empty table says why, and stands in its place.
+        notes = content.notes if content.table.height else content.notes[1:]
+        lines = [line for n in notes for line in paragraph(state.terminal, n, width, DIM)]
         most = max(self.app.size.height // 4, 1)
         if len(lines) > most:
             more = self.text(" … I shows all notes.", BOLD, "screen.view('inputs')")

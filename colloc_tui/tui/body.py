@@ -71,16 +71,17 @@ class TableView(StateView, can_focus=True):
 
     def draw(self, width: int) -> list[Line]:
         state, height = self.state, self.outer_size.height
-        if state.content and state.cursor.table:
+        if state.content and state.cursor.table and state.cursor.table.height:
             sort = state.selection["sort"]
             lines = state.cursor.lines(state.terminal, sort, width, height, self.has_focus)
             if state.working and not state.is_up_to_date:
                 return [[Segment("".join(part.text for part in line), DIM)] for line in lines]
             return lines
+        reason = state.content.notes[0] if state.content and state.content.notes else ""
         if isinstance(state.outcome, InputError) and state.answered == state.request:
-            above: list[Line] = [[] for _ in range(height // 3)]
-            return above + paragraph(state.terminal, str(state.outcome), width, BOLD)
-        return []
+            reason = str(state.outcome)
+        above: list[Line] = [[] for _ in range(height // 3)]
+        return above + paragraph(state.terminal, reason, width, BOLD)
 
     def watch_has_focus(self, has_focus: bool) -> None:
         super().watch_has_focus(has_focus)
@@ -129,14 +130,17 @@ class Body(Widget):
         width, height = self.app.size.width, self.app.size.height - _BARS
         chart = content.chart if content and height >= LOWEST_CHART + 3 else None
         chart = chart if chart and chart.kind != "heat" else None
-        has_detail = bool(content and state.view.enter and state.view.is_list)
+        has_detail = bool(
+            content and content.table.height and state.view.enter and state.view.is_list
+        )
         beside = self._width_beside(chart, width, height) if chart or has_detail else 0
         chart_height: int | str = "1fr"
         table_height: int | str = "1fr"
         if chart and state.cursor.table and not beside:
             legend = len(chart.series) if chart.kind == "curves" else 0
             rows = max(LEGEND_ROWS, legend, height // 3)
-            rows = min(rows, state.cursor.table.height, height - LOWEST_CHART)
+            rows = min(rows, state.cursor.table.height, height - LOWEST_CHART - 2)
+            rows = max(rows, 2)
             if chart.kind == "bars":
                 chart_height = len(chart_strips(chart, state.terminal, width, height - rows))
             else:

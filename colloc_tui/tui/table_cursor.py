@@ -139,6 +139,12 @@ class TableCursor:
                 lines.append([*sign, Segment(whole, REVERSE if has_focus else BOLD)])
         return lines
 
+    def _room(self, width: int, left: int) -> int:
+        """The signs for columns out of sight must not cover the end of a title."""
+        if left > 1:
+            return width - len("‹›")
+        return width if self._starts[-1] <= width else width - len("›")
+
     def _crop(self, text: TextTable, width: int) -> tuple[list[int], str]:
         """Where the first column ends, where the others begin and end, and signs for the rest."""
         starts = self._starts = text.starts
@@ -147,16 +153,17 @@ class TableCursor:
         def span(first: int, stop: int) -> int:
             return starts[1] + starts[stop] - starts[first]
 
-        while self.left > 1 and span(self.left - 1, -1) <= width:
+        while self.left > 1 and span(self.left - 1, -1) <= self._room(width, self.left - 1):
             self.left -= 1
         if self.is_on_cell:
             self.left = min(self.left, self.column)
-            while self.left < self.column and span(self.left, self.column + 1) >= width:
+            while self.left < self.column and span(self.left, self.column + 1) > width - len("‹›"):
                 self.left += 1
         begin = starts[min(self.left, len(starts) - 1)]
         # A column is shown whole or not at all: half a number would be a wrong one.
         columns = enumerate(text.table.columns[self.left :], self.left + 1)
-        ends = [starts[n] for n, c in columns if span(self.left, n) <= width and not c.needs_next]
+        room = self._room(width, self.left)
+        ends = [starts[n] for n, c in columns if span(self.left, n) <= room and not c.needs_next]
         end = max(ends, default=max(width - starts[1], 0) + begin)
         more = ("‹" if begin > starts[1] else "") + ("›" if end < starts[-1] else "")
         self.is_cropped = bool(more)

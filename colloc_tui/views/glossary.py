@@ -7,6 +7,7 @@ import polars as pl
 
 from colloc_tui.measures.measure import Measure
 from colloc_tui.views.content import Column, Table, ViewContent
+from colloc_tui.views.links import DISPLAY
 
 FIGURES = {
     "Candidate": "A node and a collocate that occur together f times; f1 and f2 are their "
@@ -34,10 +35,16 @@ def measure_table(measures: Iterable[Measure]) -> Table:
     columns = (
         Column("measure", "Measure", "measure"),
         Column("measure", "Type as"),
-        Column("description", "Description"),
-        Column("reference", "Reference"),
+        Column(DISPLAY + "text", "Description"),
     )
-    return Table(frame, columns)
+    # In one column, they wrap well on a printed page.
+    text = pl.format("{} ({})", "description", "reference").alias(DISPLAY + "text")
+    return Table(frame.with_columns(text), columns)
+
+
+def label_and_name(measure: Measure) -> str:
+    """`G² (G2)`: as it is shown, and as it is typed."""
+    return f"{measure.label} ({measure.name})" if measure.label else measure.name
 
 
 def describe_context(name: str) -> str:
@@ -58,7 +65,7 @@ def glosses(content: ViewContent, context: str | None) -> list[str]:
         line = " (┊)" if chart and chart.x_mark else ""
         found.append(f"AP50: mean precision to 50% recall{line}")
     if chart and chart.baseline is not None:
-        found.append("┄ random order")
+        found.append("┄ chance")
     if context and (meaning := describe_context(context)):
         found.append(f"{context}: {meaning}")
     return found

@@ -78,6 +78,14 @@ async def test_the_command_that_is_shown_writes_the_same_file(study, keys, file)
     assert exported.stat().st_size > 100
 
 
+async def test_a_measure_that_a_flag_adds_is_exported(study):
+    async with exploring(study.path, "--measure", "LRC,G2") as user:
+        await user.press("e")
+        await user.type("a.tsv")
+        assert "LRC" in user.state.message
+    assert "LRC" in Path("a.tsv").read_text()
+
+
 async def test_the_command_names_the_users_own_files():
     table = made_up.table()
     Path("t.csv").write_text(table.rename({"f": "häufig"}).write_csv(), "cp1252")
