@@ -153,6 +153,8 @@ class Body(Widget):
     def _width_beside(self, chart: Chart | None, width: int, height: int) -> int:
         """The table's width if it stands beside the chart or the detail, and otherwise 0."""
         state, room = self.state, width - (NARROWEST_CHART if chart else NARROWEST_DETAIL)
+        if state.cursor.visible == 1:
+            state.cursor.resize(height)  # It has not been drawn yet.
         needed = state.cursor.lay_out(state.terminal, state.selection["sort"]).starts[-1] + 1
         if needed <= room:
             # With room to spare, a figure that gains a sign does not move the chart.

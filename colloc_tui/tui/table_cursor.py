@@ -51,6 +51,12 @@ class TableCursor:
         if same and self.row not in same:
             self.row = same[0]
 
+    def resize(self, rows: int) -> None:
+        if self.visible != max(rows, 1):
+            self.visible = max(rows, 1)
+            self.top = max(min(self.top, self.row - rows // 2), 0)
+            self.show(self._as_given)
+
     def current(self) -> dict[str, Any] | None:
         """The row under the cursor, if it is loaded."""
         if self.table and 0 <= self.row - self.table.start < self.table.frame.height:
@@ -109,9 +115,7 @@ class TableCursor:
     def lines(
         self, terminal: TerminalStyle, sort: str | None, width: int, height: int, has_focus: bool
     ) -> list[Line]:
-        if self.visible != max(height - 1, 1):
-            self.visible, self.top = max(height - 1, 1), 0
-            self.show(self._as_given)
+        self.resize(height - 1)
         text = self.lay_out(terminal, sort)
         text.fit(width)
         cuts, more = self._crop(text, width)

@@ -15,10 +15,7 @@ from colloc_tui.views.selection import Selection
 
 def report(results: OpenResults, selection: Selection) -> ViewContent:
     settings = summary.in_study_order(results, results.settings(selection), *AXES)
-    content = _listed(results, settings, selection)
-    if settings.is_empty():
-        content = replace(content, notes=["No such setting has candidates."])
-    return content
+    return _listed(results, settings, selection)
 
 
 def ranking(results: OpenResults, selection: Selection) -> ViewContent:
