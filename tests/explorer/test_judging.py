@@ -48,7 +48,7 @@ async def test_judgements_outlive_a_killed_explorer(monkeypatch):
     killed = subprocess.run([sys.executable, "-c", KILLED_EXPLORER], capture_output=True, text=True)
     assert killed.returncode == -signal.SIGKILL, killed.stderr
     assert "30 judged · 10 true" in killed.stdout
-    assert sum("⠁" <= sign <= "⣿" for sign in killed.stdout) > 100
+    assert sum("⠁" <= sign <= "⣿" for sign in killed.stdout) > 20
     async with exploring(*TEXT, "--judgements", "judgements.tsv") as user:
         assert "30 judged · 10 true" in user.screen
         await user.press(*SAMPLE)

@@ -128,9 +128,9 @@ async def test_random_keys_clicks_and_sizes_never_crash_the_screen(name, seed):
             if rng.random() < 0.05:
                 await user.pilot.resize_terminal(*rng.choice(SIZES))
                 await user.wait()
-            elif rng.random() < 0.1 and user.app.size.height > 3:
+            elif rng.random() < 0.1 and user.app.size.height > 5:
                 await user.wait()
-                width, height = user.app.screen.outer_size
+                width, height = user.app.screen.size
                 await user.pilot.click(offset=(rng.randrange(width), rng.randrange(height)))
             else:
                 user.send(rng.choice(KEYS))
