@@ -16,7 +16,7 @@ COMMAND = str(Path(sys.executable).with_name("colloc-tui"))
 
 
 def pytest_configure():
-    """Under PYTHONDONTWRITEBYTECODE, every child process would compile the package again."""
+    # As an installation does. Otherwise every command may have to compile the package again.
     compileall.compile_dir(Path(colloc_tui.__file__).parent, quiet=2)
 
 

@@ -6,24 +6,27 @@ from functools import lru_cache
 from rich.segment import Segment
 from textual import events
 from textual.app import ComposeResult
+from textual.geometry import Size
 from textual.message import Message
 from textual.reactive import reactive, var
 from textual.strip import Strip
 from textual.widget import Widget
 
 from colloc_tui.errors import InputError
-from colloc_tui.render.line_chart import MARGIN
+from colloc_tui.render.line_chart import share_at
 from colloc_tui.render.terminal_style import BOLD, DIM, TerminalStyle
 from colloc_tui.render.text_chart import text_chart
 from colloc_tui.render.text_table import Line
 from colloc_tui.tui.detail import DetailPane
-from colloc_tui.tui.lines import StateView, paragraph, strip_of
+from colloc_tui.tui.lines import StateView, StripView, paragraph, strip_of
 from colloc_tui.tui.state import State
 from colloc_tui.views.content import Chart
 
-NARROWEST_CHART, NARROWEST_DETAIL = 56, 52
-LOWEST_CHART = 7
+NARROWEST_CHART, NARROWEST_DETAIL = 52, 50
+LOWEST_CHART = 9
 LEGEND_ROWS = 6
+_SPARE = 2
+_HIGH, _NARROWEST_LEGEND = 24, 22
 _BARS = 8  # about the lines that the rest of the screen takes
 
 
@@ -32,8 +35,7 @@ def chart_strips(chart: Chart, terminal: TerminalStyle, width: int, height: int)
     return [strip_of(line, width) for line in text_chart(chart, terminal, width, height)]
 
 
-class ChartView(Widget):
-    ALLOW_SELECT = False
+class ChartView(StripView):
     chart: reactive[Chart | None] = reactive(None)
 
     @dataclass
@@ -44,13 +46,12 @@ class ChartView(Widget):
         super().__init__()
         self._terminal = terminal
 
-    def render_line(self, y: int) -> Strip:
-        strips = chart_strips(self.chart, self._terminal, *self.size) if self.chart else []
-        return strips[y] if y < len(strips) else strip_of([], self.size.width)
+    def strips(self, size: Size) -> list[Strip]:
+        return chart_strips(self.chart, self._terminal, *size) if self.chart else []
 
     def on_click(self, event: events.Click) -> None:
-        share = (event.x - MARGIN + 0.5) / max(self.size.width - MARGIN - 1, 1)
-        if 0 < share < 1:
+        share = share_at(self.chart, self.size.width, event.x) if self.chart else 0
+        if 0 < share <= 1:
             self.post_message(self.Pointed(share))
 
 
@@ -69,17 +70,18 @@ class TableView(StateView, can_focus=True):
         columns: int = 0
 
     def draw(self, width: int) -> list[Line]:
-        state, height = self.state, self.size.height
-        if state.content and state.cursor.table:
+        state, height = self.state, self.outer_size.height
+        if state.content and state.cursor.table and state.cursor.table.height:
             sort = state.selection["sort"]
             lines = state.cursor.lines(state.terminal, sort, width, height, self.has_focus)
             if state.working and not state.is_up_to_date:
                 return [[Segment("".join(part.text for part in line), DIM)] for line in lines]
             return lines
+        reason = state.content.notes[0] if state.content and state.content.notes else ""
         if isinstance(state.outcome, InputError) and state.answered == state.request:
-            above: list[Line] = [[] for _ in range(height // 3)]
-            return above + paragraph(state.terminal, str(state.outcome), width, BOLD)
-        return []
+            reason = str(state.outcome)
+        above: list[Line] = [[] for _ in range(height // 3)]
+        return above + paragraph(state.terminal, reason, width, BOLD)
 
     def watch_has_focus(self, has_focus: bool) -> None:
         super().watch_has_focus(has_focus)
@@ -112,6 +114,7 @@ class Body(Widget):
         self.chart_view, self.table_view = ChartView(state.terminal), TableView(state)
         self.detail = DetailPane(state)
         self.table_view.id = "table"
+        self._table_width = 0
 
     def compose(self) -> ComposeResult:
         self._fit()
@@ -127,33 +130,39 @@ class Body(Widget):
         width, height = self.app.size.width, self.app.size.height - _BARS
         chart = content.chart if content and height >= LOWEST_CHART + 3 else None
         chart = chart if chart and chart.kind != "heat" else None
-        has_detail = bool(content and state.view.is_list and state.view.enter)
-        table_width: int | str = "1fr"
-        table_height: int | str = "1fr"
+        has_detail = bool(
+            content and content.table.height and state.view.enter and state.view.is_list
+        )
+        beside = self._width_beside(chart, width, height) if chart or has_detail else 0
         chart_height: int | str = "1fr"
-        is_beside = False
-        if state.cursor.table and (chart or has_detail):
-            needed = state.cursor.lay_out(state.terminal, state.selection["sort"]).starts[-1] + 1
-            is_beside = width - needed >= (NARROWEST_CHART if chart else NARROWEST_DETAIL)
-            if is_beside:
-                table_width = needed
-            elif chart:
-                legend = len(chart.series) if chart.kind == "curves" else 0
-                rows = max(LEGEND_ROWS, legend, height // 3)
-                rows = min(rows, state.cursor.table.height, height - LOWEST_CHART) + 1
-                if chart.kind == "bars":
-                    chart_height = len(
-                        chart_strips(chart, state.terminal, width, height - rows + 1)
-                    )
-                else:
-                    table_height = rows
-        self.chart_view.chart = chart
-        self.set_class(is_beside, "beside")
-        for widget, is_shown in (
-            (self.chart_view, bool(chart)),
-            (self.detail, has_detail and is_beside),
-        ):
-            if widget.display != is_shown:
-                widget.display = is_shown
-        self.chart_view.styles.height = chart_height
-        self.table_view.styles.width, self.table_view.styles.height = table_width, table_height
+        table_height: int | str = "1fr"
+        if chart and state.cursor.table and not beside:
+            legend = len(chart.series) if chart.kind == "curves" else 0
+            rows = max(LEGEND_ROWS, legend, height // 3)
+            rows = min(rows, state.cursor.table.height, height - LOWEST_CHART - 2)
+            rows = max(rows, 2)
+            if chart.kind == "bars":
+                chart_height = len(chart_strips(chart, state.terminal, width, height - rows))
+            else:
+                table_height = rows + 1
+        self.set_class(bool(beside), "beside")
+        self.chart_view.chart, self.chart_view.styles.height = chart, chart_height
+        self.chart_view.display, self.detail.display = bool(chart), bool(has_detail and beside)
+        self.table_view.styles.width, self.table_view.styles.height = beside or "1fr", table_height
+
+    def _width_beside(self, chart: Chart | None, width: int, height: int) -> int:
+        """The table's width if it stands beside the chart or the detail, and otherwise 0."""
+        state, room = self.state, width - (NARROWEST_CHART if chart else NARROWEST_DETAIL)
+        if state.cursor.visible == 1:
+            state.cursor.resize(height)  # It has not been drawn yet.
+        needed = state.cursor.lay_out(state.terminal, state.selection["sort"]).starts[-1] + 1
+        if needed <= room:
+            # With room to spare, a figure that gains a sign does not move the chart.
+            if not needed <= self._table_width <= min(needed + 2 * _SPARE, room):
+                self._table_width = min(needed + _SPARE, room)
+            return self._table_width
+        # In a small window, curves need the height more than their legend needs its last columns.
+        is_legend = (
+            chart and chart.kind == "curves" and height < _HIGH and room >= _NARROWEST_LEGEND
+        )
+        return room if is_legend and not state.has_asked_for_columns else 0

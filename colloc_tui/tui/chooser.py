@@ -12,6 +12,9 @@ from textual.screen import ModalScreen
 from textual.widgets import Input, OptionList
 
 from colloc_tui.render.terminal_style import TerminalStyle
+from colloc_tui.tui.lines import shortened
+
+_WIDEST = 100  # as in the style sheet
 
 
 class Choice(NamedTuple):
@@ -20,12 +23,18 @@ class Choice(NamedTuple):
     meaning: str = ""
 
 
+class _Search(Input):
+    def check_consume_key(self, key: str, character: str | None) -> bool:
+        return key not in ("space", "question_mark") and super().check_consume_key(key, character)
+
+
 class Chooser(ModalScreen[None]):
     """Enter calls `choose` with a value and closes. Space calls `toggle`, if there is one.
 
     `is_on` says which values have a tick. A list that is not `searchable` moves by letters too.
     """
 
+    CSS_PATH = "dialogs.tcss"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape,q", "dismiss"),
         Binding("enter", "choose", priority=True),
@@ -65,7 +74,7 @@ class Chooser(ModalScreen[None]):
             toggling = "Space: show or hide   " if self._toggle else ""
             box.border_subtitle = f"{toggling}Enter: choose   Esc: back"
             if self._searchable:
-                search = Input(placeholder="Type to search", compact=True)
+                search = _Search(placeholder="Type to search", compact=True)
                 search.cursor_blink = False  # an idle explorer sends nothing
                 yield search
             yield self._list
@@ -109,10 +118,14 @@ class Chooser(ModalScreen[None]):
     def _fill(self, highlighted: int) -> None:
         text = self._terminal.text
         width = max(cell_len(text(choice.label)) for choice in self._choices)
-        prompts = []
+        room, prompts = min(self.app.size.width, _WIDEST) - 4, []
         for choice in self._listed:
             tick = "" if not self._is_on else "✓ " if self._is_on(choice.value) else "  "
             label = text(tick) + set_cell_size(text(choice.label), width + 2)
-            prompts.append(Text.assemble(label, (text(choice.meaning), "dim")))
+            prompts.append(
+                Text.assemble(
+                    label, (text(shortened(text(choice.meaning), room - cell_len(label))), "dim")
+                )
+            )
         self._list.set_options(prompts)
         self._list.highlighted = highlighted if prompts else None

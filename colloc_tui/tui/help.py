@@ -1,20 +1,20 @@
 """The help. It starts with the current view, and then has all keys, views, figures and measures."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 
 from textual.binding import Binding
 
 from colloc_tui.render.terminal_style import BOLD
 from colloc_tui.render.text_table import Line
-from colloc_tui.tui.keys import ACTIONS, MOVES, Key
+from colloc_tui.tui.keys import ACTIONS, ENTER, MOVES, Key
 from colloc_tui.tui.lines import Section, paragraph
 from colloc_tui.tui.state import State
 from colloc_tui.views.catalog import TABS, VIEWS
-from colloc_tui.views.glossary import FIGURES
+from colloc_tui.views.glossary import FIGURES, label_and_name
 from colloc_tui.views.notes import notes_for
 from colloc_tui.views.selection import Selection
 
-Rows = Iterable[tuple[str, str]]
+Rows = Collection[tuple[str, str]]
 _EVERYWHERE = {
     f"1–{len(TABS)}": ", ".join(TABS),
     "Tab": "To the next selector. Arrows then step it, and Enter lists its values.",
@@ -33,7 +33,7 @@ FILTERS = {
 
 
 def key_help(state: State, key: Key) -> str:
-    if key.keys == "enter" and state.view.enter:
+    if key is ENTER and state.view.enter:
         return f"Open {state.view.enter[0]}"
     return key.help
 
@@ -43,8 +43,11 @@ def help_text(state: State, dialog_keys: Sequence[Binding] = ()) -> Section:
     keys = [(" ".join(control.keys), control.help) for control in state.controls]
     keys += [(key.display, key_help(state, key)) for key in ACTIONS if key.is_offered(state)]
     measures = [
-        (name, measure.description + (f" ({measure.reference})" if measure.reference else ""))
-        for name, measure in results.definitions().items()
+        (
+            label_and_name(measure),
+            measure.description + (f" ({measure.reference})" if measure.reference else ""),
+        )
+        for measure in results.definitions().values()
     ]
     made = [("Built", f"{results.store.manifest.built} by {results.store.manifest.made_by}")]
     made += [("Note", note) for note in notes_for(results, Selection())]
@@ -62,8 +65,10 @@ def help_text(state: State, dialog_keys: Sequence[Binding] = ()) -> Section:
         return paragraph(terminal, text, width, BOLD + terminal.style(0))
 
     def table(title: str, rows: Rows, width: int) -> list[Line]:
-        texts = (f"  {terminal.text(term):<16} {meaning}" for term, meaning in rows)
-        body = [line for text in texts for line in paragraph(terminal, text, width, indent=19)]
+        terms = [terminal.text(term) for term, _ in rows]
+        room, body = max(map(len, terms), default=0) + 1, []
+        for term, (_, meaning) in zip(terms, rows, strict=True):
+            body += paragraph(terminal, f"  {term:<{room}} {meaning}", width, indent=room + 3)
         return [*heading(title, width), *body, []]
 
     def lines(width: int) -> list[Line]:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any, NamedTuple, cast
 
-from textual.command import DiscoveryHit, Hit, Hits, Provider
+from textual.command import CommandPalette, DiscoveryHit, Hit, Hits, Provider
 from textual.content import Content
 
 from colloc_tui.tui.controls import Control, controls_of
@@ -22,17 +22,26 @@ class Entry(NamedTuple):
     run: Callable[[], object]
 
 
+class Palette(CommandPalette):
+    CSS_PATH = "dialogs.tcss"
+
+    def __init__(self) -> None:
+        super().__init__([Commands], placeholder="Find a view, an option or a measure")
+
+
 class Commands(Provider):
     async def discover(self) -> Hits:
         for entry in self._entries():
             yield DiscoveryHit(Content(entry.name), entry.run, entry.name, entry.help)
 
     async def search(self, query: str) -> Hits:
-        matcher = self.matcher(query)
+        matcher, wanted = self.matcher(query), query.casefold()
+        forms = f" {wanted} ", f" {wanted}"
         for entry in self._entries():
-            words = entry.name.casefold().replace(":", "").split()
-            score = 1000 if query.casefold() in words else matcher.match(entry.name)
-            if score or query.casefold() in entry.help.casefold():
+            # A whole word comes first, then the start of one, and last a match in the help.
+            words = f" {entry.name.casefold().replace(':', '')} "
+            score = matcher.match(entry.name) + 100 * sum(each in words for each in forms)
+            if score or wanted in entry.help.casefold():
                 yield Hit(score, Content(entry.name), entry.run, entry.name, entry.help)
 
     def _entries(self) -> Iterator[Entry]:

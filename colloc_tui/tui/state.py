@@ -11,7 +11,7 @@ from colloc_tui.tui.table_cursor import TableCursor
 from colloc_tui.views.axes import AXES, CANDIDATE_AXES, Setting
 from colloc_tui.views.catalog import TABS, VIEWS, View
 from colloc_tui.views.content import PINNED, STYLE, Absent, ViewContent
-from colloc_tui.views.defaults import complete, resolve
+from colloc_tui.views.defaults import complete, resolve, with_named_measures
 from colloc_tui.views.links import Link
 from colloc_tui.views.options import AT, SPLIT
 from colloc_tui.views.results import OpenResults
@@ -29,8 +29,9 @@ class State:
     """Keys replace the `selection` at once. `outcome` is the view for the request `answered`."""
 
     def __init__(self, results: OpenResults, selection: Selection, terminal: TerminalStyle) -> None:
-        self.results, self.terminal = results, terminal
-        selection = complete(results, resolve(results, selection), AXES)
+        selection = resolve(results, selection)
+        self.results, self.terminal = with_named_measures(results, selection), terminal
+        selection = complete(self.results, selection, AXES)
         several = [axis for axis in ("context", "corpus") if len(results.values(axis)) > 1]
         self.selection = selection.changed(
             n=selection["n"] or DEFAULT_N,
@@ -63,6 +64,12 @@ class State:
     def controls(self) -> list[Control]:
         return controls_of(self.results, self.selection)
 
+    @property
+    def has_asked_for_columns(self) -> bool:
+        """Whether the table has figures that the user has turned on."""
+        names = ("at", "pins", "intervals", "bootstrap", "recall")
+        return self.selection["n"] != DEFAULT_N or any(self.selection[name] for name in names)
+
     # Asking for views
 
     @property
@@ -94,6 +101,12 @@ class State:
             return request
         return _without_tests(request)
 
+    def likely_requests(self) -> list[Selection]:
+        """Those that the keys of the axes would make next, and that are new."""
+        axes = [control for control in self.controls if control.name in AXES]
+        requests = (self.request.changed(**{axis.name: axis.stepped(1)}) for axis in axes)
+        return [each for each in map(_without_tests, requests) if each not in self._seen]
+
     def accept(self, request: Selection, outcome: Outcome) -> None:
         self.answered, self.outcome = request, outcome
         table = outcome.table if isinstance(outcome, ViewContent) else None
@@ -112,7 +125,10 @@ class State:
 
     def adopt(self, results: OpenResults) -> None:
         """After a rebuild or new judgements, keeps whatever of the selection still exists."""
-        self.results, old = results, self.selection
+        old = self.selection
+        if results.store is self.results.store:
+            results = with_named_measures(results, old)
+        self.results = results
         self._seen.clear()
 
         def exists(axis: str, value: Any) -> bool:

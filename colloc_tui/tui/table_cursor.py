@@ -1,7 +1,9 @@
 """A place in a table of any length, and the lines around it. Only those are formatted."""
 
 from bisect import bisect_right
+from copy import copy
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 import polars as pl
@@ -9,7 +11,14 @@ from rich.segment import Segment
 
 from colloc_tui.render.terminal_style import BOLD, REVERSE, TerminalStyle
 from colloc_tui.render.text_table import Line, TextTable
-from colloc_tui.views.content import PINNED, STYLE, Table
+from colloc_tui.views.content import PINNED, STYLE, Column, Table
+
+
+@lru_cache(100)
+def _text_of(table: Table, rows: range, terminal: TerminalStyle, sort: str | None) -> TextTable:
+    first = max(rows.start - table.start, 0)
+    frame = table.frame[first : max(rows.stop - table.start, 0)]
+    return TextTable(replace(table, frame=frame, start=table.start + first), terminal, sort)
 
 
 class TableCursor:
@@ -22,7 +31,7 @@ class TableCursor:
         self.visible = 1  # rows
         self.is_cropped = False
         self._as_given: Table | None = None
-        self._widths: dict[str, int] = {}
+        self._widths: dict[Column, int] = {}
         self._starts = [0, 0]
 
     def show(self, table: Table | None, measure: str = "") -> None:
@@ -41,6 +50,12 @@ class TableCursor:
         same = [n for n, (name, pin) in rows if (name, bool(pin)) == (wanted["measure"], is_pinned)]
         if same and self.row not in same:
             self.row = same[0]
+
+    def resize(self, rows: int) -> None:
+        if self.visible != max(rows, 1):
+            self.visible = max(rows, 1)
+            self.top = max(min(self.top, self.row - rows // 2), 0)
+            self.show(self._as_given)
 
     def current(self) -> dict[str, Any] | None:
         """The row under the cursor, if it is loaded."""
@@ -89,12 +104,9 @@ class TableCursor:
     def lay_out(self, terminal: TerminalStyle, sort: str | None) -> TextTable:
         assert self.table
         rows = self.rows_in_sight()
-        first = max(rows.start - self.table.start, 0)
-        frame = self.table.frame[first : max(rows.stop - self.table.start, 0)]
-        in_sight = replace(self.table, frame=frame, start=self.table.start + first)
-        text = TextTable(in_sight, terminal, sort)
+        text = copy(_text_of(self.table, rows, terminal, sort))
         # Columns do not shrink while the user scrolls or steps, so that nothing jumps about.
-        keys = [repr(column) for column in self.table.columns]
+        keys = self.table.columns
         pairs = zip(keys, text.widths, strict=True)
         self._widths = {key: max(width, self._widths.get(key, 0)) for key, width in pairs}
         text.widths = [self._widths[key] for key in keys]
@@ -103,9 +115,7 @@ class TableCursor:
     def lines(
         self, terminal: TerminalStyle, sort: str | None, width: int, height: int, has_focus: bool
     ) -> list[Line]:
-        if self.visible != max(height - 1, 1):
-            self.visible, self.top = max(height - 1, 1), 0
-            self.show(self._as_given)
+        self.resize(height - 1)
         text = self.lay_out(terminal, sort)
         text.fit(width)
         cuts, more = self._crop(text, width)
@@ -133,6 +143,12 @@ class TableCursor:
                 lines.append([*sign, Segment(whole, REVERSE if has_focus else BOLD)])
         return lines
 
+    def _room(self, width: int, left: int) -> int:
+        """The signs for columns out of sight must not cover the end of a title."""
+        if left > 1:
+            return width - len("‹›")
+        return width if self._starts[-1] <= width else width - len("›")
+
     def _crop(self, text: TextTable, width: int) -> tuple[list[int], str]:
         """Where the first column ends, where the others begin and end, and signs for the rest."""
         starts = self._starts = text.starts
@@ -141,16 +157,17 @@ class TableCursor:
         def span(first: int, stop: int) -> int:
             return starts[1] + starts[stop] - starts[first]
 
-        while self.left > 1 and span(self.left - 1, -1) <= width:
+        while self.left > 1 and span(self.left - 1, -1) <= self._room(width, self.left - 1):
             self.left -= 1
         if self.is_on_cell:
             self.left = min(self.left, self.column)
-            while self.left < self.column and span(self.left, self.column + 1) >= width:
+            while self.left < self.column and span(self.left, self.column + 1) > width - len("‹›"):
                 self.left += 1
         begin = starts[min(self.left, len(starts) - 1)]
         # A column is shown whole or not at all: half a number would be a wrong one.
         columns = enumerate(text.table.columns[self.left :], self.left + 1)
-        ends = [starts[n] for n, c in columns if span(self.left, n) <= width and not c.needs_next]
+        room = self._room(width, self.left)
+        ends = [starts[n] for n, c in columns if span(self.left, n) <= room and not c.needs_next]
         end = max(ends, default=max(width - starts[1], 0) + begin)
         more = ("‹" if begin > starts[1] else "") + ("›" if end < starts[-1] else "")
         self.is_cropped = bool(more)

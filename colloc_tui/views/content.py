@@ -1,20 +1,23 @@
 """What a view hands to the screen and to the writers: a table, and perhaps a chart."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Literal
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Literal
 
+import numpy as np
 import polars as pl
+from numpy.typing import ArrayLike
 
 from colloc_tui.errors import InputError
 from colloc_tui.measures.cells import Floats
+from colloc_tui.measures.registry import label_of
 from colloc_tui.views.links import DISPLAY
 
 Kind = Literal["text", "measure", "count", "percent", "score", "p", "rho", "label"]
 
 
 class SignNote(str):
-    """A note on a sign in the cells, which only the formats for people have."""
+    """A note on what only the formats for people have, such as a sign in the cells."""
 
 
 STYLE = DISPLAY + "style"  # which colour and sign stand for a row in the chart; null if hidden
@@ -42,12 +45,20 @@ class Column:
     measure: str | None = None
     heat: tuple[float, float] | None = None
     needs_next: bool = False  # it means nothing where the next column is out of sight
+    is_extra: bool = False  # it goes out of sight before any word is cut to make room for it
     missing: str | None = None  # what stands for null, if not the usual for its kind
 
+    def saying(self, value: Any) -> str:
+        """One value with its title, such as `N = 1,000` or `Node tea`."""
+        if self.kind == "count":
+            sign = "" if self.name == "threshold" else " ="
+            return f"{self.title}{sign} {value:,}"
+        return f"{self.title} {label_of(value) if self.kind == 'measure' else value}"
 
-@dataclass(frozen=True)
+
+@dataclass(frozen=True, eq=False)
 class Table:
-    """`frame` is a stretch of a longer list if `total` is set, and starts at row `start` of it."""
+    """`frame` is a page of a longer list if `total` is set, and starts at row `start` of it."""
 
     frame: pl.DataFrame
     columns: tuple[Column, ...]
@@ -64,13 +75,35 @@ class Table:
 
 @dataclass(frozen=True)
 class Scale:
-    """With `categories`, positions are 0, 1, 2 and so on."""
+    """An axis of a chart."""
 
-    label: str
+    name: str
     low: float
     high: float
     log: bool = False
-    categories: tuple[str, ...] = ()
+    percent: bool = False
+    categories: tuple[str, ...] = ()  # at the positions 0, 1, 2 and so on
+
+    @classmethod
+    def of_categories(cls, name: str, categories: Sequence[str]) -> "Scale":
+        return cls(name, -0.5, len(categories) - 0.5, categories=tuple(categories))
+
+    @property
+    def label(self) -> str:
+        return f"{self.name} (%)" if self.percent else self.name
+
+    def to_unit(self, values: ArrayLike) -> Floats:
+        """0 at the low end, and 1 at the high end."""
+        given = np.asarray(values, np.float64)
+        if self.log:
+            return np.log(np.maximum(given / self.low, 1e-9)) / float(np.log(self.high / self.low))
+        return (given - self.low) / (self.high - self.low)
+
+    def from_unit(self, share: Any) -> Any:
+        """The reverse, for a number or an array."""
+        if self.log:
+            return self.low * (self.high / self.low) ** share
+        return self.low + share * (self.high - self.low)
 
 
 @dataclass(frozen=True)
@@ -81,8 +114,15 @@ class Series:
     y: Floats
     dashed: bool = False
     band: tuple[Floats, Floats, Floats] | None = None  # x, low and high
-    captions: tuple[str, ...] = ()  # one for each point
+    captions: Sequence[str] = ()  # one for each point
+    low: Sequence[bool] = ()  # for each point, whether its coverage is low
     remark: str = ""  # for a legend that has no table beside it
+
+    def mark(self, point: int) -> str:
+        return "*" if self.low and self.low[point] else ""
+
+    def caption(self, point: int) -> str:
+        return self.mark(point) + (self.captions[point] if self.captions else "")
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,6 +140,10 @@ class Chart:
     cursor: float | None = None
     ticks: tuple[tuple[float, int], ...] = ()  # marks along the x axis, each with a style
 
+    @property
+    def baseline_label(self) -> str:
+        return f"baseline {self.baseline:.1f}%"
+
 
 @dataclass(frozen=True)
 class ViewContent:
@@ -113,6 +157,17 @@ class ViewContent:
         if not self.chart:
             raise InputError("This view has no chart. Export its table instead, with `report`.")
         return self.chart
+
+    def without_constants(self, values: Mapping[str, Any]) -> "ViewContent":
+        """People read the one value of these columns in a note. The frame keeps them."""
+        said = [
+            column.saying(values[column.name])
+            for column in self.table.columns
+            if values.get(column.name) not in (None, "")
+        ]
+        columns = tuple(column for column in self.table.columns if column.name not in values)
+        notes = [SignNote(f"In every row: {' · '.join(said)}"), *self.notes] if said else self.notes
+        return replace(self, table=replace(self.table, columns=columns), notes=notes)
 
 
 _STANDARD: dict[str, tuple[str, Kind]] = {
@@ -128,6 +183,9 @@ _STANDARD: dict[str, tuple[str, Kind]] = {
     "baseline": ("Baseline", "percent"),
     "precision": ("Precision", "percent"),
     "recall": ("Recall", "percent"),
+    "pairs": ("Pairs", "count"),
+    "share": ("Share", "percent"),
+    "reason": ("Reason", "text"),
     "rank": ("Rank", "count"),
     "node": ("Node", "text"),
     "collocate": ("Collocate", "text"),

@@ -7,6 +7,7 @@ import polars as pl
 
 from colloc_tui.measures.measure import Measure
 from colloc_tui.views.content import Column, Table, ViewContent
+from colloc_tui.views.links import DISPLAY
 
 FIGURES = {
     "Candidate": "A node and a collocate that occur together f times; f1 and f2 are their "
@@ -31,16 +32,28 @@ FIGURES = {
 def measure_table(measures: Iterable[Measure]) -> Table:
     rows = [(measure.name, measure.description, measure.reference) for measure in measures]
     frame = pl.DataFrame(rows, ["measure", "description", "reference"], orient="row")
-    return Table(frame, tuple(Column(name, name.capitalize()) for name in frame.columns))
+    columns = (
+        Column("measure", "Measure", "measure"),
+        Column("measure", "Type as"),
+        Column(DISPLAY + "text", "Description"),
+    )
+    # In one column, they wrap well on a printed page.
+    text = pl.format("{} ({})", "description", "reference").alias(DISPLAY + "text")
+    return Table(frame.with_columns(text), columns)
+
+
+def label_and_name(measure: Measure) -> str:
+    """`G² (G2)`: as it is shown, and as it is typed."""
+    return f"{measure.label} ({measure.name})" if measure.label else measure.name
 
 
 def describe_context(name: str) -> str:
     """Nothing for the name of a ready-made table."""
     if span := re.match(r"L(\d+)/R(\d+)", name):
         left, right = span.groups()
-        words = "word" if left == "1" else "words"
-        reach = f"{left} {words} either side" if left == right else f"{left} left, {right} right"
-        return f"within {reach}"
+        if left != right:
+            return f"{left} words left, {right} right"
+        return "adjacent words" if left == "1" else f"within {left} words"
     kinds = {"sentence": "in one sentence", "syntactic": "joined by a dependency"}
     return kinds.get(name.partition(":")[0], "")
 
@@ -50,9 +63,9 @@ def glosses(content: ViewContent, context: str | None) -> list[str]:
     found, chart = [], content.chart
     if "ap50" in content.table.frame.columns:
         line = " (┊)" if chart and chart.x_mark else ""
-        found.append(f"AP50: average precision up to 50% recall{line}")
+        found.append(f"AP50: mean precision to 50% recall{line}")
     if chart and chart.baseline is not None:
-        found.append("┄: a random order")
+        found.append("┄ chance")
     if context and (meaning := describe_context(context)):
         found.append(f"{context}: {meaning}")
     return found

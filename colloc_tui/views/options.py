@@ -92,7 +92,7 @@ Y_MAX = Option("y_max", "Where the y axis ends", None, float, limits=_ENDS, key=
 WINDOW = Option("window", "How many neighbours local precision looks at", 200, int, key="w",
                 title="window", steps=(50, 100, 200, 500, 1000, 5000), needs={"graph": ["local"]})
 LOG_N = Option("log_n", "n on a log scale", key="L", title="log n", needs={"graph": _BY_N})
-ALL_N = Option("all_n", "Show the erratic start of the curves too", key="a", title="n<50")
+ALL_N = Option("all_n", "Also draw points that rest on few pairs", key="a", title="n<50")
 AT = Option("at", "Read the curves off at this x", None, float, limits=_ENDS)
 PINS = Option("pins", "Curves of other settings", (), tuple, has_flag=False)
 DIFFERENCES = Option("differences", "Mark the n at which two measures differ")

@@ -46,14 +46,16 @@ async def test_a_file_is_never_replaced_unasked(study):
         ("v L a space", "a.png"),
         ("2 r t", "a.csv"),
         ("2 v", "a.md"),
-        ("2 V r", "a.tsv"),
+        ("2 v v r", "a.tsv"),
+        ("2 V w", "a.tsv"),
+        ("m l r c enter", "a.tsv"),
         ("3 f f w w w", "a.tsv"),
         ("3 b a", "a.png"),
         ("3 v u", "a.tsv"),
         ("4", "a.tex"),
         ("4 v o s s s", "a.tsv"),
         ("5 a u", "a.tsv"),
-        ("5", "a.png"),
+        ("5 u", "a.png"),
         ("6 r", "a.tsv"),
         ("6 v", "a.tsv"),
         ("6 v v", "a.md"),
@@ -69,11 +71,19 @@ async def test_the_command_that_is_shown_writes_the_same_file(study, keys, file)
         if "n is a number" in user.screen:
             await user.press("enter")
         await user.type(file)
-        command = user.app.screen.page_layout.message.partition("$ colloc-tui ")[2]
+        command = user.state.message.partition("$ colloc-tui ")[2]
     exported = Path(file).rename("exported")
     assert CliRunner().invoke(main, shlex.split(command), catch_exceptions=False).exit_code == 0
     assert Path(file).read_bytes() == exported.read_bytes()
     assert exported.stat().st_size > 100
+
+
+async def test_a_measure_that_a_flag_adds_is_exported(study):
+    async with exploring(study.path, "--measure", "LRC,G2") as user:
+        await user.press("e")
+        await user.type("a.tsv")
+        assert "LRC" in user.state.message
+    assert "LRC" in Path("a.tsv").read_text()
 
 
 async def test_the_command_names_the_users_own_files():
@@ -84,6 +94,6 @@ async def test_the_command_names_the_users_own_files():
     async with exploring("t.csv", *flags) as user:
         await user.press("e")
         await user.type("a.tsv")
-        command = shlex.split(user.app.screen.page_layout.message.partition("$ colloc-tui ")[2])
+        command = shlex.split(user.state.message.partition("$ colloc-tui ")[2])
     assert command[:6] == ["report", "t.csv", *flags]
     assert CliRunner().invoke(main, command[:-2]).stdout == Path("a.tsv").read_text()
