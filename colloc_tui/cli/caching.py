@@ -51,6 +51,5 @@ def _frame(items: list[Item]) -> pl.DataFrame:
         )
         for item in items
     ]
-    types = pl.String, pl.String, pl.Int64, pl.String
-    schema = {column.name: kind for column, kind in zip(_COLUMNS, types, strict=True)}
+    schema = {column.name: pl.String for column in _COLUMNS} | {"megabytes": pl.Int64}
     return pl.DataFrame(rows, schema, orient="row")

@@ -30,6 +30,7 @@ _mouse = click.option(
 _gold = click.option(
     "--gold", type=flags.FILE, multiple=True, help="A gold standard. Can be repeated."
 )
+_printing = flags.together(flags.output, flags.ascii, flags.reading, flags.jobs)
 _n = click.option("-n", "--n", metavar="LIST", help="The sizes of n-best lists, such as 100,500.")
 
 
@@ -124,15 +125,7 @@ def report(**options: Any) -> None:
 @main.command()
 @_target
 @click.option("-n", "--n", default="100", show_default=True, help="How many rows, or `all`.")
-@flags.together(
-    flags.selecting,
-    flags.of_options("filter"),
-    flags.start,
-    flags.output,
-    flags.ascii,
-    flags.reading,
-    flags.jobs,
-)
+@flags.together(flags.selecting, flags.of_options("filter"), flags.start, _printing)
 def nbest(**options: Any) -> None:
     """Print the n best candidates of one setting."""
     from colloc_tui.cli.reporting import report
@@ -142,15 +135,7 @@ def nbest(**options: Any) -> None:
 
 @main.command()
 @_target
-@flags.together(
-    _n,
-    flags.selecting,
-    flags.of_options("replicates", "seed"),
-    flags.output,
-    flags.ascii,
-    flags.reading,
-    flags.jobs,
-)
+@flags.together(_n, flags.selecting, flags.of_options("replicates", "seed"), _printing)
 def significance(**options: Any) -> None:
     """Test whether measures differ in precision and AP50."""
     from colloc_tui.cli.reporting import report

@@ -131,8 +131,7 @@ class Total:
     def _compact(self) -> None:
         same = np.arange(self._size)
         groups = list(self._parts.values())
-        for parts, pairs in zip(
-            groups, parallel_map(lambda each: merged(each, same), groups), strict=True
-        ):
+        sums = parallel_map(lambda parts: merged(parts, same), groups)
+        for parts, pairs in zip(groups, sums, strict=True):
             parts.append((pairs, same))
         self._held = self._distinct = sum(len(parts[0][0]) for parts in self._parts.values())

@@ -88,9 +88,8 @@ class Bootstrap:
         nodes = len(self.gold_sizes)
         for start in range(0, self.replicates, _BATCH):
             draws = random.integers(nodes, size=(min(_BATCH, self.replicates - start), nodes))
-            yield np.column_stack([np.bincount(row, minlength=nodes) for row in draws]).astype(
-                float
-            )
+            counts = [np.bincount(row, minlength=nodes) for row in draws]
+            yield np.column_stack(counts).astype(float)
 
     @staticmethod
     def _groups_needed(true: Floats, gold_sizes: Floats) -> int:

@@ -72,8 +72,7 @@ def labels_of_column(table: Candidates, name: str, design: Design) -> Labels:
 def label_pairs(table: Candidates, name: str, keep_case: bool, undirected: bool) -> pl.DataFrame:
     """The folded words and `tp` of the labelled rows. If undirected, both orders are one pair."""
     folded = fold(table.words, keep_case, table.language)
-    rows = table.rows.select(*PAIR, tp=table.rows[LABEL + name])
-    rows = rows.drop_nulls("tp")
+    rows = table.rows.select(*PAIR, tp=table.rows[LABEL + name]).drop_nulls("tp")
     pairs = rows.with_columns(folded.gather(rows[side]).alias(side) for side in PAIR)
     if not undirected:
         return pairs

@@ -113,7 +113,8 @@ class Ranker:
         keys = [np.empty(len(rows) if len(self.labelled) else 0) for _ in self.measures]
         for first in range(0, len(rows), BLOCK):
             block = rows[first : first + BLOCK]
-            cells = Cells({name: c.take(block) for name, c in columns.items()}, self.table_size)
+            own = {name: values.take(block) for name, values in columns.items()}
+            cells = Cells(own, self.table_size)
             for m, measure in enumerate(self.measures):
                 block_keys = measure.keys(cells)
                 if len(self.labelled):

@@ -14,7 +14,7 @@ from colloc_tui.measures.cells import Floats
 Ints = NDArray[np.int64]
 Mask = NDArray[np.bool_]
 
-# Selected judgements speak for an n-best list only if they leave out no more than a few skips.
+# If only the tops of lists were judged, precision at n needs this share of the n best judged.
 LEAST_JUDGED_SHARE = 0.9
 # AP50 ends at this recall, so a list with less coverage cannot reach its full value.
 HALF_RECALL = 50
@@ -152,7 +152,7 @@ class Ranking:
         return figure * np.nan if self.has_gaps else figure
 
     def _if_unbiased(self, figure: Floats) -> Floats:
-        """Judging only the top of lists, or nothing, says nothing about the rest."""
+        """NaN if only the top of the list was judged, or nothing: the rest is then unknown."""
         is_blind = self.design == "selected" or (self.design == "sample" and not len(self.judged))
         return figure * np.nan if is_blind else figure
 

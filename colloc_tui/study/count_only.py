@@ -49,7 +49,8 @@ def count_study(
             for context, reason in counts.skipped.items():
                 if len(parts.corpora) == 1 or counts.tokens:
                     raise InputError(f"The context {context} cannot be counted. {reason}")
-                _note(notes, f"{name}: {reason}")
+                if (note := f"{name}: {reason}") not in notes:
+                    notes.append(note)
             if output:
                 size = _BYTES_A_ROW.get(output.suffix.lower(), _BYTES_A_LINE)
                 require_room(counts, counts.contexts, output.absolute().parent, size)
@@ -80,14 +81,8 @@ def _rows(
             kept = {each: pl.col(KEPT + each) for each in named(part.rows.columns, KEPT)}
             pair = (words.gather(part.rows[side]).alias(side) for side in PAIR)
             yield part.rows.select(*pair, *COUNTS, **kept)
-    for note in maker.notes_on(context, changes):
-        _note(notes, note)
+    notes.extend(note for note in maker.notes_on(context, changes) if note not in notes)
 
 
 def _parts_of(some: NodeRange) -> list[Part]:
     return [part for _, part in some.parts()]
-
-
-def _note(notes: list[str], note: str) -> None:
-    if note not in notes:
-        notes.append(note)

@@ -17,15 +17,7 @@ from colloc_tui.formats.options import FileOptions, TableOptions
 from colloc_tui.formats.tables.word_list import WordList, read_words
 from colloc_tui.formats.text import stem
 from colloc_tui.questions import Answers, Keys, Subject, about
-from colloc_tui.reading_options import (
-    CORPUS,
-    COUNTING,
-    LIST,
-    OPTIONS,
-    TABLE,
-    flag_of,
-    is_given,
-)
+from colloc_tui.reading_options import CORPUS, COUNTING, LIST, OPTIONS, TABLE, flag_of, is_given
 from colloc_tui.study.files_read import note_read
 from colloc_tui.study.study import LISTS, CorpusSource
 

@@ -135,18 +135,11 @@ def _from_study_file(path: Path, reading: Reading, contexts: Sequence[str]) -> S
     if contexts and not study.texts():
         raise InputError("--context can do nothing: the study has no corpus to count.")
     keys = reading.keys(SCORES)
-    return study.with_tables(
-        lambda *place: replace(place[2], options=place[2].options.updated(keys))
-    )
+    return study.with_table_keys(lambda _: keys)
 
 
 def _is_table(path: Path, reading: Reading) -> bool:
-    if (
-        reading.get("corpus_format")
-        or reading.get("tokenize")
-        or reading.get("tagged")
-        or not path.is_file()
-    ):
+    if not path.is_file() or any(map(reading.get, ("corpus_format", "tokenize", "tagged"))):
         return False
     if reading.get("headers") or reading.get("header") is not None or not is_corpus(path):
         return True

@@ -106,13 +106,15 @@ class Study:
         corpora = self.corpora.items()
         return {(name, c): table for name, each in corpora for c, table in each.tables.items()}
 
-    def with_tables(self, change: Callable[[str, str, TableSource], TableSource]) -> "Study":
-        """`change` gets each table's corpus and context too."""
+    def with_tables(self, change: Callable[[Place, TableSource], TableSource]) -> "Study":
         corpora = {
-            name: replace(each, tables={c: change(name, c, t) for c, t in each.tables.items()})
+            name: replace(each, tables={c: change((name, c), t) for c, t in each.tables.items()})
             for name, each in self.corpora.items()
         }
         return replace(self, corpora=corpora)
+
+    def with_table_keys(self, keys: Callable[[Place], Keys]) -> "Study":
+        return self.with_tables(lambda place, t: replace(t, options=t.options.updated(keys(place))))
 
     def with_gold_keys(self, name: str, keys: Keys) -> "Study":
         """A name that no gold standard has yet declares the label column of that name."""
@@ -128,11 +130,7 @@ class Study:
         return replace(self, labels=LabelColumns(declared, labels.others))
 
     def answered(self, answers: Answers) -> "Study":
-        def changed(corpus: str, context: str, table: TableSource) -> TableSource:
-            keys = answers.get(table_subject(corpus, context), {})
-            return replace(table, options=table.options.updated(keys))
-
-        study = self.with_tables(changed)
+        study = self.with_table_keys(lambda place: answers.get(table_subject(*place), {}))
         for subject, keys in answers.items():
             if subject.kind == "gold":
                 study = study.with_gold_keys(subject.name, keys)
@@ -151,7 +149,7 @@ class Study:
     def with_absolute_paths(self) -> "Study":
         """For workers elsewhere, which have another working folder."""
 
-        def moved(_corpus: str, _context: str, table: TableSource) -> TableSource:
+        def moved(_: Place, table: TableSource) -> TableSource:
             source = table.source
             return replace(table, source=source.absolute()) if isinstance(source, Path) else table
 
