@@ -22,7 +22,7 @@ from colloc_tui.measures.measure import BLOCK, Measure, numeric_columns, sort_ke
 from colloc_tui.work import checkpoint, cores, parallel_map
 
 # Larger chunks need fewer look-ups, and more memory: up to 8 bytes a row, measure and thread.
-LARGEST_CHUNK = 2**20
+LARGEST_CHUNK = 2**18
 SMALLEST_CHUNK = 2**16
 ROW = "row"  # the column of a row's position in its table
 
