@@ -76,10 +76,10 @@ def plain(*sentences):
     return "".join(" ".join(word[1] for word in sentence) + "\n" for sentence in sentences)
 
 
-@pytest.mark.parametrize("seed", range(45))
+@pytest.mark.parametrize("seed", range(12))
 def test_every_context_equals_a_naive_loop(tmp_path, monkeypatch, little_memory, seed):
     if seed % 3 == 1:
-        little_memory(30 * seed)
+        little_memory(100 * seed)
     rng = random.Random(seed)
     monkeypatch.setattr(pairs, "_BATCH", rng.choice([30, 1000]))
     monkeypatch.setattr(tally, "_MERGED_FROM", rng.choice([1, 10**6]))

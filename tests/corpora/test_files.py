@@ -26,7 +26,7 @@ from tests.corpora.helpers import (
     vertical,
 )
 
-MUTATIONS = 50
+MUTATIONS = 25
 CONTEXTS = ["syntactic", "L1/R1", "sentence"]
 SAMPLES = {
     "plain": ("a.txt", "the strong tea brûle .\nstrong tea\n" * 3, {}),

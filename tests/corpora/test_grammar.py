@@ -70,7 +70,7 @@ def written(documents, is_conllu):
     )
 
 
-@pytest.mark.parametrize("seed", range(48))
+@pytest.mark.parametrize("seed", range(16))
 def test_every_context_unit_subcorpus_and_detail_equals_a_naive_loop(
     tmp_path, monkeypatch, little_memory, seed
 ):

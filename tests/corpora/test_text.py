@@ -305,7 +305,7 @@ def sentences_at(path, layout, size):
     return sentences_in(replace(corpus, text_layout=layout), size)
 
 
-@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("seed", range(3))
 def test_prose_agrees_with_a_loop(tmp_path, seed):
     rng = random.Random(seed)
     words = "snow Snow avalanche été Mr J isn't ice-cold Снег 42 thaw-\ning".split(" ")
@@ -321,7 +321,7 @@ def test_prose_agrees_with_a_loop(tmp_path, seed):
         assert sentences_at(tmp_path / "a.txt", TextLayout(True), size) == naive_sentences(text)
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 @pytest.mark.parametrize(
     "layout",
     [

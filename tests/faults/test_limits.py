@@ -67,9 +67,10 @@ def test_the_blank_rows_that_a_spreadsheet_exports_are_read(tmp_path):
 )
 def test_a_sound_start_pays_for_nothing_later(tmp_path, suffix, pack):
     sound = random.Random(0).randbytes(300_000).hex().encode()
-    with open_bytes(saved(tmp_path / f"a{suffix}", pack(sound)), 1000) as stream:
+    packed = pack(sound)
+    with open_bytes(saved(tmp_path / f"a{suffix}", packed), 1000) as stream:
         assert stream.read() == sound
-    path = saved(tmp_path / f"a{suffix}", pack(sound) + pack(bytes(MB)) * 40)
+    path = saved(tmp_path / f"a{suffix}", packed + pack(bytes(MB)) * 40)
     with open_bytes(path, 1000) as stream, pytest.raises(InputError, match="packed more than 200"):
         stream.read()
 

@@ -263,7 +263,7 @@ def test_a_study_from_another_system(tmp_path):
     folder_with(tmp_path, decomposed("Données/thé.tsv"))
     study = tmp_path / "study.toml"
     study.write_bytes("[corpus.c.tables]\r\nt = 'données\\Thé.tsv'\r\n".encode("utf-8-sig"))
-    assert read_study(study).corpora["c"].tables["t"].opened.is_file()
+    assert read_study(study).corpora["c"].tables["t"].source.is_file()
     hints = {"'Q:\\data\\a.tsv'": "no drive Q:", '"data\\table.tsv"': "Write paths with /"}
     for section in ["[corpus.c.tables]\nt", "[corpus.c]\nfiles"]:
         for written, hint in hints.items():

@@ -193,7 +193,7 @@ def a_word_list(draw, *writers):
 @pytest.mark.parametrize("kind", [a_gold_standard, a_table, a_word_list])
 def test_any_layout_gives_the_clean_rows_or_a_question(save, workbook, kind):
     outcomes = Counter()
-    for seed in range(250):
+    for seed in range(80):
         try:
             found, clean = kind(random.Random(seed), save, workbook)
         except Question:

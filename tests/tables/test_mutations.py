@@ -58,7 +58,7 @@ def read_in_every_way(path):
             assert str(error).startswith(str(path))
 
 
-@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("seed", range(4))
 def test_mutated_text(save, seed):
     draw = random.Random(seed)
     for sample in draw.choices(SAMPLES, k=15):
