@@ -1,5 +1,6 @@
 """A candidate table, as the readers and the counters hand it on."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -56,30 +57,29 @@ class Candidates:
     rare: Rare | None = None
 
     @classmethod
-    def from_words(cls, frame: pl.DataFrame) -> "Candidates":
+    def from_words(
+        cls, frame: pl.DataFrame, tidy: Callable[[pl.Series], pl.Series] = lambda words: words
+    ) -> "Candidates":
         """Codes a frame that is laid out like `rows`, but has the words themselves."""
-        # One pass numbers the words as they come, and only the vocabulary is then sorted.
-        numbered = frame.select(PAIR)
-        kind = numbered.dtypes[0]
-        if not isinstance(kind, pl.Categorical) or kind != numbered.dtypes[1]:
+        # One pass numbers the words as they come. Only the vocabulary is then tidied and sorted.
+        sides = frame.select(PAIR)
+        kind = sides.dtypes[0]
+        if not isinstance(kind, pl.Categorical) or kind != sides.dtypes[1]:
             kind = pl.Categorical(pl.Categories.random())
-            numbered = numbered.select(pl.all().cast(pl.String).cast(kind))
-        numbered = numbered.select(pl.all().fill_null(pl.lit("", kind)))
-        numbers = [side.to_physical().to_numpy() for side in numbered]
-        is_used = np.zeros(max(int(side.max(initial=0)) for side in numbers) + 1, bool)
-        for side in numbers:
-            is_used[side] = True
+            sides = sides.select(pl.all().cast(pl.String).cast(kind))
+        sides = sides.select(pl.all().fill_null(pl.lit("", kind)))
+        numbered = sides.select(pl.all().to_physical())
+        is_used = np.zeros(max(side.to_numpy().max(initial=0) for side in numbered) + 1, bool)
+        for side in numbered:
+            is_used[side.to_numpy()] = True
         used = np.flatnonzero(is_used)
-        met = pl.Series("word", used).cast(numbered[:, 0].to_physical().dtype).cat.to(kind)
-        unsorted = met.cast(pl.String)
-        order = unsorted.arg_sort()
+        words = tidy(pl.Series("word", used).cast(numbered.dtypes[0]).cat.to(kind).cast(pl.String))
+        order = words.arg_sort().to_numpy()
+        words = words.gather(order)
+        is_new = words.ne_missing(words.shift())  # Tidying may have made two words the same.
         codes = np.zeros(len(is_used), np.uint32)
-        codes[used[order.to_numpy()]] = np.arange(len(used))
-        coded = (
-            pl.lit(pl.Series(codes)).gather(side.to_physical()).alias(side.name)
-            for side in numbered
-        )
-        return cls(unsorted.gather(order), frame.with_columns(coded))
+        codes[used[order]] = is_new.cum_sum().to_numpy() - 1
+        return cls(words.filter(is_new), recoded(frame.with_columns(numbered), codes))
 
     def __len__(self) -> int:
         return self.rows.height
@@ -106,12 +106,12 @@ class Candidates:
 
 
 def recoded(rows: pl.DataFrame, codes: NDArray[np.uint32]) -> pl.DataFrame:
-    """With `codes[i]` for the word `i`."""
+    """Replaces each word number `i` in `node` and `collocate` by `codes[i]`."""
     return rows.with_columns(pl.Series(side, codes.take(rows[side].to_numpy())) for side in PAIR)
 
 
 def contiguous(column: pl.Series) -> pl.Series:
-    """In one piece. NumPy holds whole numbers, as it reuses the memory that counting has freed."""
+    """As one chunk. NumPy joins integers, as it can reuse the memory that counting has freed."""
     if column.n_chunks() > 1 and column.dtype in (pl.Int64, pl.UInt32) and not column.has_nulls():
         return pl.Series(column.name, np.concatenate([c.to_numpy() for c in column.get_chunks()]))
     return column.rechunk()

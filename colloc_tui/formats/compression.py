@@ -23,6 +23,14 @@ DECOMPRESSORS: dict[str, Callable[[], Any]] = {
 _PACKED_BLOCK = 1 << 15
 
 
+def is_compressed(path: Path) -> bool:
+    return path.suffix.lower() in DECOMPRESSORS
+
+
+def unpacked_name(path: Path) -> Path:
+    return path.with_suffix("") if is_compressed(path) else path
+
+
 @contextmanager
 def open_bytes(path: Path, allowance: int = limits.CORPUS_ALLOWANCE) -> Iterator[io.BufferedReader]:
     """A file's content, decompressed if its name says so."""
@@ -30,11 +38,12 @@ def open_bytes(path: Path, allowance: int = limits.CORPUS_ALLOWANCE) -> Iterator
         # On macOS, /dev/stdin opens where its last reader stopped.
         if raw.seekable():
             raw.seek(0)
-        is_packed = path.suffix.lower() in DECOMPRESSORS
-        yield io.BufferedReader(_Unpacked(path, raw, allowance)) if is_packed else raw
+        yield io.BufferedReader(_Unpacked(path, raw, allowance)) if is_compressed(path) else raw
 
 
 class _Unpacked(io.RawIOBase):
+    """`_credit` is how many more bytes may come out. Each packed byte adds `limits.PACKING`."""
+
     def __init__(self, path: Path, raw: io.BufferedReader, allowance: int) -> None:
         self._path, self._raw, self._allowance = path, raw, allowance
         self._new_stream = DECOMPRESSORS[path.suffix.lower()]
@@ -84,7 +93,7 @@ class _Unpacked(io.RawIOBase):
 
     def _read(self) -> bytes:
         packed = self._raw.read(_PACKED_BLOCK)
-        # Credit is not saved up, or a sound start would pay for gigabytes of nothing.
+        # Unused credit is capped, or a normal start would let gigabytes of zeros follow it.
         self._credit = min(self._credit, self._allowance) + limits.PACKING * len(packed)
         return packed
 

@@ -20,7 +20,7 @@ class Gold:
 
     pairs: pl.DataFrame
     design: Design = "complete"
-    # The words that it speaks for. Not only those of `pairs`: a node may have no true pair.
+    # The nodes that it has entries for. These may be more than `pairs` has, if some are unjudged.
     nodes: pl.Series = field(default_factory=lambda: pl.Series(dtype=pl.String))
     options: GoldOptions = field(default_factory=GoldOptions)
     notes: tuple[str, ...] = ()
@@ -29,7 +29,7 @@ class Gold:
     parts: dict[str, "Gold"] = field(default_factory=dict)
     # `node collocate pos1 pos2`, if the file gives word classes. A null class stands for any.
     classes: pl.DataFrame | None = None
-    # Judged in the explorer, on lists of all nodes. Narrowing them to its own would change them.
+    # From a judgement file. Its lists had all nodes, so it is evaluated over all nodes too.
     logged: bool = False
 
     @property

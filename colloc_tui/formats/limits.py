@@ -6,7 +6,7 @@ from colloc_tui.errors import InputError
 
 MB = 1 << 20
 
-# A stretch may be packed more tightly than this until it has gained the allowance.
+# A compressed file may expand this many times, and any part of it by the allowance on top.
 PACKING = 200
 TABLE_ALLOWANCE = 16 * MB
 CORPUS_ALLOWANCE = 256 * MB  # also for the pages of Parquet; neither is in memory whole

@@ -2,8 +2,8 @@
 
 import codecs
 import io
+import os
 import re
-import stat
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -12,7 +12,8 @@ from typing import IO
 import polars as pl
 
 from colloc_tui.errors import InputError
-from colloc_tui.formats.compression import DECOMPRESSORS, open_bytes
+from colloc_tui.formats.compression import open_bytes, unpacked_name
+from colloc_tui.stamps import Stamp
 
 # UTF-32 comes first because its little-endian mark starts with that of UTF-16.
 _MARKS = {
@@ -27,31 +28,29 @@ _SEARCHED_MEGABYTES = 256  # how far we read again, only to name the line of a d
 
 def extension(path: Path) -> str:
     """The suffix that names the format: `.vrt` for `BNC.VRT.gz`."""
-    suffix = path.suffix.lower()
-    return path.with_suffix("").suffix.lower() if suffix in DECOMPRESSORS else suffix
+    return unpacked_name(path).suffix.lower()
 
 
 def stem(path: Path) -> str:
     """The name without the suffixes of format and compression."""
-    return (path.with_suffix("") if path.suffix.lower() in DECOMPRESSORS else path).stem
-
-
-def is_plain_utf8(path: Path, encoding: str | None = None) -> bool:
-    """Whether the file is UTF-8 as it stands, so that any range of lines can be read alone."""
-    if path.suffix.lower() in DECOMPRESSORS or _codec(path, encoding) != "utf-8":
-        return False
-    with explained(path), path.open("rb") as raw:
-        return not raw.read(4).startswith(tuple(_MARKS))
+    return unpacked_name(path).stem
 
 
 def codec_for(path: Path, encoding: str | None, start: bytes) -> str:
     """A byte order mark at the start of the file overrides `encoding`."""
+    try:
+        # Encoding a letter also rules out codecs that are not for text, such as `hex`.
+        "a".encode(encoding or "utf-8")
+    except (LookupError, ValueError):
+        raise InputError.at(
+            path, None, f"unknown encoding '{encoding}'. Usual ones are utf-8, cp1252 and latin-1."
+        ) from None
     marked = (name for mark, name in _MARKS.items() if start.startswith(mark))
-    return next(marked, _codec(path, encoding))
+    return next(marked, codecs.lookup(encoding or "utf-8").name)
 
 
 def checked_utf8(data: bytes) -> bytes:
-    """With `\\n` line ends. Polars checks faster than Python, which names the fault."""
+    """With `\\n` line ends. Polars checks faster; Python then raises the UnicodeError."""
     start = len(data) if data.isascii() else 0
     while start < len(data):
         stop = data.find(b"\n", start + (1 << 19)) + 1 or len(data)
@@ -66,12 +65,12 @@ def checked_utf8(data: bytes) -> bytes:
 @contextmanager
 def open_text(path: Path, encoding: str | None = None) -> Iterator[IO[str]]:
     """Decompressed and decoded text with `\\n` line ends. Faults become an InputError."""
-    with explained(path, encoding), _open(path, encoding) as text:
+    with file_errors(path, encoding), _open(path, encoding) as text:
         yield text
 
 
 @contextmanager
-def explained(path: Path, encoding: str | None = None) -> Iterator[None]:
+def file_errors(path: Path, encoding: str | None = None) -> Iterator[None]:
     """Turns the faults of reading and decoding a file into an InputError."""
     try:
         yield
@@ -90,14 +89,14 @@ def explained(path: Path, encoding: str | None = None) -> Iterator[None]:
 
 @contextmanager
 def unchanged(path: Path) -> Iterator[None]:
-    """Refuses what was read from a file that changed meanwhile, whatever came of reading it."""
-    before = _state(path)
+    """Refuses what was read from a file that changed meanwhile, even if reading it failed."""
+    before = _stamp(path)
     try:
         yield
     except InputError:
-        if _state(path) == before:
+        if _stamp(path) == before:
             raise
-    if _state(path) != before:
+    if _stamp(path) != before:
         raise changed(path)
 
 
@@ -106,13 +105,9 @@ def changed(path: Path) -> InputError:
     return InputError.at(path, None, f"the file changed while it was read. {remedy}")
 
 
-def _state(path: Path) -> tuple[int, int, int] | None:
-    """None for a pipe, whose times move with every write. Not all disks have steady inodes."""
-    with suppress(OSError):
-        status = path.stat()
-        if stat.S_ISREG(status.st_mode):
-            return status.st_size, status.st_mtime_ns, status.st_ctime_ns
-    return None
+def _stamp(path: Path) -> Stamp | None:
+    """None for a file that is gone, and for a pipe, whose times move with every write."""
+    return Stamp.of(path) if os.path.isfile(path) else None  # noqa: PTH113, as it never raises
 
 
 @contextmanager
@@ -124,20 +119,9 @@ def _open(path: Path, encoding: str | None, errors: str = "strict") -> Iterator[
         yield text
 
 
-def _codec(path: Path, encoding: str | None) -> str:
-    try:
-        # Encoding a letter also rules out codecs that are not for text, such as `hex`.
-        "a".encode(encoding or "utf-8")
-    except (LookupError, ValueError):
-        raise InputError.at(
-            path, None, f"unknown encoding '{encoding}'. Usual ones are utf-8, cp1252 and latin-1."
-        ) from None
-    return codecs.lookup(encoding or "utf-8").name
-
-
 def _undecodable_line(path: Path, encoding: str | None) -> int | None:
     if not path.is_file():
-        return None  # To open a named pipe again is to wait for ever.
+        return None  # Opening a named pipe a second time would block.
     line = 1
     with (
         suppress(UnicodeError, OSError, InputError),

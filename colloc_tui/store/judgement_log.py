@@ -10,12 +10,10 @@ from typing import IO
 from colloc_tui.atomic import sync_file, sync_folder, unwritable
 from colloc_tui.errors import InputError
 from colloc_tui.formats import limits
-from colloc_tui.formats.golds.judgements import COLUMNS, LABELS, QUEUES, too_many_judgements
+from colloc_tui.formats.golds.judgements import COLUMNS, HEADER, LABELS, QUEUES, too_many_judgements
 from colloc_tui.formats.tables.labels import SPELLINGS
 from colloc_tui.locks import leased
 from colloc_tui.store.reader import is_results
-
-_HEADER = "\t".join(COLUMNS).encode()
 
 
 class JudgementLog:
@@ -47,8 +45,8 @@ class JudgementLog:
                 file.seek(0)
                 header = file.readline(200).removeprefix(codecs.BOM_UTF8)
                 if not header:
-                    file.write(_HEADER + b"\n")
-                elif header.rstrip() != _HEADER:
+                    file.write(HEADER + b"\n")
+                elif header.rstrip() != HEADER:
                     raise InputError.at(
                         self.path,
                         1,
@@ -74,7 +72,8 @@ def _finish_last_line(file: IO[bytes]) -> None:
     file.seek(0)
     last = file.read().rpartition(b"\n")[2]
     fields = last.rstrip().split(b"\t")
-    label, queue = (field.decode(errors="replace").lower() for field in [*fields, *[b""] * 3][2:4])
+    label = fields[2].decode(errors="replace").lower() if len(fields) > 2 else ""
+    queue = fields[3].decode(errors="replace").lower() if len(fields) > 3 else ""
     if queue in (*QUEUES, COLUMNS[-1]):
         file.write(b"\n")
         return

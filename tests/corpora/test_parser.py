@@ -9,7 +9,7 @@ import pytest
 import colloc_tui
 from colloc_tui.cache import Cache, cache_root
 from colloc_tui.errors import InputError
-from colloc_tui.formats.corpora import parser, parser_models
+from colloc_tui.formats.corpora import parser
 from colloc_tui.formats.corpora.corpus import open_corpus
 from colloc_tui.formats.corpora.parser import check_parser, parsed_files
 from colloc_tui.formats.corpora.text_layout import TextLayout
@@ -24,7 +24,7 @@ needs_model = pytest.mark.skipif(
 
 @pytest.fixture(scope="module")
 def pipeline():
-    return parser_models.load_model(MODEL)
+    return parser.load_model(MODEL)
 
 
 @pytest.fixture
@@ -53,7 +53,7 @@ def test_without_spacy(monkeypatch):
     def missing(name):
         raise PackageNotFoundError(name)
 
-    monkeypatch.setattr(parser_models, "version", missing)
+    monkeypatch.setattr(parser, "version", missing)
     with pytest.raises(InputError, match=r"needs spaCy.*pip install spacy"):
         check_parser(MODEL)
 
@@ -117,7 +117,7 @@ def test_a_file_is_parsed_once(tmp_path, loads):
 @needs_model
 def test_another_version_parses_again(tmp_path, loads, monkeypatch):
     first = parse(tmp_path, "Snow fell.")
-    monkeypatch.setattr(parser_models, "version", lambda _: "99")
+    monkeypatch.setattr(parser, "version", lambda _: "99")
     assert parse(tmp_path, "Snow fell.") != first
 
 

@@ -1,4 +1,4 @@
-"""Turning stretches of bytes into numbered words, without making a string for each."""
+"""Turning slices of bytes into numbered words, without making a string for each."""
 
 from dataclasses import dataclass
 
@@ -29,22 +29,26 @@ class Coded:
         examples, codes = _renumber(numbered.to_physical().to_numpy().astype(np.intp))
         return cls(items.gather(examples), codes)
 
+    def __getitem__(self, chosen: Indices | Mask) -> "Coded":
+        return Coded(self.words, self.codes[chosen])
+
     def respelled(self, spellings: pl.Series) -> "Coded":
         """Gives each word a new spelling. Words that then are equal share a code."""
         distinct = Coded.of(spellings)
         return Coded(distinct.words, distinct.codes.take(self.codes))
 
     def matches(self, pattern: str) -> Mask:
-        return holds(self.words, pattern).take(self.codes)
+        return contains(self.words, pattern).take(self.codes)
 
     def patched(self, places: Indices, others: "Coded") -> "Coded":
+        """With the items at `places` replaced by `others`."""
         codes = self.codes.copy()
         codes[places] = others.codes + len(self.words)
         return Coded(pl.concat([self.words, others.words]), codes)
 
 
 class Text:
-    """UTF-8 without NUL bytes, which ends in a line break. Stretches are starts and lengths."""
+    """UTF-8 without NUL bytes that ends in a line break. Words are given by start and length."""
 
     def __init__(self, data: bytes) -> None:
         self._padded = data + bytes(8)
@@ -64,7 +68,7 @@ class Text:
         return Coded(self.strings(starts[examples], lengths[examples]), codes)
 
     def _number(self, starts: Indices, lengths: Indices, depth: int) -> tuple[Indices, Indices]:
-        """Like `_renumber`, for stretches, which it compares eight bytes at a time."""
+        """Like `_renumber`, for words, which it compares eight bytes at a time."""
         if not depth or len(starts) < 64:
             seen: dict[bytes, int] = {}
             bounds = zip(starts.tolist(), (starts + lengths).tolist(), strict=True)
@@ -76,12 +80,12 @@ class Text:
         if len(long):
             _, tails = self._number(starts.take(long) + 8, lengths.take(long) - 8, depth - 1)
             _, firsts = _number_keys(heads.take(long))
-            # No text starts with a NUL byte, so these keys are unlike those of short stretches.
+            # No text starts with a NUL byte, so these keys are unlike those of short words.
             heads[long] = ((firsts * len(long) + tails + 1) << 8).view(np.uint64)
         return _number_keys(heads)
 
 
-def holds(words: pl.Series, pattern: str) -> Mask:
+def contains(words: pl.Series, pattern: str) -> Mask:
     return np.asarray(words.str.contains(pattern).to_numpy())
 
 
@@ -93,15 +97,15 @@ def ranges(starts: Indices, lengths: Indices) -> Indices:
 
 
 def _number_keys(keys: NDArray[np.uint64]) -> tuple[Indices, Indices]:
-    """Like `_renumber`, through a hash table. The few keys that lose their slot are sorted."""
+    """Like `_renumber`, through a hash table. The few keys that collide are sorted instead."""
     bits = max(len(keys).bit_length() - 3, 4)
     hashes = keys * GOLDEN_RATIO
     hashes >>= np.uint64(64 - bits)
     examples, numbers = _renumber(hashes.view(np.intp))
-    losers = np.flatnonzero(keys.take(examples).take(numbers) != keys)
-    others, their_numbers = _renumber(np.unique(keys.take(losers), return_inverse=True)[1])
-    numbers[losers] = their_numbers + len(examples)
-    return np.append(examples, losers.take(others)), numbers
+    collided = np.flatnonzero(keys.take(examples).take(numbers) != keys)
+    others, their_numbers = _renumber(np.unique(keys.take(collided), return_inverse=True)[1])
+    numbers[collided] = their_numbers + len(examples)
+    return np.append(examples, collided.take(others)), numbers
 
 
 def _renumber(numbers: Indices) -> tuple[Indices, Indices]:

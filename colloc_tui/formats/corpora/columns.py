@@ -48,7 +48,7 @@ class Lines:
             marks, signs = marks[signs >= TAB], signs[signs >= TAB]
         ends = np.flatnonzero(signs == NEWLINE) + 1
         widths = np.diff(ends, prepend=0)
-        # Half as wide, they are looked up twice as fast. No block comes near 2 GB.
+        # 32-bit offsets are looked up twice as fast, and no block comes near 2 GB.
         narrow = np.concatenate([[-1], marks], dtype=np.int32, casting="unsafe")
         return cls(text, narrow, ends - widths, widths)
 
@@ -70,6 +70,7 @@ class Lines:
         return self.text.strings(starts, self.marks[self.firsts + self.widths] - starts)
 
     def refuse(self, bad: Mask, message: Callable[[int], str]) -> None:
+        """Raises for the first line that is `bad`, with the message for its position."""
         if bad.any():
             row = int(bad.argmax())
             raise BadLine(int(self.marks[self.firsts[row]]) + 1, message(row))
@@ -88,7 +89,7 @@ def refuse_other_columns(
     lines: Lines, declaration: Callable[[str], Names | None], expected: Sequence[str]
 ) -> None:
     """Files that were joined into one may declare other columns further down."""
-    declared = [declaration(line) for line in lines.whole()] if len(lines) else []
+    declared = [declaration(line) for line in lines.whole()]
     others = {names for names in set(declared) if names and not same_roles(names, expected)}
     lines.refuse(
         np.array([names in others for names in declared], bool),
@@ -114,7 +115,7 @@ def read_columns(
     """
     form, tag = columns_of("form", names)[:1], columns_of("tag", names)
 
-    def spelled(chosen: Lines, column: int) -> Coded:
+    def decoded(chosen: Lines, column: int) -> Coded:
         field = chosen.field(column)
         # Joining files can leave a byte order mark at the start of a line.
         written = field.words if column else field.words.str.strip_prefix("\ufeff")
@@ -123,7 +124,7 @@ def read_columns(
         return Coded(bare, field.codes)
 
     def first_given(chosen: Lines, columns: list[int], missing: str) -> Coded:
-        values = spelled(chosen, columns[0])
+        values = decoded(chosen, columns[0])
         if len(columns) > 1 and values.words.str.contains(missing).any():
             places = np.flatnonzero(values.matches(missing))
             return values.patched(places, first_given(chosen[places], columns[1:], missing))
@@ -133,14 +134,14 @@ def read_columns(
     units = first_given(lines, lemma + form, _NO_LEMMA)
     if lemma and form and (marked := units.words.str.contains(compounds.MARKED)).any():
         places = np.flatnonzero(marked.to_numpy().take(units.codes))
-        lemmas = Coded(units.words, units.codes[places])
-        units = units.patched(places, compounds.unmarked(lemmas, spelled(lines[places], form[0])))
+        joined = compounds.unmarked(units[places], decoded(lines[places], form[0]))
+        units = units.patched(places, joined)
     return Tokens(
         units,
         bounds,
         tags=first_given(lines, tag, _NO_TAG) if tag else None,
         arcs=_arcs(lines, names, bounds, ids, units) if columns_of("head", names) else None,
-        forms=spelled(lines, form[0]) if forms and form else None,
+        forms=decoded(lines, form[0]) if forms and form else None,
     )
 
 
@@ -179,7 +180,7 @@ def _arcs(
     if relations.words.str.contains(_MAYBE_NO_ARC).any():
         is_arc &= ~relations.matches(_MAYBE_NO_ARC) | units.matches(r"[\p{L}\p{N}]")
     kept = np.flatnonzero(is_arc)
-    return Arcs(before[kept] + heads[kept], kept, Coded(relations.words, relations.codes[kept]))
+    return Arcs(before[kept] + heads[kept], kept, relations[kept])
 
 
 def _heads_and_labels(lines: Lines, names: Sequence[str]) -> tuple[Coded, Coded]:

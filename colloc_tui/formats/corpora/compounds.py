@@ -30,15 +30,10 @@ def _unmarked(lemma: str, form: str) -> str:
         if marks[0][0] in form:
             return marks[0]
         # `linja#auto` is written with a hyphen, as `linja-autossa` shows.
-        if "-" in form and form.startswith(_letters(lemma[: marks.start()]).lower() + "-"):
-            return "-"
-        return ""
+        before = _MARKS.sub("", lemma[: marks.start()]).lower()
+        return "-" if form.startswith(f"{before}-") else ""
 
     return _MARKS.sub(joint, lemma)
-
-
-def _letters(lemma: str) -> str:
-    return _MARKS.sub("", lemma)
 
 
 def _lists_readings(lemma: str, form: str) -> bool:

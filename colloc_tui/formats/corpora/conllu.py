@@ -6,14 +6,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from colloc_tui.formats.corpora.coding import Coded, Indices, Mask
-from colloc_tui.formats.corpora.columns import (
-    Lines,
-    Names,
-    numbers,
-    read_columns,
-    refuse_other_columns,
-)
+from colloc_tui.formats.corpora import columns
+from colloc_tui.formats.corpora.coding import Coded, Indices, Mask, contains
+from colloc_tui.formats.corpora.columns import Lines, Names
 from colloc_tui.formats.corpora.tokens import DocumentStart, Tokens, sentence_bounds
 
 CUT = rb"\n[ \t]*\r?\n"
@@ -41,12 +36,14 @@ def read_conllu(
     every = Lines.of(data)
     is_comment = _comments(every, names)
     lines = every[~is_comment] if is_comment.any() else every
-    first = lines.field(0)
-    blank = _blank(lines, first) if names[0] == "id" else _blank_without_id(lines)
-    refuse_other_columns(
-        _may_declare(every[np.flatnonzero(is_comment)]), declaration, declared or names
-    )
-    refuse_other_columns(_may_declare(lines[np.flatnonzero(blank)]), declaration, declared or names)
+    if names[0] == "id":
+        first = lines.field(0)
+        blank = _blank(lines, first)
+    else:
+        blank = contains(lines.whole(), "^[\\s\ufeff]*(# .*)?$")
+    if b"global.columns" in data:
+        for others in (every[is_comment], lines[blank]):
+            columns.refuse_other_columns(others, declaration, declared or names)
     lines.refuse(
         ~blank & (lines.widths < len(names)),
         lambda row: (
@@ -54,26 +51,21 @@ def read_conllu(
             f"{lines.widths[row]}. Complete the line, or name the file's `columns`."
         ),
     )
-    if names[0] == "id":
-        words = np.flatnonzero(~blank & ~first.matches(_RANGE_OR_EMPTY_NODE))
-        ids = numbers(first)[words]
-    else:
-        words, ids = np.flatnonzero(~blank), None
-    if "id" in names[1:]:
-        field = lines[words].field(names.index("id"))
+    words, ids = np.flatnonzero(~blank), None
+    if "id" in names:
+        field = first[words] if names[0] == "id" else lines[words].field(names.index("id"))
         is_word = ~field.matches(_RANGE_OR_EMPTY_NODE)
-        words, ids = words[is_word], numbers(field)[is_word]
+        words, ids = words[is_word], columns.numbers(field)[is_word]
     opens = np.zeros(len(words) + 1, bool)
     opens[np.searchsorted(words, np.flatnonzero(blank))] = True
     if ids is not None:
         # Joining files can lose the blank line before a first word.
         opens[:-1] |= ids == 1
     bounds = sentence_bounds(np.flatnonzero(opens), len(words))
-    tokens = read_columns(lines[words], names, bounds, forms=forms, ids=ids)
+    tokens = columns.read_columns(lines[words], names, bounds, forms=forms, ids=ids)
     if documents and b"newdoc" in data:
-        return replace(
-            tokens, documents=tuple(_documents(every, np.flatnonzero(~is_comment)[words]))
-        )
+        word_lines = np.flatnonzero(~is_comment)[words]
+        return replace(tokens, documents=tuple(_documents(every, word_lines)))
     return tokens
 
 
@@ -92,20 +84,10 @@ def _blank(lines: Lines, ids: Coded) -> Mask:
     blank = ids.matches("^[\\s\ufeff]*(#.*|</?s[ >].*)?$")
     unusual = lines[blank & (lines.widths > 1)]
     unusual.refuse(
-        ~unusual.whole().str.contains("^[\\s\ufeff]*([#<]|$)").to_numpy(),
+        ~contains(unusual.whole(), "^[\\s\ufeff]*([#<]|$)"),
         lambda _: "this word has no ID. Number the words of each sentence from 1.",
     )
     return blank
-
-
-def _blank_without_id(lines: Lines) -> Mask:
-    return np.asarray(lines.whole().str.contains("^[\\s\ufeff]*(# .*)?$").to_numpy())
-
-
-def _may_declare(lines: Lines) -> Lines:
-    """Spares a string for each comment: `global` starts early, even after a byte order mark."""
-    early = lines.text.bytes.take(np.add.outer(lines.starts(), [1, 2, 5]), mode="clip")
-    return lines[(early == ord("g")).any(axis=1)]
 
 
 def _documents(lines: Lines, words: Indices) -> Iterator[DocumentStart]:
@@ -115,7 +97,7 @@ def _documents(lines: Lines, words: Indices) -> Iterator[DocumentStart]:
     is_comment = written.str.starts_with("#")
     rows, comments = others[is_comment.to_numpy()], written.filter(is_comment)
     blocks = sentence_bounds(np.flatnonzero(np.diff(rows) > 1) + 1, len(rows))
-    marks = np.flatnonzero(comments.str.contains(_NEWDOC).to_numpy())
+    marks = np.flatnonzero(contains(comments, _NEWDOC))
     for block in np.unique(np.searchsorted(blocks, marks, "right") - 1).tolist():
         start, stop = blocks[block : block + 2].tolist()
         position = int(np.searchsorted(words, rows[start]))
@@ -124,7 +106,7 @@ def _documents(lines: Lines, words: Indices) -> Iterator[DocumentStart]:
 
 
 def _attributes(comments: list[str]) -> list[dict[str, str]]:
-    """Of each document that a block of comments opens. All but the last of them hold no words."""
+    """The attributes of each document that one block of comments opens. Several may be empty."""
     documents: list[dict[str, str]] = [{}]
     opened = False
     for comment in comments:

@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from pathlib import Path
 
-from colloc_tui.formats.compression import DECOMPRESSORS, open_bytes
+from colloc_tui.formats.compression import is_compressed, open_bytes, unpacked_name
 from colloc_tui.formats.corpora.shards import stored_size
-from colloc_tui.formats.text import explained
+from colloc_tui.formats.text import file_errors
 
 _BLOCK = 1 << 12
 _BLOCKS = 1 << 10  # A file with more is compared at this many places.
@@ -19,19 +19,14 @@ def copies(files: Sequence[Path]) -> set[Path]:
     found: set[Path] = set()
     for same_size in _alike(files, stored_size):
         if stored_size(same_size[0]):
-            for same_start in _alike(same_size, _first_block):
-                for same in _alike(same_start, _digest):
-                    found.update(same[1:])
-    packed = {unpacked_name(path) for path in files if path.suffix.lower() in DECOMPRESSORS}
+            for same in _alike(same_size, _digest):
+                found.update(same[1:])
+    packed = {unpacked_name(path) for path in files if is_compressed(path)}
     twins = [path for path in files if unpacked_name(path) in packed] if packed else []
     for same_name in _alike(twins, unpacked_name):
         for same in _alike(same_name, _unpacked_start):
             found.update(sorted(same, key=lambda path: (-_known_size(path), path.name))[1:])
     return found
-
-
-def unpacked_name(path: Path) -> Path:
-    return path.with_suffix("") if path.suffix.lower() in DECOMPRESSORS else path
 
 
 def _alike(files: Iterable[Path], key: Callable[[Path], Hashable]) -> Iterator[list[Path]]:
@@ -41,14 +36,9 @@ def _alike(files: Iterable[Path], key: Callable[[Path], Hashable]) -> Iterator[l
     return (group for group in groups.values() if len(group) > 1)
 
 
-def _first_block(path: Path) -> bytes:
-    with explained(path), path.open("rb") as raw:
-        return hashlib.sha256(raw.read(_BLOCK)).digest()
-
-
 def _digest(path: Path) -> bytes:
     size, digest = stored_size(path), hashlib.sha256()
-    with explained(path), path.open("rb") as raw:
+    with file_errors(path), path.open("rb") as raw:
         for start in (*range(0, size, max(size // _BLOCKS, _BLOCK)), max(size - _BLOCK, 0)):
             raw.seek(start)
             digest.update(raw.read(_BLOCK))
@@ -56,16 +46,16 @@ def _digest(path: Path) -> bytes:
 
 
 def _unpacked_start(path: Path) -> bytes:
-    with explained(path), open_bytes(path) as stream:
+    with file_errors(path), open_bytes(path) as stream:
         return hashlib.sha256(stream.read(_UNPACKED)).digest()
 
 
 def _known_size(path: Path) -> int:
-    """At least this long is the text. Of two twins, one may have been cut short."""
-    if path.suffix.lower() not in DECOMPRESSORS:
+    """A lower bound of the text's length, to keep the longer twin if one was cut short."""
+    if not is_compressed(path):
         return stored_size(path)
     if path.suffix.lower() != ".gz":
         return 0
-    with explained(path), path.open("rb") as raw:
+    with file_errors(path), path.open("rb") as raw:
         raw.seek(max(stored_size(path) - 4, 0))
         return int.from_bytes(raw.read(4), "little")

@@ -1,6 +1,6 @@
 """A corpus: its files, and how they are to be read."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -9,26 +9,21 @@ from colloc_tui.formats.corpora import conllu, layouts, ngrams, tei, vertical, x
 from colloc_tui.formats.corpora.columns import Names, columns_of, same_roles
 from colloc_tui.formats.corpora.files import FORMATS, common_format, find_files, format_of, some_of
 from colloc_tui.formats.corpora.left_out import Files
-from colloc_tui.formats.corpora.shards import Cutter, Piece, Shard
+from colloc_tui.formats.corpora.shards import Cutter, Parsed, Piece
 from colloc_tui.formats.corpora.text_layout import TextLayout, find_layout
 from colloc_tui.formats.corpora.tokens import Tokens
 from colloc_tui.formats.facts import Fact
 from colloc_tui.formats.text import open_text
 from colloc_tui.questions import Choice, Question
 
-_OTHER_NAMES = {
-    "conll": "conllu",
-    "conll-u": "conllu",
-    "cupt": "conllu",
-    "tei": "xml",
-    "bnc": "xml",
-    "vrt": "vertical",
-    "vert": "vertical",
-    "txt": "text",
-    "plain": "text",
-    "google": "ngrams",
-    "web1t5": "ngrams",
+_ALIASES = {
+    "conllu": ("conll", "conll-u", "cupt"),
+    "xml": ("tei", "bnc"),
+    "vertical": ("vrt", "vert"),
+    "text": ("txt", "plain"),
+    "ngrams": ("google", "web1t5"),
 }
+_BY_ALIAS = {alias: format for format in _ALIASES for alias in _ALIASES[format]}
 _CHECKED_CHARACTERS = 1 << 16
 _DECLARING_CHARACTERS = 1 << 10
 _NOTED_SHARE = 0.01
@@ -49,17 +44,19 @@ class Corpus:
     declared: Names | None = None  # the columns as the files name them
     final_tags: Names = ()  # parts of speech that end a sentence
 
+    @property
+    def is_vertical(self) -> bool:
+        return self.format == "vertical" or (self.format == "xml" and bool(self.columns))
+
     def cutter(self, size: int) -> Cutter:
         """Cuts the corpus into shards of about `size` bytes."""
-        if self.format == "vertical":
-            return Cutter(self._vertical().cut, vertical.JOINT, self.encoding, size)
+        if self.is_vertical:
+            cutter = Cutter(self._vertical().cut, vertical.JOINT, self.encoding, size)
+            return replace(cutter, open=tei.AsVertical.open) if self.format == "xml" else cutter
         if self.format == "conllu":
             return Cutter(conllu.CUT, b"\n\n", self.encoding, size)
-        if self.format == "xml" and self.columns:
-            cut = self._vertical().cut
-            return Cutter(cut, vertical.JOINT, self.encoding, size, tei.open_tokens)
         if self.format == "xml":
-            return Cutter(tei.PARAGRAPH_END, tei.PARAGRAPH_END, self.encoding, size, tei.open_prose)
+            return Cutter(b"\n\n", b"\n\n", self.encoding, size, tei.AsProse.open)
         if self.format == "text":
             return Cutter(self.text_layout.cut, self.text_layout.joint, self.encoding, size)
         return Cutter(b"\n", b"\n", self.encoding, size)
@@ -69,7 +66,7 @@ class Corpus:
         if self.format == "conllu":
             names = self.columns or conllu.COLUMNS
             return conllu.read_conllu(data, names, self.declared, forms, documents)
-        if self.format == "vertical" or self.columns:
+        if self.is_vertical:
             return vertical.read_vertical(data, self._vertical(), forms, documents)
         if self.format == "xml":
             return tei.read_prose(data, self.text_layout.tokens, documents)
@@ -78,16 +75,15 @@ class Corpus:
     def samples(self) -> Iterator[Tokens]:
         """The starts of some of the files, parsed. N-grams have none."""
         if self.format != "ngrams":
-            cutter = self.cutter(_CHECKED_CHARACTERS)
-            for path, head in _heads(self).items():
-                yield cutter.parse(_start(self, path, head), self.tokens)
+            for path, start in _starts(self).items():
+                yield _parse_start(self, path, start, self.tokens)
 
     def facts(self) -> list[Fact]:
         """How the files are read, for `check`."""
         facts = [Fact("layout", self._describe())]
         if self.format != "xml":
             facts += [Fact(f"column {n}", name) for n, name in enumerate(self.columns or (), 1)]
-        if self.format == "vertical" or (self.format == "xml" and self.columns):
+        if self.is_vertical:
             facts.append(Fact("sentences", self._describe_sentences()))
         return facts + (self.files.facts() if isinstance(self.files, Files) else [])
 
@@ -106,10 +102,8 @@ class Corpus:
         return known.get(self.columns or (), self.format)
 
     def _describe_sentences(self) -> str:
-        marks = {"tags": ["XML tags"], "blank lines": ["blank lines"]}.get(
-            self.sentence_marks or ""
-        )
-        ends = [*(marks or ()), *(f"the tag {tag}" for tag in self.final_tags)]
+        marks = {"tags": ["XML tags"], "blank lines": ["blank lines"]}
+        ends = marks.get(self.sentence_marks or "", []) + [f"the tag {t}" for t in self.final_tags]
         return f"end at {' and '.join(ends)}" if ends else "not marked"
 
 
@@ -132,7 +126,7 @@ def open_corpus(
 ) -> Corpus:
     """Expands files, globs and folders, and tries the start of the files."""
     if format is not None:
-        format = _OTHER_NAMES.get(format.lower(), format.lower())
+        format = _BY_ALIAS.get(format.lower(), format.lower())
         if format not in FORMATS:
             raise InputError.unknown("corpus format", format, FORMATS)
     names = tuple(name.strip().rstrip("/").lower() for name in columns) if columns else None
@@ -153,11 +147,11 @@ def open_corpus(
         corpus = replace(corpus, files=files)
         if has_tokens and not tokenize:
             corpus = _with_xml_tokens(corpus, is_sure=tokenize is False)
-    heads = _heads(corpus)
+    starts = _starts(corpus)
     if corpus.format == "text":
         if not format:
-            layouts.ask_if_vertical(heads)
-        corpus = replace(corpus, text_layout=find_layout(heads, tokenize, tagged, language))
+            layouts.ask_if_vertical(starts)
+        corpus = replace(corpus, text_layout=find_layout(starts, tokenize, tagged, language))
     elif corpus.format == "xml" and not corpus.columns:
         if tokenize is False:
             fault = "without <w> tokens, this is running prose. Leave out `tokenize = false`."
@@ -166,13 +160,13 @@ def open_corpus(
         layout = find_layout({}, True, False, language)
         corpus = replace(corpus, text_layout=layout, sentence_marks="punctuation")
     elif corpus.format in ("conllu", "vertical"):
-        corpus = _with_columns(corpus, heads)
-    if corpus.format == "vertical" or (corpus.format == "xml" and corpus.columns):
-        marks, final_tags = vertical.sentence_ends(heads.values(), corpus.columns)
+        corpus = _with_columns(corpus, starts)
+    if corpus.is_vertical:
+        marks, final_tags = vertical.sentence_ends(starts.values(), corpus.columns)
         corpus = replace(corpus, sentence_marks=marks, final_tags=final_tags)
     parse = ngrams.read_ngrams if corpus.format == "ngrams" else corpus.tokens
-    for path, head in heads.items():
-        corpus.cutter(_CHECKED_CHARACTERS).parse(_start(corpus, path, head), parse)
+    for path, start in starts.items():
+        _parse_start(corpus, path, start, parse)
     return replace(corpus, notes=(*files.notes(), *corpus.notes))
 
 
@@ -181,9 +175,11 @@ def _format(files: Sequence[Path], names: Names | None, encoding: str | None) ->
     # Files with a token per line often go by these names too.
     if by_name <= {"text", "xml", None}:
         with open_text(files[0], encoding or "latin-1") as text:
-            declared = layouts.declared_format(text.read(_DECLARING_CHARACTERS))
-        if declared or names:
-            return declared or "vertical"
+            start = text.read(_DECLARING_CHARACTERS)
+        if conllu.declaration(start):
+            return "conllu"
+        if names or vertical.declaration(start):
+            return "vertical"
     return common_format(files)
 
 
@@ -206,21 +202,21 @@ def _has_words(names: Names) -> bool:
     return bool(columns_of("form", names) or columns_of("lemma", names))
 
 
-def _with_columns(corpus: Corpus, heads: Mapping[Path, str]) -> Corpus:
+def _with_columns(corpus: Corpus, starts: Mapping[Path, str]) -> Corpus:
     given = corpus.columns
     names, declared = layouts.find_columns(corpus.files, corpus.format, given, corpus.encoding)
     if names and not _has_words(names):
         fault = f"its columns ({', '.join(names)}) hold no `word` or `lemma`. Give `columns`."
         raise InputError.at(corpus.files[0], None, fault)
     if not names and corpus.format == "vertical":
-        layouts.ask_if_unnamed(heads)
+        layouts.ask_if_unnamed(starts)
     if names == conllu.COLUMNS and not given and not declared:
-        layouts.ask_if_unknown(heads)
+        layouts.ask_if_unknown(starts)
         names = None
     notes = []
     if given and declared and not same_roles(given, declared):
         notes.append(f"`columns` overrides the files' own names: {', '.join(declared)}.")
-    if corpus.format == "vertical" and vertical.has_several_lemmas(heads.values(), names or ()):
+    if corpus.format == "vertical" and vertical.has_several_lemmas(starts.values(), names or ()):
         notes.append("Some tokens have several lemmas, as in |a|b|. The first is counted.")
     return replace(corpus, columns=names, declared=declared, notes=tuple(notes))
 
@@ -229,7 +225,7 @@ def _with_xml_tokens(corpus: Corpus, is_sure: bool) -> Corpus:
     """An edition may mark only a few words with <w>, and leave the rest as prose."""
     notes: tuple[str, ...] = ()
     for path in some_of(corpus.files):
-        with tei.open_tokens(path, corpus.encoding) as text:
+        with tei.AsVertical.open(path, corpus.encoding) as text:
             text.start(_CHECKED_CHARACTERS)
         if text.outside > text.inside and not is_sure:
             raise Question(
@@ -245,22 +241,24 @@ def _with_xml_tokens(corpus: Corpus, is_sure: bool) -> Corpus:
     return replace(corpus, columns=tei.COLUMNS, notes=notes)
 
 
-def _heads(corpus: Corpus) -> dict[Path, str]:
+def _starts(corpus: Corpus) -> dict[Path, str]:
     """The starts of some of the files, as the corpus's reader takes them."""
-    heads = {}
+    starts = {}
     for path in some_of(corpus.files):
         with corpus.cutter(_CHECKED_CHARACTERS).open(path, corpus.encoding) as text:
-            heads[path] = text.read(_CHECKED_CHARACTERS)
-    return heads
+            starts[path] = text.read(_CHECKED_CHARACTERS)
+    return starts
 
 
-def _start(corpus: Corpus, path: Path, head: str) -> Shard:
-    data = head.encode()
-    if len(head) == _CHECKED_CHARACTERS:
-        # Without heads, which could point beyond it, part of a sentence will do.
+def _parse_start(
+    corpus: Corpus, path: Path, start: str, parse: Callable[[bytes], Parsed]
+) -> Parsed:
+    data, cutter = start.encode(), corpus.cutter(_CHECKED_CHARACTERS)
+    if len(start) == _CHECKED_CHARACTERS:
+        # A sentence may be cut short only if it has no heads, which could point beyond the cut.
         is_unparsed = corpus.format == "vertical" and not columns_of("head", corpus.columns or ())
         if is_unparsed or (corpus.format == "xml" and corpus.sentence_marks != "tags"):
             data = data[: data.rfind(b"\n") + 1]
         else:
-            data = corpus.cutter(_CHECKED_CHARACTERS).whole_sentences(data)
-    return (Piece(path, len(data), 0, data=data, first_line=1),)
+            data = cutter.whole_sentences(data)
+    return cutter.parse((Piece(path, len(data), 0, data=data, first_line=1),), parse)

@@ -1,34 +1,29 @@
 """Finding a corpus's files, so that each text counts once, and their format."""
 
+import math
 import re
 from collections.abc import Collection, Hashable, Sequence
 from pathlib import Path
 
 from colloc_tui.errors import InputError
+from colloc_tui.formats.compression import unpacked_name
 from colloc_tui.formats.corpora import folders, ngrams
-from colloc_tui.formats.corpora.copies import copies, unpacked_name
+from colloc_tui.formats.corpora.copies import copies
 from colloc_tui.formats.corpora.left_out import Files, LeftOut, Reason
 from colloc_tui.formats.corpora.xml_files import survey
 from colloc_tui.formats.paths import folded, located, windows_hint
-from colloc_tui.formats.text import explained, extension, stem
+from colloc_tui.formats.text import extension, file_errors, stem
 from colloc_tui.questions import Choice, Question
 
 # Richest first: a treebank's folder often holds the bare text as well.
 FORMATS = ("conllu", "vertical", "xml", "ngrams", "text")
-_BY_EXTENSION = {
-    ".conllu": "conllu",
-    ".conllup": "conllu",
-    ".cupt": "conllu",
-    ".conll": "conllu",
-    ".conllx": "conllu",
-    ".conll06": "conllu",
-    ".conll09": "conllu",
-    ".vrt": "vertical",
-    ".vert": "vertical",
-    ".xml": "xml",
-    ".tei": "xml",
-    ".txt": "text",
+_EXTENSIONS = {
+    "conllu": (".conllu", ".conllup", ".cupt", ".conll", ".conllx", ".conll06", ".conll09"),
+    "vertical": (".vrt", ".vert"),
+    "xml": (".xml", ".tei"),
+    "text": (".txt",),
 }
+_BY_EXTENSION = {each: format for format in _EXTENSIONS for each in _EXTENSIONS[format]}
 _CHECKED_FILES = 32
 _PAPERWORK = re.compile(
     r"(\d*readme|licen[cs]e|copying|changelog|contributing)(\.|$)|stats\.xml$|.*totalcounts",
@@ -67,8 +62,7 @@ def find_files(
     files = sorted(distinct.values(), key=lambda path: path not in named)
     repeated = dict.fromkeys(copies([path for path in files if path.is_file()]), Reason.COPY)
     repeated |= dict.fromkeys(_other_layouts(files), Reason.OTHER_LAYOUT)
-    for path in named:
-        repeated.pop(path, None)
+    repeated = {path: reason for path, reason in repeated.items() if path not in named}
     # Web1T5 has its unigrams twice: by spelling, and by count.
     for path in files:
         if path.name.partition(".")[0] == "vocab" and format_of(path) == "ngrams":
@@ -79,8 +73,8 @@ def find_files(
 
 
 def some_of(files: Sequence[Path]) -> Sequence[Path]:
-    """The files whose starts stand for all."""
-    return files[:: max(-(-len(files) // _CHECKED_FILES), 1)]
+    """An evenly spread sample. The layout of a corpus is judged from the starts of these."""
+    return files[:: max(math.ceil(len(files) / _CHECKED_FILES), 1)]
 
 
 def common_format(files: Sequence[Path]) -> str:
@@ -99,8 +93,8 @@ def common_format(files: Sequence[Path]) -> str:
 
 
 def _identity(path: Path) -> Hashable:
-    """macOS keeps two spellings of one name apart. An inode alone will not do: shares have none."""
-    with explained(path):
+    """Equal for two paths to one file. Network shares may give every file the same inode."""
+    with file_errors(path):
         real, status = path.resolve(), path.stat()
     return (folded(str(real)), status.st_dev, status.st_ino) if status.st_ino else real
 
@@ -201,10 +195,10 @@ def _other_layouts(files: Sequence[Path]) -> list[Path]:
         return []
     order = list(_BY_EXTENSION)
     known = [path for path in files if extensions[path] in _BY_EXTENSION]
-    best: dict[tuple[Path, str, str | None], str] = {}
-    return [
-        path
-        for path in sorted(known, key=lambda path: order.index(extensions[path]))
-        if best.setdefault((path.parent, stem(path), format_of(path)), extensions[path])
-        != extensions[path]
-    ]
+    preferred: dict[tuple[Path, str, str | None], str] = {}
+    others = []
+    for path in sorted(known, key=lambda path: order.index(extensions[path])):
+        text = path.parent, stem(path), format_of(path)
+        if preferred.setdefault(text, extensions[path]) != extensions[path]:
+            others.append(path)
+    return others

@@ -1,6 +1,5 @@
 """What the reading of prose needs to know of a language, beyond Unicode's properties."""
 
-from dataclasses import dataclass
 from functools import cache
 
 import polars as pl
@@ -21,24 +20,6 @@ _ENDINGS_AFTER_COLON = ("fi", "sv")
 _BEFORE_NUMBERS = "#NUMERIC_ONLY#"
 
 
-@dataclass(frozen=True)
-class Language:
-    """`elided`, `shortened` and `stops` are patterns. `inner_marks` may stand inside a word."""
-
-    abbreviations: tuple[str, ...]
-    before_numbers: tuple[str, ...]
-    shortened: str
-    pronoun: str | None
-    elided: str | None
-    inner_marks: str
-    stops: str
-
-    def is_short(self, words: pl.Series) -> pl.Series:
-        """Whether a full stop after each word belongs to the word, not to the sentence."""
-        short = words.is_in(self.abbreviations) | words.str.contains(self.shortened)
-        return short & words.ne_missing(self.pronoun)
-
-
 def language_code(tag: str) -> str:
     """`fr` for `fr`, `FR`, `fr-CA` or `fra`."""
     import langcodes  # slow to import, and most builds name no language
@@ -52,28 +33,33 @@ def language_code(tag: str) -> str:
     return code
 
 
-@cache
-def language_of(code: str | None) -> Language:
+class Language:
     """English abbreviations stand in where no language is named, or Moses has none for it."""
-    from sacremoses.corpus import NonbreakingPrefixes  # slow to import, and only prose needs it
 
-    always: set[str] = set()
-    before_numbers: set[str] = set()
-    for entry in NonbreakingPrefixes().words(code or "en"):
-        word = entry.removesuffix(_BEFORE_NUMBERS).strip()
-        chosen = before_numbers if entry.endswith(_BEFORE_NUMBERS) else always
-        chosen.update((word, word[0].upper() + word[1:]))
-    shapes = [rf"{UPPER}\p{{M}}*", r"\p{L}(?:\.\p{L})+"]
-    if code in _ORDINALS_WITH_STOP:
-        # A longer number is far more often a year at the end of a sentence.
-        shapes.append(r"\d{1,3}")
-    return Language(
-        abbreviations=tuple(sorted(always)),
-        before_numbers=tuple(sorted(before_numbers)),
-        shortened=f"^(?:{'|'.join(shapes)})$",
-        pronoun="I" if code in (None, "en") else None,
-        elided=_ELIDED.get(code or ""),
-        inner_marks=":" if code in _ENDINGS_AFTER_COLON else "",
+    def __init__(self, code: str | None) -> None:
+        from sacremoses.corpus import NonbreakingPrefixes  # slow to import, and only for prose
+
+        self._abbreviations: list[str] = []
+        self.before_numbers: list[str] = []  # abbreviations only if a number follows: `No. 5`
+        for entry in NonbreakingPrefixes().words(code or "en"):
+            word = entry.removesuffix(_BEFORE_NUMBERS).strip()
+            chosen = self.before_numbers if entry.endswith(_BEFORE_NUMBERS) else self._abbreviations
+            chosen += [word, word[0].upper() + word[1:]]
+        shapes = [rf"{UPPER}\p{{M}}*", r"\p{L}(?:\.\p{L})+"]  # `J` and `e.g`
+        if code in _ORDINALS_WITH_STOP:
+            # A longer number is far more often a year at the end of a sentence.
+            shapes.append(r"\d{1,3}")
+        self._shortened = f"^(?:{'|'.join(shapes)})$"
+        self._pronoun = "I" if code in (None, "en") else None  # It only looks like an initial.
+        self.elided = _ELIDED.get(code or "")
+        self.inner_marks = ":" if code in _ENDINGS_AFTER_COLON else ""  # may stand within a word
         # The Greek question mark is nearly always typed as a semicolon.
-        stops=";\u037e" if code == "el" else "",
-    )
+        self.stops = ";\u037e" if code == "el" else ""
+
+    def is_short(self, words: pl.Series) -> pl.Series:
+        """Whether a full stop after each word belongs to the word, not to the sentence."""
+        short = words.is_in(self._abbreviations) | words.str.contains(self._shortened)
+        return short & words.ne_missing(self._pronoun)
+
+
+language_of = cache(Language)

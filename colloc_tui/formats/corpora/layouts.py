@@ -22,7 +22,7 @@ _USUAL = (("word", "pos", "lemma"), ("word", "lemma", "pos"))
 def find_columns(
     files: Sequence[Path], format: str, given: Names | None, encoding: str | None
 ) -> tuple[Names | None, Names | None]:
-    """The columns to read, and those that the files declare. Every file has its say."""
+    """The columns to read, and those that the files declare. Every file is looked at."""
     declaration = conllu.declaration if format == "conllu" else vertical.declaration
     declared: dict[Names, Path] = {}
     undeclared: dict[Names | None, Path] = {}
@@ -51,25 +51,19 @@ def find_columns(
     return given or shortest, min(declared, key=len, default=None)
 
 
-def declared_format(head: str) -> str | None:
-    if conllu.declaration(head):
-        return "conllu"
-    return "vertical" if vertical.declaration(head) else None
-
-
-def ask_if_unnamed(heads: Mapping[Path, str]) -> None:
+def ask_if_unnamed(starts: Mapping[Path, str]) -> None:
     """For vertical files whose columns nothing names."""
-    for path, head in heads.items():
-        rows = _rows(head)
+    for path, start in starts.items():
+        rows = _rows(start)
         if any(len(row) > 1 for row in rows):
             problem = f"{path}: this file has several columns, and does not name them."
             raise _question(problem, [row for row in rows if len(row) > 1], _choices(rows))
 
 
-def ask_if_unknown(heads: Mapping[Path, str]) -> None:
+def ask_if_unknown(starts: Mapping[Path, str]) -> None:
     """For files that would be read as plain CoNLL-U, though their shape is another."""
-    for path, head in heads.items():
-        rows = _rows(head)
+    for path, start in starts.items():
+        rows = _rows(start)
         widest = max(map(len, rows), default=0)
         is_narrow = 1 < widest < len(conllu.COLUMNS)
         has_heads = any(cell.isdecimal() for cell in _column(rows, conllu.COLUMNS.index("head")))
@@ -81,11 +75,11 @@ def ask_if_unknown(heads: Mapping[Path, str]) -> None:
             )
 
 
-def ask_if_vertical(heads: Mapping[Path, str]) -> None:
+def ask_if_vertical(starts: Mapping[Path, str]) -> None:
     """For files that only their name makes plain text."""
-    for path, head in heads.items():
-        if vertical.looks_vertical(head):
-            rows = _rows(head)
+    for path, start in starts.items():
+        if vertical.looks_vertical(start):
+            rows = _rows(start)
             choices = _choices(rows, "text")
             if rows[0][0] == "1" and len(rows[0]) >= len(conllu.COLUMNS):
                 choices = [Choice("CoNLL-U, CoNLL-X or CoNLL-2009", {"format": "conllu"})]
@@ -103,10 +97,10 @@ def _start(path: Path, encoding: str | None) -> str:
         return start if _rows(start, 1) else start + text.read(_LONGEST_PREAMBLE)
 
 
-def _rows(head: str, most: int = _ROWS_TO_JUDGE) -> list[Row]:
+def _rows(start: str, most: int = _ROWS_TO_JUDGE) -> list[Row]:
     """The cells of the first tokens. A last line without its end may have been cut short."""
     rows: list[Row] = []
-    for line in map(str.strip, head.split("\n")[:-1] or [head]):
+    for line in map(str.strip, start.split("\n")[:-1] or [start]):
         if line and line[0] not in "#<":
             rows.append(line.split("\t"))
             if len(rows) == most:

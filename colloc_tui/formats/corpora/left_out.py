@@ -35,8 +35,8 @@ LeftOut = dict[Path, Reason]
 class Files(tuple[Path, ...]):
     """The files that are counted.
 
-    The account of the others goes with them, and not into a field of the corpus: like them it
-    holds paths, and a stray file must not make a corpus another one.
+    `left_out` is kept here, not in a field of `Corpus`, because those fields make the cache key:
+    a stray file in a folder must not make the corpus be counted again.
     """
 
     left_out: LeftOut

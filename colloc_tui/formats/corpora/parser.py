@@ -1,10 +1,13 @@
 """Parsing raw text with spaCy, once, into CoNLL-U files in the cache."""
 
 import hashlib
+import json
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import astuple
 from functools import partial
+from importlib.metadata import PackageNotFoundError, version
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -15,11 +18,9 @@ from colloc_tui.cache import PARSES, Cache, Note
 from colloc_tui.errors import InputError
 from colloc_tui.formats.corpora import plain, prose
 from colloc_tui.formats.corpora.marks import ENCLOSING, STOP
-from colloc_tui.formats.corpora.parser_models import load_model, model_identity
 from colloc_tui.formats.corpora.shards import Cutter, stored_size
-from colloc_tui.formats.corpora.tagged import split_tags
 from colloc_tui.formats.corpora.text_layout import TextLayout
-from colloc_tui.formats.text import explained, stem
+from colloc_tui.formats.text import file_errors, stem
 from colloc_tui.keys import digest_of
 from colloc_tui.stamps import Stamp
 
@@ -27,11 +28,49 @@ _REVISION = 1  # of what is written here; a new one makes every file be parsed a
 _BLOCK = 1 << 16  # bytes between reports of progress
 _LONGEST_PASSAGE = 10_000  # characters; spaCy's memory grows with them
 _BATCH = 32
+# Named entities and text categories take time, and are never counted.
+_UNUSED = ["ner", "entity_ruler", "entity_linker", "textcat", "textcat_multilabel"]
 
 
-def check_parser(model: str) -> None:
-    """Refuses a missing spaCy or model before any long work."""
-    model_identity(model)
+def check_parser(model: str) -> list[str]:
+    """Refuses a missing spaCy or model, without importing either. Returns their versions."""
+    try:
+        spacy_version = version("spacy")
+    except PackageNotFoundError:
+        raise InputError(
+            "`parser` needs spaCy. Install it beside colloc-tui: pip install spacy"
+        ) from None
+    # A dotted name would make `find_spec` import a package.
+    spec = find_spec(model) if model.isidentifier() else None
+    package = Path(spec.origin).parent if spec and spec.origin else None
+    folder = package or Path(model)
+    try:
+        meta = json.loads((folder / "meta.json").read_bytes())
+        identity = [spacy_version, *(str(meta[key]) for key in ("lang", "name", "version"))]
+        if not package:
+            # A model of one's own keeps its name and version when it is trained again.
+            stats = [path.stat() for path in sorted(folder.rglob("*")) if path.is_file()]
+            identity += [f"{stat.st_size} {stat.st_mtime_ns}" for stat in stats]
+    except (OSError, ValueError, KeyError, TypeError):
+        raise InputError(
+            f"'{model}' is neither an installed spaCy model nor the folder of one. Check the "
+            f"name, or install it with: python -m spacy download {model}"
+        ) from None
+    return identity
+
+
+def load_model(model: str) -> Any:
+    try:
+        import spacy  # optional, and slow to import
+
+        pipeline = spacy.load(model, exclude=_UNUSED)
+    except (ImportError, OSError, ValueError) as error:
+        raise InputError(
+            f"spaCy cannot load '{model}': {error}\nSee: python -m spacy validate"
+        ) from error
+    if not {"parser", "senter", "sentencizer"} & set(pipeline.pipe_names):
+        pipeline.add_pipe("sentencizer")
+    return pipeline
 
 
 def parsed_files(
@@ -43,7 +82,7 @@ def parsed_files(
     on_progress: Callable[[float], None] | None,
 ) -> list[Path]:
     """A CoNLL-U file for each of `files`. `on_progress` hears what share of the work is done."""
-    settings = [_REVISION, model_identity(model), encoding, astuple(layout)]
+    settings = [_REVISION, check_parser(model), encoding, astuple(layout)]
     stamps = {path: Stamp.of(path) for path in files}
     digests = [_digest(path) for path in files]
     root = cache.folder(digest_of(settings), Note(PARSES, Path(model).name))
@@ -61,39 +100,31 @@ def parsed_files(
     cutter = Cutter(layout.cut, layout.joint, encoding, _BLOCK)
     done = 0
     for target, path in missing.items():
-        _make_folder(target.parent)
+        try:
+            target.parent.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise unwritable(target.parent, error) from error
         with writing(target) as file:
             for shard in cutter.shards([path]):
                 file.writelines(cutter.read(shard, parse))
                 done += sum(piece.share for piece in shard)
                 report(min(done / total, 1.0))
             stamps[path].check(path)
-        with writing(_checksum_path(target)) as file:
+        with writing(target.with_suffix(".sha256")) as file:
             file.write(_digest(target).encode())
     return targets
 
 
 def _digest(path: Path) -> str:
-    with explained(path), path.open("rb") as file:
+    with file_errors(path), path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
-
-
-def _checksum_path(target: Path) -> Path:
-    return target.with_suffix(".sha256")
 
 
 def _is_intact(target: Path) -> bool:
     try:
-        return _checksum_path(target).read_bytes() == _digest(target).encode()
+        return target.with_suffix(".sha256").read_bytes() == _digest(target).encode()
     except (OSError, InputError):
         return False
-
-
-def _make_folder(folder: Path) -> None:
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise unwritable(folder, error) from error
 
 
 def _conllu(data: bytes, pipeline: Any, layout: TextLayout) -> bytes:
@@ -107,7 +138,7 @@ def _conllu(data: bytes, pipeline: Any, layout: TextLayout) -> bytes:
 
 
 def _passages(data: bytes, layout: TextLayout) -> Iterator[str]:
-    """Stretches that no sentence leaves, with single spaces: spaCy makes tokens of any others."""
+    """Paragraphs or lines, with single spaces, as spaCy makes tokens of other white space."""
     if layout.is_numbered:
         data = plain.without_numbers(data)
     if layout.lines == "wrapped":
@@ -116,7 +147,7 @@ def _passages(data: bytes, layout: TextLayout) -> Iterator[str]:
     for passage in re.split(ends, data.decode().replace("\ufeff", " ")):
         chunks = passage.split()
         if chunks and layout.separator:
-            chunks = split_tags(pl.Series(chunks), layout.separator)[0].to_list()
+            chunks = plain.split_tags(pl.Series(chunks), layout.separator)[0].to_list()
         yield from _in_pieces(" ".join(chunks))
 
 

@@ -1,4 +1,4 @@
-"""Plain text with a sentence per line and white space between tokens."""
+"""Plain text with a sentence per line and white space between tokens, tagged or not."""
 
 import numpy as np
 import polars as pl
@@ -6,6 +6,7 @@ import polars as pl
 from colloc_tui.formats.corpora.coding import NEWLINE, SPACE, TAB, Coded, Indices, Text
 from colloc_tui.formats.corpora.tokens import Tokens, sentence_bounds
 
+SEPARATORS = ("/", "_")  # between a word and its tag: `tea/nn`, `tea_NN`
 # Joining files leaves byte order marks inside the text, so they count as space too.
 _RARE_SPACE = "[\\s\ufeff]"
 _NUMBER = "(?m)^\ufeff? *[0-9]+\t"
@@ -14,6 +15,21 @@ _NUMBER = "(?m)^\ufeff? *[0-9]+\t"
 def read_plain(data: bytes) -> Tokens:
     units, line_ends = split_at_space(data)
     return Tokens(units, sentence_bounds(line_ends, len(units.codes)))
+
+
+def read_tagged(data: bytes, separator: str) -> Tokens:
+    tokens = read_plain(data)
+    chunks = tokens.units
+    words, tags = split_tags(chunks.words, separator)
+    return Tokens(chunks.respelled(words), tokens.bounds, chunks.respelled(tags.fill_null("_")))
+
+
+def split_tags(chunks: pl.Series, separator: str) -> tuple[pl.Series, pl.Series]:
+    """At the last separator, as words may hold one: `1/2/cd`. A missing tag is null."""
+    tags = chunks.str.extract(f"{separator}[^{separator}]+$", 0)
+    tags = tags.set(tags.eq_missing(chunks), None)
+    lengths = chunks.str.len_chars() - tags.str.len_chars().fill_null(0)
+    return pl.select(pl.lit(chunks).str.head(pl.lit(lengths))).to_series(), tags.str.slice(1)
 
 
 def without_numbers(data: bytes) -> bytes:

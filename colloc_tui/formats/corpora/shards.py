@@ -10,9 +10,9 @@ from typing import Protocol, TypeVar
 
 from colloc_tui.errors import InputError
 from colloc_tui.formats import limits
-from colloc_tui.formats.compression import DECOMPRESSORS
+from colloc_tui.formats.compression import is_compressed
 from colloc_tui.formats.corpora.tokens import BadLine
-from colloc_tui.formats.text import checked_utf8, explained, is_plain_utf8, open_text
+from colloc_tui.formats.text import checked_utf8, codec_for, file_errors, open_text
 
 Parsed = TypeVar("Parsed")
 
@@ -26,8 +26,8 @@ _TOO_BLANK = (
 )
 
 
-class Source(Protocol):
-    """An open text file, or what another kind of file is turned into."""
+class Readable(Protocol):
+    """An open text file, or an XML file that is converted to text as it is read."""
 
     def read(self, size: int, /) -> str: ...
 
@@ -56,16 +56,16 @@ Shard = tuple[Piece, ...]
 
 @dataclass(frozen=True)
 class Cutter:
-    """A sentence always ends where `cut` does, and at `joint`, which goes between files."""
+    """`cut` is a pattern after which a sentence always ends. `joint` goes between two files."""
 
     cut: bytes
     joint: bytes
     encoding: str | None
     size: int
-    open: Callable[[Path, str | None], AbstractContextManager[Source]] = open_text
+    open: Callable[[Path, str | None], AbstractContextManager[Readable]] = open_text
 
     def shards(self, files: Sequence[Path], *, stream_here: bool = True) -> Iterator[Shard]:
-        """A compressed file can only be read from its start: here, or whole by one worker."""
+        """A compressed file cannot be cut unread. Without `stream_here`, it is one shard."""
         return self._batched(piece for path in files for piece in self._pieces(path, stream_here))
 
     def read(self, shard: Shard, parse: Callable[[bytes], Parsed]) -> Iterator[Parsed]:
@@ -125,30 +125,30 @@ class Cutter:
         return [Piece(path, size, stored)]
 
     def _has_ranges(self, path: Path) -> bool:
-        if self.open is not open_text or not is_plain_utf8(path, self.encoding):
+        """Whether the file is UTF-8 as it stands, so that any range of lines can be read alone."""
+        if self.open is not open_text or is_compressed(path):
             return False
-        with explained(path), path.open("rb") as raw:
-            # Old Macs end lines with CR alone, which `cut` does not know.
-            return not re.search(rb"\r[^\n]", raw.read(_LOOKAHEAD))
+        with file_errors(path), path.open("rb") as raw:
+            start = raw.read(_LOOKAHEAD)
+        # Old Macs end lines with CR alone, which `cut` does not know.
+        return codec_for(path, self.encoding, start) == "utf-8" and not re.search(
+            rb"\r[^\n]", start
+        )
 
     def _ranges(self, path: Path, stored: int) -> Iterator[Piece]:
         start = 0
-        with explained(path), path.open("rb") as raw:
+        with file_errors(path), path.open("rb") as raw:
             while start < stored:
-                piece = Piece(path, 0, 0, start)
                 raw.seek(start + self.size)
-                length, _ = self._up_to_cut(raw.read, piece)
+                length, _ = self._up_to_cut(raw.read, Piece(path, 0, 0, start))
                 stop = min(start + self.size + length, stored)
-                yield replace(piece, size=stop - start, share=stop - start, stop=stop)
+                yield Piece(path, size=stop - start, share=stop - start, start=start, stop=stop)
                 start = stop
 
     def _stream(self, path: Path) -> Iterator[Piece]:
         line, done, carried = 1, 0, b""
         with self.open(path, self.encoding) as text:
-            while True:
-                body = carried + text.read(max(self.size - len(carried), 0)).encode()
-                if not body:
-                    return
+            while body := carried + text.read(max(self.size - len(carried), 0)).encode():
                 piece = Piece(path, 0, 0, first_line=line)
                 length, ahead = self._up_to_cut(lambda size: text.read(size).encode(), piece)
                 data, carried = body + ahead[:length], ahead[length:]
@@ -180,23 +180,23 @@ class Cutter:
             return [piece]
         if piece.stop is None:
             return self._stream(piece.path)
-        with explained(piece.path), piece.path.open("rb") as raw:
+        with file_errors(piece.path), piece.path.open("rb") as raw:
             raw.seek(piece.start)
             return [replace(piece, data=checked_utf8(raw.read(piece.stop - piece.start)))]
 
 
 def stored_size(path: Path) -> int:
-    with explained(path):
+    with file_errors(path):
         return path.stat().st_size
 
 
 def likely_size(path: Path) -> int:
     """Of the text, once it is decompressed."""
-    return stored_size(path) * (_USUAL_COMPRESSION if path.suffix.lower() in DECOMPRESSORS else 1)
+    return stored_size(path) * (_USUAL_COMPRESSION if is_compressed(path) else 1)
 
 
 def _endless_blank(data: bytes) -> int | None:
-    """Where too much white space starts. Such a run covers one of the few places looked at."""
+    """Where a run of too much white space starts. One probe every `most` bytes must hit it."""
     most = limits.WHITE_SPACE
     for place in range(most, len(data), most):
         if data[place : place + 1].isspace():

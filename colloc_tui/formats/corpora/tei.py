@@ -1,5 +1,6 @@
 """TEI and BNC XML, streamed as the lines of a vertical file, or as paragraphs of prose."""
 
+import operator
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -7,18 +8,17 @@ from dataclasses import dataclass, field, replace
 from html import escape
 from html.entities import html5
 from pathlib import Path
-from typing import IO, NoReturn
+from typing import IO, NoReturn, Self
 from xml.parsers import expat
 
 from colloc_tui.errors import InputError
 from colloc_tui.formats.corpora.markup import element_of
 from colloc_tui.formats.corpora.tokens import DocumentStart, Tokens
 from colloc_tui.formats.corpora.xml_files import encoding_of
-from colloc_tui.formats.corpora.xml_limits import Watch
+from colloc_tui.formats.corpora.xml_limits import XmlLimits
 from colloc_tui.formats.text import open_text
 
 COLUMNS = ("word", "lemma", "pos", "head", "deprel")
-PARAGRAPH_END = b"\n\n"
 LONGEST_HELD = 64 << 20  # characters of XML in one sentence, word or paragraph
 
 Attributes = dict[str, str]
@@ -55,7 +55,7 @@ class _Token:
     parts: list[tuple[str, Attributes]] = field(default_factory=list)
 
 
-class Converted:
+class XmlAsText:
     """Reads like a text file. Subclasses say what elements and text turn into."""
 
     def __init__(self, path: Path, source: IO[str]) -> None:
@@ -66,13 +66,13 @@ class Converted:
         self._unfinished = ""  # what may be the start of an entity
         self._declared = {"amp", "lt", "gt", "quot", "apos"}
         self._pieces: list[str] = []  # text that is not written yet
-        self._held = 0
-        self._taken = 0  # rises with each word or piece of text
+        self._held = 0  # characters read since anything was written
+        self._taken = 0  # counts words and pieces of text, to tell if a reading gave any
         self._depth = 0
         self._skipped_from = 0  # the depth of the element that is being skipped
         self._choices: list[tuple[int, int]] = []  # the depth, and `_taken` at the start
         self._inherited: list[Attributes] = [{}]
-        self._joins = False
+        self._joins = False  # within a word that <lb break="no"/> divides
         self._names: dict[str, tuple[str, bool, bool]] = {}
         self._parser = parser = expat.ParserCreate()
         parser.buffer_text = True
@@ -80,7 +80,13 @@ class Converted:
         parser.CharacterDataHandler = self._characters
         parser.SkippedEntityHandler = self._undeclared
         parser.ExternalEntityRefHandler = self._external
-        self._watch = Watch(parser, self._refuse)
+        self._limits = XmlLimits(parser, self._refuse)
+
+    @classmethod
+    @contextmanager
+    def open(cls, path: Path, encoding: str | None) -> Iterator[Self]:
+        with open_text(path, encoding_of(path, encoding)) as source:
+            yield cls(path, source)
 
     def fileno(self) -> int:
         return self._source.fileno()
@@ -96,17 +102,17 @@ class Converted:
 
     def _convert_more(self) -> str:
         chunk = self._next_chunk()
-        self._watch.before(chunk)
+        self._limits.before(chunk)
         try:
             self._parser.Parse(chunk, self._ended)
         except expat.ExpatError as error:
             fault = f"this is not well-formed XML: {expat.ErrorString(error.code)}."
             raise InputError.at(self._path, error.lineno, f"{fault} Correct it.") from None
-        self._watch.after(self._depth)
+        self._limits.after(self._depth)
         if self._ended:
             self._end_block()
-        grown = self._held + len(chunk) + self._watch.added
-        self._held = grown if self._holds() and not self._out else 0
+        grown = self._held + len(chunk) + self._limits.added
+        self._held = grown if self._has_unwritten() and not self._out else 0
         if self._held > LONGEST_HELD:
             self._refuse(f"this sentence is longer than {LONGEST_HELD >> 20} MB. Divide it.")
         text = "".join(self._out)
@@ -209,7 +215,7 @@ class Converted:
             listed = (f' {key}="{escape(value)}"' for key, value in self._inherited[-1].items())
             self._document(f"<text{''.join(listed)}>")
 
-    def _holds(self) -> bool:
+    def _has_unwritten(self) -> bool:
         return bool(self._pieces)
 
     def _start(self, name: str, attributes: Attributes) -> None:
@@ -228,7 +234,7 @@ class Converted:
         raise NotImplementedError
 
 
-class AsVertical(Converted):
+class AsVertical(XmlAsText):
     """A line of `COLUMNS` for each token. It counts the characters inside tokens and outside."""
 
     def __init__(self, path: Path, source: IO[str]) -> None:
@@ -248,7 +254,7 @@ class AsVertical(Converted):
             text += self._convert_more()
         return text
 
-    def _holds(self) -> bool:
+    def _has_unwritten(self) -> bool:
         return bool(self._pieces or self._rows or self._links)
 
     def _start(self, name: str, attributes: Attributes) -> None:
@@ -320,7 +326,7 @@ class AsVertical(Converted):
         for head, dependent, relation in self._links:
             if dependent in self._numbers:
                 arcs[self._numbers[dependent] - 1] = f"\t{self._numbers.get(head, 0)}\t{relation}\n"
-        self._out += map(str.__add__, self._rows, arcs)
+        self._out += map(operator.add, self._rows, arcs)
         self._rows, self._links, self._numbers = [], [], {}
 
     def _end_block(self) -> None:
@@ -332,7 +338,7 @@ class AsVertical(Converted):
             self._out.append(f"{tag}\n")
 
 
-class AsProse(Converted):
+class AsProse(XmlAsText):
     """Paragraphs with blank lines between them."""
 
     def _start(self, name: str, attributes: Attributes) -> None:
@@ -360,20 +366,8 @@ class AsProse(Converted):
         self._out.append(f"{_MARK}{tag}\n\n")
 
 
-@contextmanager
-def open_tokens(path: Path, encoding: str | None) -> Iterator[AsVertical]:
-    with open_text(path, encoding_of(path, encoding)) as source:
-        yield AsVertical(path, source)
-
-
-@contextmanager
-def open_prose(path: Path, encoding: str | None) -> Iterator[AsProse]:
-    with open_text(path, encoding_of(path, encoding)) as source:
-        yield AsProse(path, source)
-
-
 def read_prose(data: bytes, parse: Callable[[bytes], Tokens], documents: bool) -> Tokens:
-    """Parses what `open_prose` gives."""
+    """Parses what `AsProse` gives."""
     tokens = parse(_MARKED.sub(b"", data))
     if not documents:
         return tokens

@@ -1,14 +1,13 @@
 """How a corpus of plain text is laid out."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 from colloc_tui.errors import InputError
 from colloc_tui.formats.corpora import plain, prose
 from colloc_tui.formats.corpora.languages import language_code, language_of
-from colloc_tui.formats.corpora.tagged import read_tagged
-from colloc_tui.formats.corpora.text_signs import Answer, Head
+from colloc_tui.formats.corpora.text_signs import Answer, TextStart
 from colloc_tui.formats.corpora.tokens import Tokens
 from colloc_tui.questions import Choice, Question
 
@@ -29,7 +28,7 @@ class TextLayout:
     separator: str | None = None
 
     @property
-    def lines(self) -> prose.Lines:
+    def lines(self) -> prose.LineMeaning:
         if not self.is_prose or self.is_numbered:
             return "sentences"
         return "wrapped" if self.is_wrapped else "paragraphs"
@@ -48,7 +47,7 @@ class TextLayout:
         if self.is_numbered:
             data = plain.without_numbers(data)
         if self.separator:
-            return read_tagged(data, self.separator)
+            return plain.read_tagged(data, self.separator)
         if self.is_prose:
             return prose.read_prose(data, language_of(self.language), self.lines)
         return plain.read_plain(data)
@@ -71,14 +70,14 @@ class TextLayout:
 
 
 def find_layout(
-    heads: Mapping[Path, str], tokenize: bool | None, tagged: bool | None, language: str | None
+    starts: Mapping[Path, str], tokenize: bool | None, tagged: bool | None, language: str | None
 ) -> TextLayout:
-    """`heads` are the starts of some of the files. None leaves an option to what they show."""
+    """`starts` are the starts of some of the files. They decide each option that is None."""
     code = None if language is None else language_code(language)
     if tokenize and tagged:
         raise InputError("Tagged text is tokenised already. Leave out `tokenize` or `tagged`.")
-    read = {path: Head.of(text) for path, text in heads.items()}
-    filled = {path: head for path, head in read.items() if len(head.chunks)}
+    read = {path: TextStart(text) for path, text in starts.items()}
+    filled = {path: start for path, start in read.items() if len(start.chunks)}
     is_numbered = _is_numbered(filled)
     if tagged is None:
         tagged = _is_tagged(filled, tokenize)
@@ -86,12 +85,12 @@ def find_layout(
         return TextLayout(False, code, is_numbered=is_numbered, separator=_separator(filled))
     if tokenize is None:
         tokenize = _is_prose(filled, code)
-    is_wrapped = not tokenize or sum(head.wrapping() for head in filled.values()) >= 0
+    is_wrapped = not tokenize or sum(start.wrapping() for start in filled.values()) >= 0
     return TextLayout(tokenize, code, is_wrapped, is_numbered)
 
 
-def _is_numbered(heads: Mapping[Path, Head]) -> bool:
-    examples = {head.is_numbered: path for path, head in heads.items()}
+def _is_numbered(starts: Mapping[Path, TextStart]) -> bool:
+    examples = {start.is_numbered: path for path, start in starts.items()}
     if len(examples) > 1:
         raise InputError(
             f"{examples[True]} has a number and a tab before each sentence, and {examples[False]} "
@@ -100,60 +99,62 @@ def _is_numbered(heads: Mapping[Path, Head]) -> bool:
     return True in examples
 
 
-def _is_tagged(heads: Mapping[Path, Head], tokenize: bool | None) -> bool:
-    answers = {path: head.is_tagged() for path, head in heads.items()}
+def _is_tagged(starts: Mapping[Path, TextStart], tokenize: bool | None) -> bool:
+    answers = {path: start.is_tagged() for path, start in starts.items()}
     if set(answers.values()) <= {"no"}:
         return False
     if tokenize:
         problem = "This text seems to have a tag on each word, but `tokenize` is for raw prose."
         kept = Choice(_AS_TAGGED.meaning, {"tokenize": False, "tagged": True})
-        raise _question(problem, heads, answers, [kept, _AS_UNTAGGED])
+        raise _question(problem, starts, answers, [kept, _AS_UNTAGGED])
     if set(answers.values()) == {"yes"}:
         return True
     problem = "Much of this text looks like word/TAG or word_TAG, but not all of it plainly is."
-    raise _question(problem, heads, answers, [_AS_TAGGED, _AS_UNTAGGED])
+    raise _question(problem, starts, answers, [_AS_TAGGED, _AS_UNTAGGED])
 
 
-def _separator(heads: Mapping[Path, Head]) -> str:
+def _separator(starts: Mapping[Path, TextStart]) -> str:
     shown = {
         separator: path
-        for path, head in heads.items()
-        if head.tagged_share(separator := head.separator()) > 0.5
+        for path, start in starts.items()
+        if start.tagged_share(separator := start.separator()) > 0.5
     }
     if len(shown) > 1:
         listed = " and ".join(f"{path} has word{sign}TAG" for sign, path in shown.items())
         raise InputError(f"A corpus has one layout, but {listed}. Make them separate corpora.")
     if not shown:
         fault = "`tagged` is for words such as tea/NN or tea_NN, and few here are. Leave it out."
-        raise InputError.at(next(iter(heads)), None, fault)
+        raise InputError.at(next(iter(starts)), None, fault)
     ((separator, path),) = shown.items()
-    if heads[path].has_more_than_tags(separator):
+    if starts[path].has_more_than_tags(separator):
         raise InputError.at(
             path,
             None,
-            f"each word has more than a tag, as in {heads[path].chunks[0]}. Write a token on each "
+            f"each word has more than a tag, as in {starts[path].chunks[0]}. Write a token on each "
             "line, with tabs between its parts, and name those with `columns`.",
         )
     return separator
 
 
-def _is_prose(heads: Mapping[Path, Head], language: str | None) -> bool:
-    answers = {path: answer for path, head in heads.items() if (answer := head.is_prose(language))}
+def _is_prose(starts: Mapping[Path, TextStart], language: str | None) -> bool:
+    answers = {
+        path: answer for path, start in starts.items() if (answer := start.is_prose(language))
+    }
     given = set(answers.values())
     if "yes" in given and "no" not in given:
         return True
-    if "yes" not in given and ("no" in given or not given):
+    if not given or ("no" in given and "yes" not in given):
         return False
     problem = "Punctuation sticks to the words in some of this text, and stands apart in the rest."
-    raise _question(problem, heads, answers, [_AS_PROSE, _AS_TOKENS])
+    raise _question(problem, starts, answers, [_AS_PROSE, _AS_TOKENS])
 
 
 def _question(
     problem: str,
-    heads: Mapping[Path, Head],
-    answers: Mapping[Path, Answer],
-    choices: Sequence[Choice],
+    starts: Mapping[Path, TextStart],
+    answers: dict[Path, Answer],
+    choices: list[Choice],
 ) -> Question:
-    examples = {answer: path for path, answer in reversed(list(answers.items()))}
-    lines = [f"{path}: {heads[path].example()}" for path in sorted(examples.values())]
+    examples = {answer: path for path, answer in reversed(answers.items())}
+    lines = [f"{path}: {starts[path].example()}" for path in sorted(examples.values())]
     return Question(problem, lines, choices)

@@ -1,13 +1,12 @@
 """What the start of a plain text file shows of its layout."""
 
 import re
-from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 import polars as pl
 
-from colloc_tui.formats.corpora.coding import Mask, holds
+from colloc_tui.formats.corpora.coding import contains
 from colloc_tui.formats.corpora.languages import language_of
 from colloc_tui.formats.corpora.marks import (
     ENCLOSING,
@@ -18,7 +17,7 @@ from colloc_tui.formats.corpora.marks import (
     STOP,
     STRONG_STOP,
 )
-from colloc_tui.formats.corpora.tagged import SEPARATORS, split_tags
+from colloc_tui.formats.corpora.plain import SEPARATORS, split_tags
 
 Answer = Literal["yes", "no", "unclear"]
 
@@ -40,30 +39,22 @@ _STUCK = (
 _TAG = {"/": r"^(?:[^a-z]|[a-z]{1,4}(?:[^a-z]|$))", "_": r"^(?:[A-Z]|\P{L}+$)"}
 
 
-@dataclass(frozen=True)
-class Head:
+class TextStart:
     """The lines at the start of a file, without their numbers, and the chunks between spaces."""
 
-    lines: pl.Series
-    chunks: pl.Series
-    ends_line: Mask
-    is_numbered: bool
-
-    @classmethod
-    def of(cls, text: str) -> "Head":
+    def __init__(self, text: str) -> None:
         lines = text.replace("\ufeff", "").split("\n")
         numbers = [_NUMBERED.match(line) for line in lines]
         filled = sum(bool(line.strip()) for line in lines)
         # Titles have no number.
-        is_numbered = sum(map(bool, numbers)) > filled / 2
-        if is_numbered:
+        self.is_numbered = sum(map(bool, numbers)) > filled / 2
+        if self.is_numbered:
             lines = [line[n.end() :] if n else line for line, n in zip(lines, numbers, strict=True)]
-        stripped = pl.Series(lines, dtype=pl.String).str.strip_chars()
-        lists = stripped.filter(stripped != "").str.extract_all(r"\S+")
-        chunks = lists.explode().drop_nulls()
-        ends_line = np.zeros(len(chunks), bool)
-        ends_line[np.cumsum(lists.list.len().to_numpy(), dtype=np.intp) - 1] = True
-        return cls(stripped, chunks, ends_line, is_numbered)
+        self.lines = pl.Series(lines, dtype=pl.String).str.strip_chars()
+        lists = self.lines.filter(self.lines != "").str.extract_all(r"\S+")
+        self.chunks = lists.explode().drop_nulls()
+        self.ends_line = np.zeros(len(self.chunks), bool)
+        self.ends_line[np.cumsum(lists.list.len().to_numpy(), dtype=np.intp) - 1] = True
 
     def example(self) -> str:
         """The fullest of the first lines, which is less likely to be a title."""
@@ -83,40 +74,40 @@ class Head:
         if share <= 0.5:
             return "no"
         tags = split_tags(self.chunks, separator)[1].drop_nulls()
-        look_like_tags = holds(tags, _TAG[separator]).mean() >= _NEARLY_ALL
+        look_like_tags = contains(tags, _TAG[separator]).mean() >= _NEARLY_ALL
         are_few = tags.n_unique() * _CLEAR_LEAD <= self.chunks.n_unique()
         return "yes" if share >= _NEARLY_ALL and (look_like_tags or are_few) else "unclear"
 
     def has_more_than_tags(self, separator: str) -> bool:
         """As in `teas/NNS/tea`."""
-        return bool(holds(self.chunks, f".{separator}.+{separator}.").mean() > _NEARLY_ALL)
+        return bool(contains(self.chunks, f".{separator}.+{separator}.").mean() > _NEARLY_ALL)
 
     def is_prose(self, language: str | None) -> Answer | None:
         """By whether punctuation sticks to words or stands loose. None if there is too little."""
         chunks = self.chunks
-        is_loose_stop = holds(chunks, _LOOSE_STOP)
+        is_loose_stop = contains(chunks, _LOOSE_STOP)
         # Spaced dots are an ellipsis, or lead to a page number.
         in_run = is_loose_stop[:-1] & is_loose_stop[1:] & ~self.ends_line[:-1]
         is_loose_stop &= ~np.append(in_run, False) & ~np.append(False, in_run)
-        loose_commas = int(holds(chunks, f"^{_COMMA}$").sum())
+        loose_commas = int(contains(chunks, f"^{_COMMA}$").sum())
         loose = int(is_loose_stop.sum()) + loose_commas
 
-        is_stuck = holds(chunks, _STUCK)
+        is_stuck = contains(chunks, _STUCK)
         # Tokenisers leave abbreviations their full stops.
-        has_full_stop = is_stuck & holds(chunks, r"\.$")
+        has_full_stop = is_stuck & contains(chunks, r"\.$")
         is_inner = has_full_stop & ~self.ends_line
         if is_loose_stop.any():
             is_stuck &= ~is_inner
         else:
-            is_stuck &= ~(is_inner & np.roll(holds(chunks, rf"{STARTS_LOWER}|^\d"), -1))
+            is_stuck &= ~(is_inner & np.roll(contains(chunks, rf"{STARTS_LOWER}|^\d"), -1))
         least = _RARE * len(chunks)
         if is_stuck.sum() >= least:
             words = chunks.str.strip_suffix(".")
             is_short = language_of(language).is_short(words) | words.str.contains(r"^\d{1,3}$")
             is_stuck &= ~(has_full_stop & is_short.to_numpy())
         # Names and codes end in these too, as Yahoo! does, so they count for half.
-        stuck = is_stuck.sum() - (is_stuck & holds(chunks, f"[!?:;]{ENCLOSING}*$")).sum() / 2
-        stuck_commas = int(holds(chunks, rf"{_WORD_END}{_COMMA}$").sum())
+        stuck = is_stuck.sum() - (is_stuck & contains(chunks, f"[!?:;]{ENCLOSING}*$")).sum() / 2
+        stuck_commas = int(contains(chunks, rf"{_WORD_END}{_COMMA}$").sum())
 
         if stuck < least or stuck * _CLEAR_LEAD <= loose:
             return "no" if loose >= least else None
@@ -128,7 +119,7 @@ class Head:
         """How many lines break off without a stop: positive if they run on, negative if not."""
         lines = self.lines
         lengths = lines.str.len_chars().to_numpy().astype(np.intp)
-        has_stop, starts_lower = holds(lines, ENDS_IN_STOP), holds(lines, STARTS_LOWER)
+        has_stop, starts_lower = contains(lines, ENDS_IN_STOP), contains(lines, STARTS_LOWER)
         is_open = (lengths[:-1] > 0) & (lengths[1:] > 0) & ~has_stop[:-1]
         if not is_open.any():
             return 0

@@ -7,15 +7,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 import polars as pl
 
-from colloc_tui.formats.corpora import conllu, markup
-from colloc_tui.formats.corpora.coding import Indices
-from colloc_tui.formats.corpora.columns import (
-    Lines,
-    Names,
-    columns_of,
-    read_columns,
-    refuse_other_columns,
-)
+from colloc_tui.formats.corpora import columns, conllu, markup
+from colloc_tui.formats.corpora.coding import Indices, contains
+from colloc_tui.formats.corpora.columns import Lines, Names, columns_of
 from colloc_tui.formats.corpora.tokens import DocumentStart, Tokens, sentence_bounds
 
 _SENTENCES = "s|sent|sentence"
@@ -69,16 +63,16 @@ def declaration(text: str) -> Names | None:
     return tuple(name.rstrip("/") for name in found[1].lower().split()) if found else None
 
 
-def sentence_ends(heads: Iterable[str], names: Names | None) -> tuple[str | None, Names]:
+def sentence_ends(starts: Iterable[str], names: Names | None) -> tuple[str | None, Names]:
     """How the starts of files mark sentences, if at all, and the tags that end one."""
-    text = "\n</text>\n".join(heads)
+    text = "\n</text>\n".join(starts)
     if re.search(rf"(?im)^[ \t]*</?(?:{_SENTENCES})[ />]", text):
         return "tags", ()
     blanks = len(_BLANK_LINE.findall(text))
     tags, finals = _final_tags(text, names or ())
     if not blanks:
         return ("final tags" if tags else None), tags
-    # Blank lines that are far rarer than full stops divide paragraphs, unless a parse says no.
+    # Blank lines that are far rarer than full stops divide paragraphs, unless the file is parsed.
     divide_paragraphs = finals >= 2 * (blanks + 1) and not columns_of("head", names or ())
     return "blank lines", tags if divide_paragraphs else ()
 
@@ -97,17 +91,17 @@ def _final_tags(text: str, names: Names) -> tuple[Names, int]:
     return (), 0
 
 
-def has_several_lemmas(heads: Iterable[str], names: Names) -> bool:
+def has_several_lemmas(starts: Iterable[str], names: Names) -> bool:
     return any(
-        re.search(rf"\n(?:[^\t\n]*\t){{{column}}}\|[^|\t\n]+\|[^|\t\n]+\|", head)
+        re.search(rf"\n(?:[^\t\n]*\t){{{column}}}\|[^|\t\n]+\|[^|\t\n]+\|", start)
         for column in columns_of("lemma", names)[:1]
-        for head in heads
+        for start in starts
     )
 
 
-def looks_vertical(head: str) -> bool:
+def looks_vertical(start: str) -> bool:
     """Whether nearly every line is a lone token, or a row without spaces."""
-    lines = [line for line in map(str.strip, head.split("\n")) if line and line[0] not in "#<"]
+    lines = [line for line in map(str.strip, start.split("\n")) if line and line[0] not in "#<"]
     narrow = sum(map(bool, map(_ROW.fullmatch, lines)))
     return len(lines) >= _LINES_TO_JUDGE and narrow > 0.9 * len(lines)
 
@@ -117,14 +111,14 @@ def read_vertical(data: bytes, layout: Layout, forms: bool, documents: bool) -> 
     doubtful = np.flatnonzero(_MAY_BE_NO_TOKEN[lines.text.bytes[lines.starts()]])
     written = lines[doubtful].whole().str.strip_chars(" \t\ufeff")
     end = f"{_REGION_TAG}|" if layout.blank_ends else _REGION_TAG
-    ends = written.str.contains(f"^(?:{end})$").to_numpy()
+    ends = contains(written, f"^(?:{end})$")
     is_word = np.ones(len(lines), bool)
-    is_word[doubtful] = ~(ends | written.str.contains(f"^(?:{_ANY_TAG})?$").to_numpy())
+    is_word[doubtful] = ~(ends | contains(written, f"^(?:{_ANY_TAG})?$"))
     places = np.flatnonzero(is_word)
     words = lines[places]
     names = layout.names or ("word",)
     comments = lines[doubtful[written.str.starts_with("<!--").to_numpy()]]
-    refuse_other_columns(comments, declaration, layout.declared or names)
+    columns.refuse_other_columns(comments, declaration, layout.declared or names)
     if layout.names is None:
         _refuse_unnamed(words)
     words.refuse(
@@ -138,14 +132,14 @@ def read_vertical(data: bytes, layout: Layout, forms: bool, documents: bool) -> 
     if layout.final_tags:
         breaks = np.sort(np.concatenate([breaks, _after_final_tags(words, places, layout)]))
     bounds = sentence_bounds(breaks, len(places))
-    tokens = read_columns(words, names, bounds, forms=forms, decode=_decoded)
+    tokens = columns.read_columns(words, names, bounds, forms=forms, decode=_decoded)
     if documents:
         return replace(tokens, documents=_documents(written, np.searchsorted(places, doubtful)))
     return tokens
 
 
 def _after_final_tags(words: Lines, places: Indices, layout: Layout) -> Indices:
-    """A sentence keeps the marks on the very next lines, as in `?!"`. `cut` has the same rule."""
+    """Where sentences end: after a final tag and any closing marks (`?!"`), as in `Layout.cut`."""
     tags = words.field(layout.tag_column)
     finals = np.flatnonzero(tags.matches(f"^{_any_of(layout.final_tags)}$"))
     closes = tags.matches(f"^{_any_of(layout.final_tags + _CLOSING_TAGS)}$")
@@ -168,7 +162,7 @@ def _refuse_unnamed(words: Lines) -> None:
     """The user is asked when a corpus is opened. This is for columns that only start later."""
     wide = words[words.widths > 1]
     wide.refuse(
-        wide.whole().str.contains(r"\t\s*\S").to_numpy(),
+        contains(wide.whole(), r"\t\s*\S"),
         lambda _: (
             "this line has several columns. Name them in order, as in --columns word,pos,lemma "
             'or `columns = ["word", "pos", "lemma"]`.'

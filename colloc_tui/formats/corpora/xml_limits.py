@@ -1,4 +1,4 @@
-"""Watching an XML parser for what would grow without bound within it."""
+"""Refusing XML that would fill the parser's memory: endless tags, nesting or entities."""
 
 import re
 from collections import Counter
@@ -11,7 +11,9 @@ from colloc_tui.formats import limits
 _REFERENCE = re.compile(r"&([^\s&;#]+);")
 
 
-class Watch:
+class XmlLimits:
+    """Call `before` and `after` around each chunk that the parser is given."""
+
     def __init__(self, parser: XMLParserType, refuse: Callable[[str], NoReturn]) -> None:
         self._parser, self._refuse = parser, refuse
         self._entities: dict[str, str] = {}

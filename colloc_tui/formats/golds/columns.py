@@ -11,9 +11,9 @@ from colloc_tui.formats.candidates import PAIR
 from colloc_tui.formats.options import GoldOptions
 from colloc_tui.formats.tables import names
 from colloc_tui.formats.tables.grid import Grid, under_header
-from colloc_tui.formats.tables.header import Start
-from colloc_tui.formats.tables.labels import SPELLINGS, holds_labels, label_choices, spelled
-from colloc_tui.formats.tables.layouts import layout_of
+from colloc_tui.formats.tables.header import DataStart
+from colloc_tui.formats.tables.labels import SPELLINGS, holds_labels, label_choices, normalised
+from colloc_tui.formats.tables.layouts import OUR_LIST, layout_of
 from colloc_tui.formats.tables.numbers import MISSING, holds_numbers
 from colloc_tui.questions import Blank, Choice
 
@@ -21,9 +21,10 @@ _WORD_ROLES = ("node", "collocate", "collocates", "phrase")
 _ROLES = (*_WORD_ROLES, "label", "pos1", "pos2")
 # A column with two to this many values may hold labels.
 _MOST_LABELS = 10
+_VALUES = {*SPELLINGS, *MISSING}
 _WORD = r"[\p{L}\p{M}'’-]+"
-# A word class after a word, as dictionaries print it: `strong (adj)`.
 _CLASS_HEADER = r"(?:u?pos|(?:word)?class|partofspeech|wortart)([12])?"
+# A word class after a word, as dictionaries print it: `strong (adj)`.
 _WORD_CLASS = r"(?i)\s+\((n|v|vpp|adj|adv|prep|noun|verb|adjective|adverb)\.?\)"
 
 
@@ -88,7 +89,8 @@ def _class_columns(grid: Grid, roles: dict[str, list[str]]) -> dict[str, list[st
     for name, header in grid.headers.items():
         if match := re.fullmatch(_CLASS_HEADER, names.key(header)):
             role = f"pos{match[1]}" if match[1] else beside.get(grid.numbers[name])
-            found |= {role: [name]} if role and role not in roles else {}
+            if role and role not in roles:
+                found[role] = [name]
     # One `POS` after both words may be that of either, or of the phrase.
     is_lone = found.keys() == {"pos2"} and not found["pos2"][0].endswith("2")
     return {} if is_lone else found
@@ -109,7 +111,9 @@ def _named_by_user(grid: Grid, options: GoldOptions) -> dict[str, list[str]]:
 
 
 def _has_words(roles: dict[str, list[str]]) -> bool:
-    return "phrase" in roles or ("node" in roles and bool(roles.keys() & _WORD_ROLES[1:3]))
+    return "phrase" in roles or (
+        "node" in roles and bool(roles.keys() & {"collocate", "collocates"})
+    )
 
 
 def _named_by_header(
@@ -132,17 +136,16 @@ def _by_position(grid: Grid, free: list[str], roles: dict[str, list[str]]) -> di
     """One column has phrases and two have pairs. With no header, a third has labels."""
     free = [name for name in free if not any(name in columns for columns in roles.values())]
     # pandas, R and people number the rows.
-    is_numbered = len(free) > 2 and grid.text(free[0]).str.contains(r"^\d*$").all()
-    free = [name for name in free[is_numbered:] if not names.is_numbering(name)]
+    if len(free) > 2 and grid.text(free[0]).str.contains(r"^\d*$").all():
+        free = free[1:]
+    free = [name for name in free if not names.is_numbering(name)]
     free = [name for name in free if name not in names.matching(grid.headers, names.LABEL)]
     lacking = [side for side in PAIR if side not in roles]
     if len(free) == 1 and len(lacking) == 2:
         return roles | {"phrase": free}
     # `strong tea, yes` is no pair of a node and a collocate.
-    is_phrase = bool(free) and 2 * words_in(grid, free[0]).str.contains(r"\S\s+\S").sum() > len(
-        grid
-    )
-    if not (is_phrase and len(lacking) == 2):
+    phrases = words_in(grid, free[0]).str.contains(r"\S\s+\S").sum() if free else 0
+    if not (2 * phrases > len(grid) and len(lacking) == 2):
         sides = {side: [name] for side, name in zip(lacking, free, strict=False)}
         if len(free) == len(lacking):
             return roles | sides
@@ -157,7 +160,7 @@ def _word_choices(grid: Grid) -> list[Choice]:
         # Naming a column by its cell in the first row makes that row the header.
         top = [grid.text(name)[0] for name in grid.columns]
         body = replace(grid, cells=grid.cells[1:], lines=grid.lines[1:], widths=None)
-        grid = under_header(body, Start(top, 0, is_implied=True), [])
+        grid = under_header(body, DataStart(top, 0, is_implied=True), [])
 
     def mostly(pattern: str) -> list[str]:
         texts = {name: words_in(grid, name).replace("", None) for name in grid.columns}
@@ -166,7 +169,7 @@ def _word_choices(grid: Grid) -> list[Choice]:
         ]
         return [name for name in fitting if not _is_all_labels(grid, name)]
 
-    single = [n for n in mostly(rf"^{_WORD}$") if not names.is_tag(grid.headers.get(n, ""))]
+    single = [n for n in mostly(rf"^{_WORD}$") if not grid.is_tag(n)]
     varied = sorted(single, key=lambda name: -grid.text(name).n_unique())[:2]
     readings = [{"phrase": name} for name in mostly(rf"^{_WORD}\s+{_WORD}$")[:2]]
     readings += [
@@ -182,11 +185,8 @@ def _word_choices(grid: Grid) -> list[Choice]:
             labels = {"label": list(map(grid.reference, judges))}
             with_labels = f"With {meaning}, and labels in {', '.join(judges)}"
             choices.append(Choice(with_labels, {"columns": words | labels}))
-        choices.append(
-            Choice(
-                f"With {meaning}; no labels" if judges else f"With {meaning}", {"columns": words}
-            )
-        )
+            meaning += "; no labels"
+        choices.append(Choice(f"With {meaning}", {"columns": words}))
     if not grid.headers and len(single) > 1 and grid.text(grid.columns[0]).is_unique().all():
         choices.append(lists_in_rows(grid))
     typed = {side: Blank(f"{side.upper()}_COLUMN") for side in PAIR}
@@ -200,9 +200,9 @@ def lists_in_rows(grid: Grid) -> Choice:
 
 
 def _is_all_labels(grid: Grid, name: str) -> bool:
-    words = set(spelled(grid.cells[name].unique()))
+    words = set(normalised(grid.cells[name].unique()))
     is_known = words - {""} <= SPELLINGS.keys() and any(map(SPELLINGS.get, words))
-    return is_known and len(words) > 1 and not names.is_tag(grid.headers.get(name, ""))
+    return is_known and len(words) > 1 and not grid.is_tag(name)
 
 
 def _may_be_header(grid: Grid, words: list[str]) -> bool:
@@ -213,10 +213,7 @@ def _may_be_header(grid: Grid, words: list[str]) -> bool:
     if len(known) > 1 or (known and len(grid.columns) > 3):
         return True
     for name in grid.columns:
-        is_value = holds_numbers(grid.cells[name][:1]) or top[name].lower() in (
-            *SPELLINGS,
-            *MISSING,
-        )
+        is_value = holds_numbers(grid.cells[name][:1]) or top[name].lower() in _VALUES
         below = grid.cells[name][1:]
         if not is_value and (holds_numbers(below) or holds_labels(below)) and len(top) > 2:
             return True
@@ -237,7 +234,7 @@ def _label_column(
     known = names.matching(free, ["tp"]) or names.matching(free, names.LABEL)
     others = [name for name in free if name not in known and _may_hold_labels(grid, name)]
     if known:
-        is_ours = layout_of(grid.columns).name == "colloc-tui"
+        is_ours = layout_of(grid.columns) is OUR_LIST
         others = [name for name in others if holds_labels(grid.cells[name]) and not is_ours]
     if options.true and not known and len(others) == 1:
         return others
@@ -250,7 +247,7 @@ def _label_column(
             choices.append(Choice(f"The labels are in {grid.title(name)}", keys))
         else:
             choices += label_choices(grid.cells[name], keys)
-    values = {name: set(spelled(grid.cells[name].unique())) - {""} for name in doubtful}
+    values = {name: set(normalised(grid.cells[name].unique())) - {""} for name in doubtful}
     judges = [a for a in doubtful if any(values[a] & values[b] for b in doubtful if b != a)]
     if judges:
         meaning = f"{', '.join(judges)} are judges, who decide by majority"
@@ -264,6 +261,6 @@ def _may_hold_labels(grid: Grid, name: str) -> bool:
     is_count = names.key(header) in (*names.FREQUENCY, *map(str.lower, names.COUNTS))
     if is_count or names.is_tag(header) or names.is_numbering(header):
         return False
-    if name == grid.columns[0] and name not in grid.headers and holds_numbers(grid.cells[name]):
-        return False  # pandas and R number the rows.
-    return 2 <= spelled(grid.cells[name].unique()).n_unique() <= _MOST_LABELS
+    if grid.is_row_names(name) and holds_numbers(grid.cells[name]):
+        return False
+    return 2 <= normalised(grid.cells[name].unique()).n_unique() <= _MOST_LABELS

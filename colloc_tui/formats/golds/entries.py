@@ -15,6 +15,8 @@ from colloc_tui.questions import Choice
 
 # Marks between the items of a list, but not the one in `1,000`, nor a mark that is a word itself.
 _BETWEEN_ITEMS = r"(\S)\s*[,;|]\s+|(\p{L})[,;|]\b"
+# The same without the bar, which also stands within lemmas such as `er|es|sie`.
+_SURELY_BETWEEN_ITEMS = r"\S\s*[,;]\s+|\p{L}[,;]\b"
 
 
 def with_gaps_closed(grid: Grid) -> Grid:
@@ -33,24 +35,22 @@ def with_gaps_closed(grid: Grid) -> Grid:
 def read_entries(grid: Grid, columns: GoldColumns, options: GoldOptions) -> pl.DataFrame:
     """`node`, `collocate` and the grid's `row` of each entry. What is no pair has null words."""
     node = columns.one("node")
-    nodes = _nodes(grid, node, columns, options) if node else None
+    nodes = _nodes(grid, node, options) if node else None
     if phrase := columns.one("phrase"):
         entries = split_phrases(words_in(grid, phrase), nodes).with_row_index("row")
     else:
         collocate = columns.one("collocate")
-        cells = [
-            words_in(grid, name) for name in columns.by_role.get("collocates", [collocate or ""])
-        ]
+        sources = columns.by_role.get("collocates") or columns.by_role["collocate"]
+        cells = [words_in(grid, name) for name in sources]
         entries = pl.DataFrame({"node": nodes, "collocate": cells[0]}).with_row_index("row")
         if grid.widths is not None and len(grid.columns) == len(PAIR):
             entries = _with_typed_spaces(entries, grid.widths)
         if not collocate or (columns.is_by_position and _holds_lists(grid, columns)):
-            entries = _listed(
-                entries, cells[1:], by_spaces=not collocate or grid.separator == COLON
-            )
+            by_spaces = not collocate or grid.separator == COLON
+            entries = _listed(entries, cells[1:], by_spaces)
     if options.reversed:
         entries = entries.rename({"node": "collocate", "collocate": "node"})
-    # The list of a table of one node need not name that node.
+    # A gold standard for a table of one node may leave every node empty.
     has_node = (pl.col("node") != "") | (pl.col("node") == "").all()
     is_broken = pl.any_horizontal(pl.col(PAIR).str.contains("[\t\r\n]"))
     # A header ends up among the rows when they are sorted.
@@ -59,7 +59,7 @@ def read_entries(grid: Grid, columns: GoldColumns, options: GoldOptions) -> pl.D
     return entries.select("row", *(pl.when(is_pair).then(side) for side in PAIR))
 
 
-def _nodes(grid: Grid, column: str, columns: GoldColumns, options: GoldOptions) -> pl.Series:
+def _nodes(grid: Grid, column: str, options: GoldOptions) -> pl.Series:
     """Dictionaries often write a headword once, beside the first of its collocates."""
     nodes = words_in(grid, column)
     filled = nodes.replace("", None).forward_fill().fill_null("")
@@ -87,7 +87,7 @@ def _holds_lists(grid: Grid, columns: GoldColumns) -> bool:
     """With no header to say so: `tea: strong green`, or `tea` beside `strong, green`."""
     node, collocate = (columns.one(side) or "" for side in PAIR)
     cells = words_in(grid, collocate)
-    if grid.separator == COLON or cells.str.contains(_BETWEEN_ITEMS.replace("|]", "]")).any():
+    if grid.separator == COLON or cells.str.contains(_SURELY_BETWEEN_ITEMS).any():
         return True
     doubtful = cells.str.contains(r"\w\s*\|\s*\w")
     is_spaced = cells.str.contains(" ", literal=True)

@@ -14,23 +14,21 @@ from colloc_tui.formats.compression import DECOMPRESSORS, open_bytes
 from colloc_tui.formats.facts import Fact, counted
 from colloc_tui.formats.gold import Gold
 from colloc_tui.formats.options import GoldOptions
-from colloc_tui.formats.tables import names
 from colloc_tui.formats.tables.grid import Grid, first, show
-from colloc_tui.formats.tables.labels import SPELLINGS, spelled
+from colloc_tui.formats.tables.labels import SPELLINGS, normalised
 from colloc_tui.formats.tables.numbers import MISSING
-from colloc_tui.formats.text import changed, explained
+from colloc_tui.formats.text import changed, file_errors
 from colloc_tui.words import fold
 
 COLUMNS = ("node", "collocate", "tp", "queue")
 QUEUES = ("sample", "pool", "list")
 LABELS = {True: "true", False: "false", None: "NA"}
-_HEADER = "\t".join(COLUMNS).encode()
-_UNFINISHED = tuple(queue[:-1] for queue in QUEUES)
+HEADER = "\t".join(COLUMNS).encode()
 
 
 def read_judgements(path: Path) -> pl.DataFrame:
     """Every judgement and undo, in file order, from a file that more can be appended to."""
-    with explained(path):
+    with file_errors(path):
         if not path.stat().st_size:
             return pl.DataFrame(schema=dict.fromkeys(COLUMNS, pl.String) | {"tp": pl.Boolean})
     grid = open_log(path)
@@ -51,12 +49,12 @@ def open_log(path: Path) -> Grid | None:
     body = _below_header(path)
     if body is None:
         return None
-    # Another explorer may add to the file at any time, so only what was read must stay.
+    # Another explorer may add to the file at any time, so only the lines read must be unchanged.
     if not (_below_header(path) or b"").startswith(body[: body.rfind(b"\n") + 1]):
         raise changed(path)
     *whole, last = body.split(b"\n")
     cells = last.split(b"\t")
-    is_cut = any(queue.encode().startswith(cells[-1]) for queue in _UNFINISHED)
+    is_cut = any(queue[:-1].encode().startswith(cells[-1]) for queue in QUEUES)
     is_torn = len(cells) < len(COLUMNS) or is_cut
     try:
         lines = [line.decode().rstrip("\r") for line in (whole if is_torn else [*whole, last])]
@@ -72,20 +70,19 @@ def open_log(path: Path) -> Grid | None:
     frame = pl.DataFrame(cells_of_rows, dict.fromkeys(COLUMNS, pl.String), orient="row")
     numbers = pl.int_range(2, len(rows) + 2, eager=True)
     grid = Grid(str(path), frame, numbers, "line", "\t", headers={name: name for name in COLUMNS})
-    grid = grid.without(pl.Series([not line.strip() for line in lines], dtype=pl.Boolean), "blank")
+    is_blank = pl.Series([not line.strip() for line in lines], dtype=pl.Boolean)
+    grid = grid.without(is_blank, "blank", quoted=False)
     is_remark = grid.cells["node"].str.starts_with("# ") & (grid.cells["queue"] == "")
     grid = grid.without(is_remark, "remarks")
-    return (
-        grid.with_facts(Fact("set aside", "the last line: unfinished"))
-        if is_torn and last
-        else grid
-    )
+    if is_torn and last:
+        return grid.with_facts(Fact("set aside", "the last line: unfinished"))
+    return grid
 
 
 def _below_header(path: Path) -> bytes | None:
-    with explained(path), open_bytes(path) as raw:
-        header = raw.readline(2 * len(_HEADER))
-        if header.removeprefix(codecs.BOM_UTF8).rstrip(b"\r\n").replace(b'"', b"") != _HEADER:
+    with file_errors(path), open_bytes(path) as raw:
+        header = raw.readline(2 * len(HEADER))
+        if header.removeprefix(codecs.BOM_UTF8).rstrip(b"\r\n").replace(b'"', b"") != HEADER:
             return None
         body = raw.read(limits.JUDGEMENT_BYTES + 1)
     if len(body) > limits.JUDGEMENT_BYTES or body.count(b"\n") > limits.JUDGEMENT_LINES:
@@ -99,17 +96,11 @@ def too_many_judgements(path: Path) -> InputError:
     return InputError.at(path, None, f"a judgement file has at most {limit}. {remedy}")
 
 
-def holds_judgements(grid: Grid) -> bool:
-    return all(names.matching(grid.headers, [name]) for name in COLUMNS)
-
-
 def gold_of_log(
     grid: Grid, options: GoldOptions, keep_case: bool, language: str | None = None
 ) -> Gold:
-    for key in sorted(
-        options.given().keys() - {"encoding", "sheet", "header", "complete", "scope"}
-    ):
-        raise grid.fault(None, f"`{key}` does not apply to a judgement file. Leave it out.")
+    if keys := options.given().keys() - {"encoding", "sheet", "header", "complete", "scope"}:
+        raise grid.fault(None, f"`{min(keys)}` does not apply to a judgement file. Leave it out.")
     gold = gold_from_judgements(_judgements_of(grid), keep_case, language)
     nodes = gold.pairs["node"].unique(maintain_order=True)
     summary = f"{counted(len(grid), 'judgement')}: {gold.size:,} true of {len(gold.pairs):,} pairs"
@@ -121,7 +112,7 @@ def gold_of_log(
 
 def _judgements_of(grid: Grid) -> pl.DataFrame:
     node, collocate, tp, queue = (grid.text(grid.column(name)) for name in COLUMNS)
-    labels, queues = spelled(tp), queue.str.to_lowercase()
+    labels, queues = normalised(tp), queue.str.to_lowercase()
     faults = {
         "the collocate": (collocate, collocate == "", "Fill it in"),
         "the label": (tp, ~labels.is_in([*SPELLINGS, *MISSING]), "Write true, false or NA"),
@@ -136,13 +127,12 @@ def _judgements_of(grid: Grid) -> pl.DataFrame:
 
 def gold_from_judgements(log: pl.DataFrame, keep_case: bool, language: str | None = None) -> Gold:
     """The last line for a pair stands, and an undo cancels all lines before it."""
-    folded = log.with_columns(fold(log[side], keep_case, language) for side in PAIR).with_row_index(
-        "line"
-    )
+    folded = log.with_columns(fold(log[side], keep_case, language) for side in PAIR)
     line, tp = pl.col("line"), pl.col("tp")
     last_undo = line.filter(tp.is_null()).max().cast(pl.Int64).fill_null(-1)
     standing = (
-        folded.filter(line > last_undo.over(PAIR))
+        folded.with_row_index("line")
+        .filter(line > last_undo.over(PAIR))
         .group_by(PAIR)
         .agg(tp.sort_by(line).last(), sampled=(pl.col("queue") == "sample").any())
         .sort(PAIR)

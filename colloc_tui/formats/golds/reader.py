@@ -15,7 +15,7 @@ from colloc_tui.formats.options import GoldOptions
 from colloc_tui.formats.tables import names
 from colloc_tui.formats.tables.grid import Grid, show
 from colloc_tui.formats.tables.labels import parts_of, read_labels, rows_where
-from colloc_tui.formats.tables.layouts import layout_of
+from colloc_tui.formats.tables.layouts import OUR_LIST, layout_of
 from colloc_tui.formats.tables.numbers import holds_numbers
 from colloc_tui.formats.tables.sources import read_grid
 from colloc_tui.formats.tagsets import class_in_dictionary
@@ -34,7 +34,7 @@ def read_gold(
 ) -> Gold:
     log = judgements.open_log(source) if isinstance(source, Path) else None
     grid = read_grid(source, options, needs_header=False) if log is None else log
-    if judgements.holds_judgements(grid):
+    if all(names.matching(grid.headers, [name]) for name in judgements.COLUMNS):
         return judgements.gold_of_log(grid, options, keep_case, language)
     if not len(grid):
         raise grid.fault(None, "the gold standard has no pairs. Check that it was saved whole.")
@@ -58,7 +58,7 @@ def read_gold(
     entries = entries.with_columns(tp=labels.gather(entries["row"]))
     entries = _one_label_for_repeats(grid, entries, columns, options)
     entries = entries.with_columns(fold(entries[side], keep_case, language) for side in PAIR)
-    entries = entries.with_columns(_classes(grid, columns, options, entries["row"]))
+    entries = entries.with_columns(_classes(grid, columns, options)[entries["row"]])
     design = _design(grid, columns, labels, options)
     is_unordered = bool(options.undirected) and "node" not in columns.by_role
 
@@ -84,7 +84,8 @@ def read_gold(
     notes = (f"{note}{'is' if aside == 1 else 'are'} left out of G.",) if aside else ()
     roles = {name: role for role, each in columns.by_role.items() for name in each}
     roles |= {grid.column(name): "chooses rows" for name in options.where}
-    roles |= {grid.column(options.split): "splits it"} if options.split else {}
+    if options.split:
+        roles[grid.column(options.split)] = "splits it"
     facts = (*grid.facts, *grid.column_facts(roles), *_entry_facts(grid, entries, gold))
     parts = {value: part for value, part in parts.items() if part.size}
     return replace(gold, notes=notes, facts=facts, parts=parts)
@@ -93,31 +94,25 @@ def read_gold(
 def _only(entries: pl.DataFrame, rows: pl.Series) -> pl.DataFrame:
     """The entries of the chosen rows, which are numbered anew."""
     numbers = rows.cast(pl.Int64).cum_sum() - 1
-    return entries.with_columns(row=numbers.gather(entries["row"])).filter(
-        rows.gather(entries["row"])
-    )
+    kept = entries.filter(rows.gather(entries["row"]))
+    return kept.with_columns(row=numbers.gather(kept["row"]))
 
 
-def _classes(
-    grid: Grid, columns: GoldColumns, options: GoldOptions, rows: pl.Series
-) -> list[pl.Series]:
-    """`pos1` and `pos2` of each entry, as UPOS names."""
+def _classes(grid: Grid, columns: GoldColumns, options: GoldOptions) -> pl.DataFrame:
+    """`pos1` and `pos2` of each row, as UPOS names."""
     classes = []
-    for name, role in zip(CLASSES, CLASSES[:: -1 if options.reversed else 1], strict=True):
-        column = columns.one(role)
+    for column in map(columns.one, reversed(CLASSES) if options.reversed else CLASSES):
         written = grid.text(column) if column else pl.repeat("", len(grid), eager=True)
         known = {each: class_in_dictionary(each) for each in written.unique()}
-        classes.append(
-            written.replace_strict(known, return_dtype=pl.String).gather(rows).alias(name)
-        )
-    return classes
+        classes.append(written.replace_strict(known, return_dtype=pl.String))
+    return pl.DataFrame(dict(zip(CLASSES, classes, strict=True)))
 
 
 def _labels(grid: Grid, columns: GoldColumns, options: GoldOptions) -> pl.Series:
     if not (judges := columns.by_role["label"]):
-        for key in options.given().keys() & {"true", "sample"}:
+        if keys := options.given().keys() & {"true", "sample"}:
             remedy = "Name it, as in --gold-column label=Grade."
-            raise grid.fault(None, f"`{key}` needs a column of labels. {remedy}")
+            raise grid.fault(None, f"`{min(keys)}` needs a column of labels. {remedy}")
         return pl.repeat(True, len(grid), eager=True)
     is_third = columns.is_by_position and "label" not in options.columns
     others = [columns.all_true(grid), lists_in_rows(grid)] if is_third and not grid.headers else []
@@ -133,7 +128,7 @@ def _design(grid: Grid, columns: GoldColumns, labels: pl.Series, options: GoldOp
     if options.sample:
         return "sample"
     # The top of an exported list is a selection, even if all of it is true.
-    is_our_list = columns.by_role["label"] and layout_of(grid.columns).name == "colloc-tui"
+    is_our_list = columns.by_role["label"] and layout_of(grid.columns) is OUR_LIST
     is_plain_list = labels.fill_null(False).all() and not is_our_list
     return "complete" if options.complete or is_plain_list else "selected"
 
@@ -141,25 +136,26 @@ def _design(grid: Grid, columns: GoldColumns, labels: pl.Series, options: GoldOp
 def _one_label_for_repeats(
     grid: Grid, entries: pl.DataFrame, columns: GoldColumns, options: GoldOptions
 ) -> pl.DataFrame:
-    """Rows that differ in case or in a tag are variants, which may well differ in their label."""
+    """Settles pairs that are both true and false. Rows that differ in case or a tag may be so."""
     if entries["tp"].all() or options.repeats == "any":
         return entries
-    is_our_list = layout_of(grid.columns).name == "colloc-tui"
+    is_our_list = layout_of(grid.columns) is OUR_LIST
     tags = [
         grid.text(name).gather(entries["row"]).alias(f"tag {number}")
         for name, number in grid.numbers.items()
         if name not in columns.by_role["label"]
-        if names.is_tag(grid.headers.get(name, ""))
+        if grid.is_tag(name)
         or name in (columns.one("pos1"), columns.one("pos2"))
         or (is_our_list and not holds_numbers(grid.cells[name]))
     ]
     same, row, tp = [*PAIR, *(tag.name for tag in tags)], pl.col("row"), pl.col("tp")
     entries = entries.with_columns(tags)
     if options.repeats == "majority":
-        lead = (2 * tp.cast(pl.Int64) - 1).sum().over(same)
-        return entries.with_columns(tp=pl.when(lead != 0).then(lead > 0))
+        margin = (2 * tp.cast(pl.Int64) - 1).sum().over(same)
+        return entries.with_columns(tp=pl.when(margin != 0).then(margin > 0))
     clashes = entries.group_by(same).agg(true=row.filter(tp).min(), false=row.filter(~tp).min())
-    for clash in clashes.drop_nulls().sort("true").head(1).iter_rows(named=True):
+    if len(clashes := clashes.drop_nulls()):
+        clash = clashes.sort("true").row(0, named=True)
         raise grid.question(
             f"the pair {show(clash['node'] + ' ' + clash['collocate'])} is both true and false.",
             [

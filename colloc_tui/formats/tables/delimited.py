@@ -29,15 +29,14 @@ def read_delimited(
         above = sum(len(line.encode()) + 1 for line in lines[: start.first])
         data = b"".join([b"\n", memoryview(data)[above:], b"" if data.endswith(b"\n") else b"\n"])
     # R quotes all text, as the first line shows.
-    top = "".join(lines[start.first - bool(start.header) :][:1])
+    top = "".join(lines[start.first - 1 if start.header else start.first :][:1])
     is_quoted = '"' in top and bool(re.fullmatch(r'("[^"]*"|[-+.\de\s,;|]|NA|TRUE|FALSE)+', top))
-    cells, numbers, widths = parse(source, data, separator, is_quoted, start.first + 1)
+    grid = parse(source, data, separator, is_quoted, start.first + 1)
     # R also writes a name before each row, and no header above it.
-    width, some = len(start.header), cells.head(SAMPLE)
-    if 0 < width < cells.width and 2 * some[:, width].null_count() < len(some):
+    width, some = len(start.header), grid.cells.head(SAMPLE)
+    if 0 < width < some.width and 2 * some[:, width].null_count() < len(some):
         has_names = is_quoted or some[:, 0].str.contains(r"^\d+$").all()
         start = replace(start, header=["", *start.header]) if has_names else start
-    grid = Grid(source, cells, numbers, "line", separator, widths)
     return under_header(grid, start, rows)
 
 

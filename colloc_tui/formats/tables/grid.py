@@ -9,7 +9,7 @@ import polars as pl
 from colloc_tui.errors import InputError
 from colloc_tui.formats.facts import Fact, counted
 from colloc_tui.formats.tables import names
-from colloc_tui.formats.tables.header import Row, Start, filled
+from colloc_tui.formats.tables.header import DataStart, Row, filled
 from colloc_tui.questions import Choice, Question
 
 _EXAMPLES = 3
@@ -60,6 +60,13 @@ class Grid:
     def title(self, name: str) -> str:
         return f"column {show(name)}" if self.headers.get(name) == name else name
 
+    def is_tag(self, name: str) -> bool:
+        return names.is_tag(self.headers.get(name, ""))
+
+    def is_row_names(self, name: str) -> bool:
+        """pandas and R write them in the first column, under no header."""
+        return name == self.columns[0] and name not in self.headers
+
     def text(self, name: str) -> pl.Series:
         return self.tidy(self.cells[name])
 
@@ -91,14 +98,14 @@ class Grid:
         return replace(self, facts=(*self.facts, *facts))
 
     def column_facts(self, roles: Mapping[Any, str]) -> list[Fact]:
-        return [
-            Fact(f"column {number}", f"{self.headers.get(name, '')}: {role}".removeprefix(": "))
-            for name, number in self.numbers.items()
-            for role in [roles.get(name, "not used")]
-        ]
+        facts = []
+        for name, number in self.numbers.items():
+            header = f"{self.headers[name]}: " if name in self.headers else ""
+            facts.append(Fact(f"column {number}", header + roles.get(name, "not used")))
+        return facts
 
     def refuse_long_rows(self) -> None:
-        """A cell beyond the header shows that a row is not in its columns."""
+        """A cell to the right of the header shows that a row's cells are shifted."""
         last = max((self.numbers[name] for name in self.headers), default=0)
         beyond = [name for name in self.columns if self.separator and self.numbers[name] > last > 0]
         for name in beyond:
@@ -107,14 +114,14 @@ class Grid:
                 remedy = "Give its column a header, or quote a cell that holds the separator."
                 raise self.fault(row, f"{cause} {remedy}")
 
-    def without(self, dropped: pl.Series, reason: str) -> "Grid":
+    def without(self, dropped: pl.Series, reason: str, quoted: bool = True) -> "Grid":
         """The only way to lose rows, so that `check` can account for each."""
         rows = dropped.arg_true()
         if rows.is_empty():
             return self
         numbers = ", ".join(map(str, self.lines.gather(rows.head(10))))
         detail = f"{counted(len(rows), self.unit)} ({numbers}{', …' if len(rows) > 10 else ''})"
-        quote = "" if reason == "blank" else self.quote(rows[0])
+        quote = self.quote(rows[0]) if quoted else ""
         kept = ~dropped.fill_null(False)
         return replace(
             self.with_facts(Fact("set aside", f"{detail}: {reason}", quote)),
@@ -124,7 +131,7 @@ class Grid:
         )
 
 
-def under_header(grid: Grid, start: Start, rows: list[Row]) -> Grid:
+def under_header(grid: Grid, start: DataStart, rows: list[Row]) -> Grid:
     """Names the columns, and sets aside what holds no data. `rows` are the first of the file."""
     header = grid.tidy(pl.Series(start.header, dtype=pl.String)).to_list()
     columns, numbers, headers = [], {}, dict[str, str]()
@@ -136,10 +143,12 @@ def under_header(grid: Grid, start: Start, rows: list[Row]) -> Grid:
             name = title if title and title not in numbers else f"column {number}"
             columns.append(cells.alias(name))
             numbers[name] = number
-            headers |= {name: title} if title else {}
+            if title:
+                headers[name] = title
     grid = replace(grid, cells=pl.DataFrame(columns), numbers=numbers, headers=headers)
     has_line = bool(header) and not start.is_implied
-    if titles := [row for row in rows[: start.first - has_line] if any(row)]:
+    above = rows[: start.first - 1 if has_line else start.first]
+    if titles := [row for row in above if any(row)]:
         detail = f"{counted(len(titles), grid.unit)} at the top: titles or comments"
         grid = grid.with_facts(Fact("set aside", detail, " ".join(filled(titles[0]))[:100]))
     grid = grid.with_facts(Fact("header", f"{grid.unit} {start.first}" if has_line else "none"))
@@ -147,6 +156,7 @@ def under_header(grid: Grid, start: Start, rows: list[Row]) -> Grid:
 
 
 def _only_data(grid: Grid) -> Grid:
+    """Without blank rows, remarks, and repeats of the header."""
     first, last = grid.columns[0], grid.columns[-1]
     # A remark with a comma in it fills two columns of a CSV file.
     is_narrow = len(grid.columns) == 1 or (len(grid.columns) <= 3 and grid.separator == ",")
@@ -162,7 +172,7 @@ def _only_data(grid: Grid) -> Grid:
             blank &= is_blank(grid.cells[name])
             again &= grid.text(name).str.to_lowercase() == grid.headers.get(name, "").lower()
     remark = opening.str.contains(r"^#+\s+\S|^##") & (is_blank(grid.cells[last]) | is_narrow)
-    grid = grid.without(blank, "blank")
+    grid = grid.without(blank, "blank", quoted=False)
     grid = grid.without(remark.filter(~blank), "remarks")
     return grid.without(again.filter(~blank & ~remark), "the header again")
 

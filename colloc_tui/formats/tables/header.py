@@ -16,7 +16,7 @@ _UNNAMED = (["0", "1"], ["", "0", "1"], ["", "0"], ["", "x"])
 
 
 @dataclass(frozen=True)
-class Start:
+class DataStart:
     """The data start at row `first`, counted from 0. `header` is empty if there is none."""
 
     header: Row
@@ -24,33 +24,33 @@ class Start:
     is_implied: bool = False  # the header is not in the file
 
 
-def find_start(source: str, rows: list[Row], options: FileOptions, needs_header: bool) -> Start:
-    """If a file `needs_header`, a first row without any number is that, whatever its names."""
+def find_start(source: str, rows: list[Row], options: FileOptions, needs_header: bool) -> DataStart:
+    """With `needs_header`, a first row without numbers is the header, whatever its names."""
     if options.header:
         header = rows[options.header - 1] if 0 < options.header <= len(rows) else []
-        return Start(_uncommented(header), options.header)
+        return DataStart(_uncommented(header), options.header)
     plain = _plain_rows(rows)
     opening = plain[0] if plain else len(rows) - 1
     if implied := layouts.implied_header("".join(rows[0])):
-        return Start(implied, opening, is_implied=True)
+        return DataStart(implied, opening, is_implied=True)
     at, is_sure = best_header(rows, options)
     top = rows[opening]
     if options.header == 0:
-        return Start([], opening)
+        return DataStart([], opening)
     if at is None and top in _UNNAMED:
-        return Start([""] * len(top), opening + 1)
+        return DataStart([""] * len(top), opening + 1)
     if at is None:
         is_header = needs_header and len(filled(top)) > 1 and not any(map(is_number, top))
-        return Start(top, opening + 1) if is_header else Start([], opening)
+        return DataStart(top, opening + 1) if is_header else DataStart([], opening)
 
     # Rows above it are titles, unless they have enough cells to be data.
     least = len(filled(rows[at])) if is_sure else min(len(filled(rows[at])), 2)
     data = [n for n in plain if n < at and len(filled(rows[n])) >= least]
     data = [n for n in data if least > 1 or len(" ".join(rows[n]).split()) < 3]
     if not data or (is_sure and len(data) == 1 and not any(rows[at - 1])):
-        return Start(_uncommented(rows[at]), at + 1)
+        return DataStart(_uncommented(rows[at]), at + 1)
     if not is_sure and len(data) > 3:
-        return Start([], opening)
+        return DataStart([], opening)
     raise Question(
         f"{source}: line {at + 1} looks like a header, but what is above it looks like data.",
         [f"line {n + 1}: {' | '.join(rows[n])[:100]}" for n in (*data[:3], at)],
@@ -67,7 +67,8 @@ def best_header(rows: list[Row], options: FileOptions) -> tuple[int | None, bool
     given = {names.key(name) for name in named if not name.isdecimal()}
     plain = _plain_rows(rows)
     # NumPy writes its header as the last comment above the data.
-    for at in [*plain, *(first - 1 for first in plain[:1] if first)]:
+    comment = [plain[0] - 1] if plain and plain[0] > 0 else []
+    for at in [*plain, *comment]:
         cells = filled(rows[at])
         if names.is_sure_header(cells, given) or layouts.layout_of(cells).name:
             return at, True

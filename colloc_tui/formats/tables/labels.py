@@ -30,19 +30,19 @@ _CUTS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.l
 MOST_PARTS = 50
 
 
-def spelled(text: pl.Series) -> pl.Series:
+def normalised(text: pl.Series) -> pl.Series:
     """In lower case, and with `1.00` as `1`."""
     lowered = text.cast(pl.String).fill_null("").str.strip_chars().str.to_lowercase()
     return lowered.str.replace(r"^'?(-?\d+)([.,]0+)?(e\+0+)?$", "${1}")
 
 
 def holds_labels(cells: pl.Series) -> bool:
-    """Whether a column is one of true and false, be there a slip in it or not."""
+    """Whether a column is one of true and false, even if a few cells are mistyped."""
     if cells.head(1000).n_unique() > 30:
         return False
     tally = cells.alias("cell").value_counts()
     counts: Counter[str] = Counter()
-    for word, count in zip(spelled(tally["cell"]), tally["count"], strict=True):
+    for word, count in zip(normalised(tally["cell"]), tally["count"], strict=True):
         counts[word] += count
     words = counts.keys() - MISSING
     known = words & _PLAIN
@@ -62,10 +62,10 @@ def read_labels(
     """
     votes = [_votes(grid, column, options, others) for column in columns]
     if options.true and not _cut(options):
-        present = {word for name in columns for word in spelled(grid.cells[name].unique())}
-        for wanted in set(spelled(pl.Series(options.true))) - present:
+        present = {word for name in columns for word in normalised(grid.cells[name].unique())}
+        if absent := set(normalised(pl.Series(options.true))) - present:
             known = ", ".join(map(show, sorted(present - {""})[:20]))
-            raise grid.fault(None, f"no row has the label {show(wanted)}. They have: {known}.")
+            raise grid.fault(None, f"no row has the label {show(min(absent))}. They have: {known}.")
     if options.complete:
         # A judge who only ticks the true pairs has rejected the others.
         votes = [each.fill_null(False) if each.all() else each for each in votes]
@@ -73,8 +73,8 @@ def read_labels(
         _ask_about_blanks(grid, columns, votes)
     labels = votes[0]
     if len(votes) > 1:
-        lead = pl.select(pl.sum_horizontal(2 * each.cast(pl.Int16) - 1 for each in votes))[:, 0]
-        labels = lead.replace(0, None) > 0
+        margin = pl.select(pl.sum_horizontal(2 * each.cast(pl.Int16) - 1 for each in votes))[:, 0]
+        labels = margin.replace(0, None) > 0
     return labels.fill_null(False) if options.complete else labels
 
 
@@ -99,11 +99,11 @@ def _cut(options: GoldOptions) -> tuple[str, float] | None:
 def _votes(grid: Grid, column: str, options: GoldOptions, others: list[Choice]) -> pl.Series:
     cells = grid.cells[column].cast(pl.String)
     distinct = cells.drop_nulls().unique(maintain_order=True)
-    words = spelled(grid.tidy(distinct))
+    words = normalised(grid.tidy(distinct))
     if cut := _cut(options):
         meanings = _CUTS[cut[0]](floats(words), cut[1])
     elif options.true:
-        meanings = words.is_in(spelled(pl.Series(options.true)).implode())
+        meanings = words.is_in(normalised(pl.Series(options.true)).implode())
     else:
         meanings = pl.Series([SPELLINGS.get(word) for word in words], dtype=pl.Boolean)
     unjudged = words.is_in(_UNJUDGED)
@@ -120,13 +120,12 @@ def _votes(grid: Grid, column: str, options: GoldOptions, others: list[Choice]) 
 
 def label_choices(cells: pl.Series, keys: Keys) -> list[Choice]:
     """The ways to say which of these labels are true, each with `keys`."""
-    words = [word for word in spelled(cells).unique().sort() if word not in _UNJUDGED]
+    words = [word for word in normalised(cells).unique().sort() if word not in _UNJUDGED]
     numbers = floats(pl.Series(words, dtype=pl.String))
-    typed = Choice(
-        "Others are true: a list, or a cut such as >=3", {**keys, "true": Blank("LABELS")}
-    )
+    hint, typed_keys = "a list, or a cut such as >=3", {**keys, "true": Blank("LABELS")}
     if len(words) > 10:
-        return [Choice(typed.meaning.replace("Others", "Some"), typed.keys)]
+        return [Choice(f"Some are true: {hint}", typed_keys)]
+    typed = Choice(f"Others are true: {hint}", typed_keys)
     if len(words) > 2 and not numbers.has_nulls():
         cuts = [f">={number:g}" for number in numbers.sort()[1:]]
         return [*(Choice(f"Grades {cut} are true", {**keys, "true": cut}) for cut in cuts), typed]
@@ -137,12 +136,14 @@ def label_choices(cells: pl.Series, keys: Keys) -> list[Choice]:
 def rows_where(grid: Grid, options: GoldOptions) -> pl.Series:
     """The rows that have one of the wanted values in each column of `where`."""
     chosen = pl.repeat(True, len(grid), eager=True)
-    for column, wanted in options.where.items():
-        values = spelled(grid.text(grid.column(column)))
-        for value in set(spelled(pl.Series(wanted, dtype=pl.String))) - set(values.unique()):
+    for column, written in options.where.items():
+        values = normalised(grid.text(grid.column(column)))
+        wanted = normalised(pl.Series(written, dtype=pl.String))
+        if absent := set(wanted) - set(values.unique()):
             present = ", ".join(map(show, values.unique(maintain_order=True).head(20)))
-            raise grid.fault(None, f"no row has {column}={value}. The values are: {present}.")
-        chosen &= values.is_in(spelled(pl.Series(wanted, dtype=pl.String)).implode())
+            cause = f"no row has {column}={min(absent)}."
+            raise grid.fault(None, f"{cause} The values are: {present}.")
+        chosen &= values.is_in(wanted.implode())
     return chosen
 
 
@@ -151,9 +152,9 @@ def parts_of(grid: Grid, options: GoldOptions) -> dict[str, pl.Series]:
     if not options.split:
         return {}
     written = grid.text(grid.column(options.split))
-    values = spelled(written)
+    values = normalised(written)
     names = written.filter(values.is_first_distinct() & (values != ""))
     if len(names) > MOST_PARTS:
         cause = f"{show(options.split)} has {len(names):,} values, and `split` takes {MOST_PARTS}."
         raise grid.fault(None, f"{cause} Split by a column of categories.")
-    return {name: values == value for name, value in zip(names, spelled(names), strict=True)}
+    return {name: values == value for name, value in zip(names, normalised(names), strict=True)}

@@ -24,6 +24,7 @@ def _unused(*headers: str) -> dict[str, str]:
     return dict.fromkeys(headers, "ignore")
 
 
+OUR_LIST = Layout("colloc-tui", ("rank", "node", "collocate", "tp"))  # an exported n-best list
 _WORDS_FIRST = {"": "collocate"}
 # fmt: off
 LAYOUTS = (
@@ -43,7 +44,7 @@ LAYOUTS = (
            | _unused("expectedcollocatefrequency", "innooftexts"), {"no": "collocate"}),
     Layout("quanteda", ("collocation", "count", "lambda"), _unused("countnested", "length")),
     Layout("mwetoolkit", ("id", "ngram", "pos"), _unused("occurs", "sources"), {"pos": "f"}),
-    Layout("colloc-tui", ("rank", "node", "collocate", "tp")),
+    OUR_LIST,
 )
 # fmt: on
 NO_LAYOUT = Layout("", ())

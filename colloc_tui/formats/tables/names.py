@@ -4,11 +4,10 @@ import re
 from collections.abc import Collection, Sequence
 from functools import lru_cache
 
-PAIRS = (
-    *(("node", "collocate"), ("l1", "l2"), ("word1", "word2"), ("w1", "w2")),
-    *(("lemma1", "lemma2"), ("item1", "item2"), ("componenti", "componentii")),
-    *(("v1", "v2"), ("left", "right"), ("first", "second")),
-)
+_SURE_PAIRS = [("node", "collocate"), ("l1", "l2"), ("word1", "word2"), ("w1", "w2")]
+_SURE_PAIRS += [("lemma1", "lemma2"), ("item1", "item2"), ("componenti", "componentii")]
+_SURE_PAIRS += [("v1", "v2")]
+PAIRS = (*_SURE_PAIRS, ("left", "right"), ("first", "second"))  # The last two may be data.
 NODE = "node nodes nodeword headword keyword base basis stichwort".split()
 COLLOCATE = "collocate collocator kollokator collocatif colocativo collocates collocations".split()
 LISTS = ("collocates", "collocations")
@@ -74,7 +73,7 @@ def is_sure_header(cells: Sequence[str], given: Collection[str]) -> bool:
     """Whether no row of data or title could read so. `given` are the keys that the user named."""
     keys = set(map(key, cells))
     return (
-        any(keys.issuperset(pair) for pair in PAIRS[:-2])
+        any(keys.issuperset(pair) for pair in _SURE_PAIRS)
         or bool(keys.intersection(NODE) and keys.intersection(COLLOCATE))
         or (len(keys & _COUNT_KEYS) >= 2 and len(cells) > 2)
         or bool(given and keys.issuperset(given))

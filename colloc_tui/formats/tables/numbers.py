@@ -23,8 +23,8 @@ def _pattern(template: str, decimal: str) -> str:
     return template.replace("M", decimal).replace("G", _OTHER[decimal])
 
 
-def _bare(cells: pl.Series) -> pl.Series:
-    """Without the signs and separators that can mean only one thing."""
+def _simplified(cells: pl.Series) -> pl.Series:
+    """With plain minus signs, and without spaces or apostrophes between thousands."""
     text = cells.str.strip_chars().str.replace_many(["−", "∞", "'-"], ["-", "inf", "-"])
     spaced = text.str.contains(r"^[-+]?\d{1,3}([\s'’]\d{3})+([.,]\d*)?$")
     return text.str.replace_all(r"[\s'’]", "").zip_with(spaced, text) if spaced.any() else text
@@ -56,7 +56,7 @@ def floats(cells: pl.Series) -> pl.Series:
     odd = (values.is_null() & cells.is_not_null()).arg_true()
     if odd.is_empty():
         return values
-    text = _bare(cells.gather(odd))
+    text = _simplified(cells.gather(odd))
     percent = text.str.ends_with("%")
     text = text.str.replace(r"\s?%$", "")
     parsed = text.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
@@ -97,7 +97,7 @@ def read_numbers(grid: Grid, name: str, decimal: str | None, is_count: bool) -> 
     proven = _proven_marks(cells.head(1000))
     if len(proven) == 1 and not cells.str.contains(_OTHER[proven.pop()], literal=True).any():
         return values
-    text = _bare(cells)
+    text = _simplified(cells)
     doubtful = text.str.contains(_EITHER_WAY).fill_null(False)
     if not doubtful.any():
         return values
@@ -116,7 +116,9 @@ def _decimal_mark(
         return mark  # A workbook's own numbers come with a point.
     if not proven:
         others = (each for each in grid.cells if each.dtype == pl.String and holds_numbers(each))
-        proven = {mark for cells in others for mark in _proven_marks(_bare(cells.head(10_000)))}
+        proven = {
+            mark for cells in others for mark in _proven_marks(_simplified(cells.head(10_000)))
+        }
     if len(proven) == 1:
         return proven.pop()
     usual = "," if grid.separator == ";" else "."

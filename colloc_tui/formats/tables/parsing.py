@@ -1,7 +1,6 @@
 """The rows of a text file as cells, by one call of Polars' CSV reader."""
 
 import re
-from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -9,6 +8,7 @@ from numpy.typing import NDArray
 
 from colloc_tui.errors import InputError
 from colloc_tui.formats import limits
+from colloc_tui.formats.tables.grid import Grid
 from colloc_tui.work import parallel_map
 
 TAB, SPACE, COLON = "\t", " ", ": "
@@ -17,13 +17,7 @@ _BREAK, _QUOTE = b'\n"'
 _BLOCK = 1 << 20
 
 
-class Parsed(NamedTuple):
-    cells: pl.DataFrame
-    lines: pl.Series  # where each row starts
-    widths: pl.Series  # each row's number of cells
-
-
-def parse(source: str, data: bytes, separator: str, all_quoted: bool, first_line: int) -> Parsed:
+def parse(source: str, data: bytes, separator: str, all_quoted: bool, first_line: int) -> Grid:
     """`data` is whole lines of UTF-8, of which the first is skipped. R has `all_quoted` text."""
     data, mark = _with_one_separator(data, separator)
     quotes = b'"' in data
@@ -41,8 +35,8 @@ def parse(source: str, data: bytes, separator: str, all_quoted: bool, first_line
     if quotes and mark == TAB:
         # Between tabs, a spreadsheet quotes only the cells that need it, and none holds a tab.
         needed = all_quoted or re.search(rb'[\t\n]"[^"\t]*([,;\n]|"")[^\t]*"[\t\n]', data)
-        signs = _signs(data, mark)
-        quotes = bool(needed) and not (signs[_is_quoted(signs)] == ord(TAB)).any()
+        delimiters = _delimiters(data, mark)
+        quotes = bool(needed) and not (delimiters[_is_quoted(delimiters)] == ord(TAB)).any()
     lines, widths = _measure_rows(data, mark, quotes)
     widest = int(widths.max())
     lines, widths = lines[:-1], widths[1:]
@@ -64,7 +58,9 @@ def parse(source: str, data: bytes, separator: str, all_quoted: bool, first_line
         schema={str(position): pl.String for position in range(widest)},
         missing_columns="insert",
     )
-    return Parsed(cells[1:], pl.Series(lines + first_line), pl.Series(widths))
+    return Grid(
+        source, cells[1:], pl.Series(lines + first_line), "line", separator, pl.Series(widths)
+    )
 
 
 def _with_one_separator(data: bytes, separator: str) -> tuple[bytes, str]:
@@ -97,7 +93,7 @@ def _misplaced_quote(data: bytes, mark: str) -> int | None:
     return int(opening[is_wrong.argmax()]) if is_wrong.any() else None
 
 
-def _signs(data: bytes, mark: str) -> NDArray[np.uint8]:
+def _delimiters(data: bytes, mark: str) -> NDArray[np.uint8]:
     """Only the separators, line breaks and quotes."""
 
     def of_block(start: int) -> NDArray[np.uint8]:
@@ -109,19 +105,22 @@ def _signs(data: bytes, mark: str) -> NDArray[np.uint8]:
     return np.concatenate(list(parallel_map(of_block, range(0, len(data), _BLOCK))))
 
 
-def _is_quoted(signs: NDArray[np.uint8]) -> NDArray[np.bool_]:
-    return np.bitwise_xor.accumulate((signs == _QUOTE).view(np.uint8)).view(bool)
+def _is_quoted(delimiters: NDArray[np.uint8]) -> NDArray[np.bool_]:
+    return np.bitwise_xor.accumulate((delimiters == _QUOTE).view(np.uint8)).view(bool)
 
 
 def _measure_rows(
     data: bytes, mark: str, quotes: bool
 ) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     """The line that each row ends in, from 0, and its number of cells. Polars tells neither."""
-    signs = _signs(data, mark)
-    lines = np.arange(np.count_nonzero(signs == _BREAK))
+    delimiters = _delimiters(data, mark)
+    lines = np.arange(np.count_nonzero(delimiters == _BREAK))
     if quotes:
-        outside = ~_is_quoted(signs)
-        lines, signs = lines[outside[np.flatnonzero(signs == _BREAK)]], signs.compress(outside)
+        outside = ~_is_quoted(delimiters)
+        lines, delimiters = (
+            lines[outside[np.flatnonzero(delimiters == _BREAK)]],
+            delimiters.compress(outside),
+        )
     if b'"' in data:
-        signs = signs.compress(signs != _QUOTE)
-    return lines, np.diff(np.flatnonzero(signs == _BREAK), prepend=-1)
+        delimiters = delimiters.compress(delimiters != _QUOTE)
+    return lines, np.diff(np.flatnonzero(delimiters == _BREAK), prepend=-1)

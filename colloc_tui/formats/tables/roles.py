@@ -1,4 +1,4 @@
-"""What each column of a candidate table is: by the user's word, a known layout, or its name."""
+"""What each column of a candidate table is: by the user's options, a known layout, or its name."""
 
 from dataclasses import dataclass, field
 
@@ -18,7 +18,8 @@ KEYNESS = ("f1", "N1", "f2", "N2")
 CELLS = ("O11", "O12", "O21", "O22")
 NOTATIONS = (COUNTS, CELLS, KEYNESS, ("O11", "R1", "C1", "N"), ("O11", "R1", "O21", "R2"))
 _WORD_ROLES = (*PAIR, "phrase")
-_ROLES = (*_WORD_ROLES, *names.COUNTS, "score", "text", "ignore")
+_SHARED_ROLES = ("score", "text", "ignore")  # Several columns may have each of these.
+_ROLES = (*_WORD_ROLES, *names.COUNTS, *_SHARED_ROLES)
 
 
 @dataclass
@@ -36,24 +37,22 @@ class Roles:
 
 def assign_roles(grid: Grid, layout: Layout, options: TableOptions, taken: set[str]) -> Roles:
     """The columns that are `taken` hold labels that the study declares."""
-    said = _declared(grid, layout, options)
-    free = [name for name in grid.columns if name not in said and name not in taken]
-    roles = Roles({role: name for name, role in said.items() if role in _WORD_ROLES})
+    given = _declared(grid, layout, options)
+    free = [name for name in grid.columns if name not in given and name not in taken]
+    roles = Roles({role: name for name, role in given.items() if role in _WORD_ROLES})
     if "phrase" not in roles.words:
         known = names.word_columns([*free, *(side for side in PAIR if side in roles.words)])
         roles.words = {role: name for role, name in known.items() if name in free} | roles.words
     # An exported list has columns for all counts, and leaves those empty that its table lacks.
     free = [n for n in free if n not in roles.words.values() and not _is_empty(grid.cells[n])]
-    found = _counts_by_name(grid, free, said, options)
+    found = _counts_by_name(grid, free, given, options)
     _choose_notation(grid, roles, found)
-    roles.scores = [name for name, role in said.items() if role == "score"]
+    roles.scores = [name for name, role in given.items() if role == "score"]
     ordered = {names.key(name) for name in (*options.ascending, *options.descending)}
     text = []
     for name in free:
         cells = grid.cells[name]
-        is_index = names.is_numbering(name) or (
-            name == grid.columns[0] and name not in grid.headers
-        )
+        is_index = names.is_numbering(name) or grid.is_row_names(name)
         if name in found.values() and (len(found) > 1 or name in roles.counts.values()):
             continue
         if names.key(name) in ordered or names.key(name) == "score":
@@ -66,37 +65,31 @@ def assign_roles(grid: Grid, layout: Layout, options: TableOptions, taken: set[s
             roles.labels.append(name)
         else:
             (roles.scores if holds_numbers(cells) else text).append(name)
-    _complete_words(
-        grid, roles, options, [n for n in text if not names.is_tag(grid.headers.get(n, ""))]
-    )
-    kept = {*text, *(name for name, role in said.items() if role == "text")}
+    _complete_words(grid, roles, options, [name for name in text if not grid.is_tag(name)])
+    kept = {*text, *(name for name, role in given.items() if role == "text")}
     roles.kept = [name for name in grid.columns if name in kept - set(roles.words.values())]
     return roles
 
 
 def _declared(grid: Grid, layout: Layout, options: TableOptions) -> dict[str, str]:
     """The role of each column that the user or the layout speaks of."""
-    said: dict[str, str] = {}
+    given: dict[str, str] = {}
     for written, columns in options.columns.items():
-        role = (
-            written
-            if written in _ROLES
-            else next(iter(names.matching(_ROLES, [written.lower()])), "")
-        )
+        role = next((each for each in _ROLES if each.lower() == written.lower()), None)
         if not role:
             raise grid.fault(None, str(InputError.unknown("column role", written, _ROLES)))
         for name in map(grid.column, columns):
-            if name in said or (role in said.values() and role in _ROLES[:-3]):
+            if name in given or (role in given.values() and role not in _SHARED_ROLES):
                 raise grid.fault(None, f"{grid.title(name)} or {role} is named twice. Keep one.")
-            said[name] = role
+            given[name] = role
     roles = {name: layout.roles.get(names.key(name)) for name in grid.columns}
     for left, name in zip(["", *map(names.key, grid.columns)], grid.columns, strict=False):
         is_open = not (roles[name] or names.is_numbering(name) or names.key(name) in names.NODE)
         if is_open and left in layout.after and not names.matching(grid.columns, names.COLLOCATE):
             roles[name] = layout.after[left]
-    shared = _ROLES[-3:]
-    known = {n: r for n, r in roles.items() if r and (r in shared or r not in said.values())}
-    return known | said
+    taken = set(given.values()) - set(_SHARED_ROLES)
+    known = {name: role for name, role in roles.items() if role and role not in taken}
+    return known | given
 
 
 def _is_empty(cells: pl.Series) -> bool:
@@ -119,9 +112,10 @@ def _complete_words(grid: Grid, roles: Roles, options: TableOptions, text: list[
     if words.keys() == {"node", "phrase"} or (options.node is not None and words):
         return
     if "collocate" in words:
-        # Text after the collocate is about it.
+        # Text to the right of the collocate describes it, and is no node.
         text = [name for name in text if grid.numbers[name] < grid.numbers[words["collocate"]]]
-    lacking = [side for side in PAIR[options.node is not None :] if side not in words]
+    needed = PAIR if options.node is None else ("collocate",)
+    lacking = [side for side in needed if side not in words]
     if "phrase" in words or not lacking or (lacking == ["node"] and not text):
         return
     if len(text) == 1 and len(lacking) == 2:
@@ -148,23 +142,23 @@ def _complete_words(grid: Grid, roles: Roles, options: TableOptions, text: list[
 
 
 def _counts_by_name(
-    grid: Grid, free: list[str], said: dict[str, str], options: TableOptions
+    grid: Grid, free: list[str], given: dict[str, str], options: TableOptions
 ) -> dict[str, str | int]:
-    found: dict[str, str | int] = {r: name for name, r in said.items() if r in names.COUNTS}
+    found: dict[str, str | int] = {r: name for name, r in given.items() if r in names.COUNTS}
     for count in names.COUNTS:
         alike = [name for name in free if names.key(grid.headers.get(name, "")) == count.lower()]
         if count == "f" and not alike and "O11" not in map(str.upper, free):
             alike = [n for n in free if names.key(grid.headers.get(n, "")) in names.FREQUENCY]
         alike = [name for name in alike if grid.headers[name] == count] or alike
-        if len(alike) > 1 and count not in found:
-            raise grid.question(
-                f"several columns may hold the count {count}.",
-                [
-                    Choice(f"{count} is {grid.title(n)}", {"columns": {count: grid.reference(n)}})
-                    for n in alike
-                ],
-            )
-        found |= {count: alike[0]} if alike and count not in found else {}
+        if count in found or not alike:
+            continue
+        if len(alike) > 1:
+            choices = [
+                Choice(f"{count} is {grid.title(n)}", {"columns": {count: grid.reference(n)}})
+                for n in alike
+            ]
+            raise grid.question(f"several columns may hold the count {count}.", choices)
+        found[count] = alike[0]
     # dplyr's count() calls the frequency n.
     if "n" in free and not found.keys() & {"f", "O11", "N1"}:
         if found.get("N") != "n":
@@ -172,11 +166,12 @@ def _counts_by_name(
         elif len(found) == 1 or options.N is not None:
             found["f"] = found.pop("N")
     for count, value in (("f1", options.f1), ("N", options.N)):
-        if value is not None and count in found:
-            raise grid.fault(
-                None, f"column {show(found[count])} gives {count}. Leave out --{count}."
-            )
-        found |= {} if value is None else {count: value}
+        if value is None:
+            continue
+        if count in found:
+            cause = f"column {show(found[count])} gives {count}."
+            raise grid.fault(None, f"{cause} Leave out --{count}.")
+        found[count] = value
     return found
 
 

@@ -27,8 +27,15 @@ def read_signatures(
     if len(given) < len(COUNTS):
         return [cells.alias(name) for name, cells in given.items()]
     f, f1, f2, N = _signature(given)
-    if fault := _impossibility(f, f1, f2, N):
-        row, cause = fault
+    impossible = {
+        "f is above f1": f > f1,
+        "f is above f2": f > f2,
+        f"N is above the limit of {MAX_COUNT:,}": N > MAX_COUNT,
+        "N is 0": N == 0,
+        "N is below f1 + f2 - f, so O22 is negative": f1 + f2 - f > N,
+    }
+    if faults := [(mask.arg_true()[0], cause) for cause, mask in impossible.items() if mask.any()]:
+        row, cause = min(faults)
         values = ", ".join(f"{name} = {cells[row]}" for name, cells in given.items())
         if tuple(given) != COUNTS:
             values += f", which make f = {f[row]}, f1 = {f1[row]}, f2 = {f2[row]}, N = {N[row]}"
@@ -70,19 +77,3 @@ def _signature(given: dict[str, pl.Series]) -> tuple[pl.Series, ...]:
         O11, R1, O21, R2 = given.values()
         return O11, R1, O11 + O21, R1 + R2
     return tuple(given.values())
-
-
-def _impossibility(
-    f: pl.Series, f1: pl.Series, f2: pl.Series, N: pl.Series
-) -> tuple[int, str] | None:
-    """The first row that no corpus could give, and why."""
-    wrong = {
-        "f is above f1": f > f1,
-        "f is above f2": f > f2,
-        f"N is above the limit of {MAX_COUNT:,}": N > MAX_COUNT,
-        "N is 0": N == 0,
-    }
-    if f1.to_numpy().max() + f2.to_numpy().max() > N.to_numpy().min():
-        wrong["N is below f1 + f2 - f, so O22 is negative"] = f1 + f2 - f > N
-    faults = ((first(mask), cause) for cause, mask in wrong.items())
-    return min(((row, cause) for row, cause in faults if row is not None), default=None)

@@ -19,7 +19,7 @@ from colloc_tui.formats.tables.header import SAMPLE, Row, best_header, filled, f
 from colloc_tui.formats.tables.parquet_limits import refuse_oversized_parquet
 from colloc_tui.formats.tables.whole_text import read_utf8
 from colloc_tui.formats.tables.workbook_limits import refuse_oversized_workbook
-from colloc_tui.formats.text import explained, extension, unchanged
+from colloc_tui.formats.text import extension, file_errors, unchanged
 from colloc_tui.questions import Choice, Question
 from colloc_tui.work import parallel_map
 
@@ -70,7 +70,7 @@ def _from_frame(source: str, frame: pl.DataFrame) -> Grid:
 
 def _content(path: Path) -> bytes:
     """The libraries would map a file into memory, and crash if it were cut short meanwhile."""
-    with unchanged(path), explained(path), open_bytes(path, limits.TABLE_ALLOWANCE) as stream:
+    with unchanged(path), file_errors(path), open_bytes(path, limits.TABLE_ALLOWANCE) as stream:
         return stream.read()
 
 

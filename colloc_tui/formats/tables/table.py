@@ -2,6 +2,7 @@
 
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -69,19 +70,19 @@ def read_table(
     for name in counts:
         if grid.cells[name].head(10_000).cast(pl.String).str.contains(r"[.,]\d+E\+\d").any():
             roles.notes.append(f"A spreadsheet may have rounded the counts of {show(name)}.")
-    parents = {}
-    golds = declared | {name: [name] for name in roles.labels}
-    for name, columns in golds.items() if labels else ():
-        with about(Subject("gold" if name in declared else "column", name)):
-            parts = _label_columns(grid, name, columns, (labels or _NO_LABELS).options(name))
-        for part, series in parts.items():
-            values, parents[part] = [*values, *series], name
+    parents: dict[str, str] = {}
+    if labels:
+        for name, columns in (declared | {name: [name] for name in roles.labels}).items():
+            with about(Subject("gold" if name in declared else "column", name)):
+                parts = _label_columns(grid, name, columns, labels.options(name))
+            parents |= dict.fromkeys(parts, name)
+            values += chain.from_iterable(parts.values())
     details = _details(grid, roles, options)
     for name in roles.scores:
         values.append(read_numbers(grid, name, options.decimal, is_count=False).alias(SCORE + name))
     values += [grid.text(name).replace("", None).alias(KEPT + name) for name in roles.kept]
     rows = pl.DataFrame([cells.rechunk() for cells in (*coded.rows, *values, *details)])
-    table = _told_apart(grid, Candidates(coded.words, rows, tuple(roles.notes)))
+    table = _with_distinct_rows(grid, Candidates(coded.words, rows, tuple(roles.notes)))
     roles.kept, ascending = named(table.rows.columns, KEPT), _ascending(roles, options)
     facts = [Fact("layout", layout.name)] if layout.name else []
     facts += [*grid.facts, *_column_facts(grid, roles, declared, ascending)]
@@ -100,7 +101,7 @@ def _details(grid: Grid, roles: Roles, options: TableOptions) -> list[pl.Series]
 
 
 def _is_by_class(rows: pl.DataFrame) -> bool:
-    """Beside a wording, the classes are only a pair's commonest."""
+    """Not with a column `phrase`: `pos1` and `pos2` are then only a pair's commonest classes."""
     columns = [KEPT + name for name in CLASSES]
     if not set(columns) <= set(rows.columns) or KEPT + "phrase" in rows.columns:
         return False
@@ -171,15 +172,11 @@ def _words(grid: Grid, roles: Roles, options: TableOptions) -> tuple[Grid, pl.Da
 
 
 def _coded(grid: Grid, pairs: pl.DataFrame) -> Candidates:
-    coded = Candidates.from_words(pairs)
-    # Far fewer words than rows need tidying.
-    tidied = grid.tidy(coded.words)
-    if not tidied.equals(coded.words):
-        words = tidied.unique().sort()
-        codes = words.search_sorted(tidied).cast(pl.UInt32)
-        coded = Candidates(words, pl.DataFrame({s: codes.gather(coded.rows[s]) for s in PAIR}))
+    coded = Candidates.from_words(pairs, grid.tidy)
     is_broken = coded.words.str.contains("^$|[\t\r\n]")
-    for side in PAIR if is_broken.any() else ():
+    if not is_broken.any():
+        return coded
+    for side in PAIR:
         words = coded.words.gather(coded.rows[side])
         row = first(is_broken.gather(coded.rows[side]))
         # A table of one node need not name it.
@@ -229,21 +226,19 @@ def _ascending(roles: Roles, options: TableOptions) -> list[str]:
 def _column_facts(
     grid: Grid, roles: Roles, declared: dict[str, list[str]], ascending: list[str]
 ) -> list[Fact]:
-    said = {name: role for role, name in (roles.words | roles.counts).items()}
-    said |= dict.fromkeys((*roles.labels, *(c for e in declared.values() for c in e)), "labels")
-    said |= dict.fromkeys(roles.scores, "score, highest first")
-    said |= dict.fromkeys(ascending, "score, lowest first")
-    said |= dict.fromkeys(roles.kept, "kept text")
-    said |= {name: "a detail" for name in ("docs", NODE_F) if {name, NODE_F} <= set(roles.kept)}
-    return grid.column_facts(said)
+    meanings = {name: role for role, name in (roles.words | roles.counts).items()}
+    meanings |= dict.fromkeys((*roles.labels, *(c for e in declared.values() for c in e)), "labels")
+    meanings |= dict.fromkeys(roles.scores, "score, highest first")
+    meanings |= dict.fromkeys(ascending, "score, lowest first")
+    meanings |= dict.fromkeys(roles.kept, "kept text")
+    meanings |= {name: "a detail" for name in ("docs", NODE_F) if {name, NODE_F} <= set(roles.kept)}
+    return grid.column_facts(meanings)
 
 
-def _told_apart(grid: Grid, table: Candidates) -> Candidates:
+def _with_distinct_rows(grid: Grid, table: Candidates) -> Candidates:
     """Rows with the same words must differ in their kept text, or else in a column `id`."""
     keys = table.pair_keys()
-    # Half as wide, keys sort twice as fast.
-    ordered = keys.astype(np.uint32) if len(table.words) < 1 << 16 else keys.copy()
-    ordered.sort()
+    ordered = np.sort(keys)
     repeated = ordered[1:][ordered[1:] == ordered[:-1]]
     if not len(repeated):
         return table
@@ -255,7 +250,7 @@ def _told_apart(grid: Grid, table: Candidates) -> Candidates:
     for name in names.matching(grid.columns, ["id"]):
         if KEPT + name not in rows.columns:
             with_id = table.rows.with_columns(grid.text(name).alias(KEPT + name))
-            return _told_apart(grid, replace(table, rows=with_id))
+            return _with_distinct_rows(grid, replace(table, rows=with_id))
     earlier = rows.head(again + 1).is_duplicated().arg_true()[0]
     pair = " ".join(table.words[rows[side][again]] for side in PAIR).strip()
     raise grid.fault(

@@ -1,4 +1,4 @@
-"""Reading a table's text into memory, unless it proves to be no table on the way."""
+"""Reading a table's text into memory, and refusing endless lines and blanks on the way."""
 
 import codecs
 from collections.abc import Iterator
@@ -8,7 +8,7 @@ from pathlib import Path
 from colloc_tui.errors import InputError
 from colloc_tui.formats import limits
 from colloc_tui.formats.compression import open_bytes
-from colloc_tui.formats.text import checked_utf8, codec_for, explained
+from colloc_tui.formats.text import checked_utf8, codec_for, file_errors
 
 _BLOCK = 1 << 18
 _PROBE = 1 << 9
@@ -20,8 +20,7 @@ def read_utf8(path: Path, encoding: str | None = None) -> bytes:
     """Decompressed and decoded, with `\\n` line ends."""
     whole = BytesIO()
     blank_lines = open_line = 0
-    is_plain = True
-    with explained(path, encoding):
+    with file_errors(path, encoding):
         for block in _blocks(path, encoding):
             end = block.rfind(b"\n")
             end = block.rfind(b"\r") if end < 0 else end
@@ -33,10 +32,8 @@ def read_utf8(path: Path, encoding: str | None = None) -> bytes:
             if blank_lines > limits.BLANK_LINES:
                 cause = f"it has over {limits.BLANK_LINES:,} blank lines, the limit. Remove them."
                 raise InputError.at(path, None, cause)
-            # Quicker now, while the block is in the processor's cache.
-            is_plain = is_plain and block.isascii() and b"\r" not in block
             whole.write(block)
-        return whole.getvalue() if is_plain else checked_utf8(whole.getvalue())
+        return checked_utf8(whole.getvalue())
 
 
 def _blocks(path: Path, encoding: str | None) -> Iterator[bytes]:
@@ -51,6 +48,6 @@ def _blocks(path: Path, encoding: str | None) -> Iterator[bytes]:
 
 
 def _blank_lines(block: bytes) -> int:
-    """At least so many: each of the others takes a byte of content."""
+    """A lower bound: a line that is not blank has at least one byte of content."""
     lines = block.count(b"\n") or block.count(b"\r")
     return max(lines - len(block.translate(None, _NO_CONTENT)), 0)

@@ -66,7 +66,7 @@ def _word_columns(grid: Grid, options: FileOptions) -> list[str]:
 
 
 def _without_header(grid: Grid, column: str) -> Grid:
-    """A single column has nothing but its first word to tell a header by."""
+    """In a single column, only the first word can show that there is a header."""
     top = grid.text(column)[0]
     if top == "word":
         raise grid.question(
