@@ -1,4 +1,4 @@
-"""Reading compressed files: every stream of them, and only so far as real data would expand.
+"""Reading compressed files: every stream in them, with a limit on how far they expand.
 
 Python's `bz2.open` and `lzma.open` take a damaged later stream for trailing junk, and stop there.
 """

@@ -109,7 +109,7 @@ def _number_keys(keys: NDArray[np.uint64]) -> tuple[Indices, Indices]:
 
 
 def _renumber(numbers: Indices) -> tuple[Indices, Indices]:
-    """A place where each distinct number occurs, and the numbers with their gaps closed."""
+    """A position of each distinct number, and the numbers from 0: `7 3 7` becomes `1 0 1`."""
     places = np.full(numbers.max(initial=0) + 1, -1)
     places[numbers] = np.arange(len(numbers))
     used = np.flatnonzero(places >= 0)

@@ -43,7 +43,7 @@ def format_of(path: Path) -> str | None:
 def find_files(
     patterns: Sequence[str], base: Path, format: str | None, encoding: str | None = None
 ) -> Files:
-    """Each text once. Only a file that is named in full may repeat another."""
+    """Leaves out files that repeat another, unless the user names them in full."""
     if not patterns:
         raise InputError("A corpus needs files. Name a file, a folder or a pattern such as *.txt.")
     left_out: LeftOut = {}
@@ -163,7 +163,7 @@ def _of_one_format(
     plainer = by_format["ngrams"] or by_format["text"]
     if richest or not plainer:
         return richest or by_format["xml"]
-    # Beside text, XML is the richer only if it has tokens. Often it merely describes the text.
+    # XML wins over text files only if it has tokens, as it often holds just their metadata.
     surveys = {path: survey(path, encoding) for path in some_of(by_format["xml"])}
     if any(found.has_tokens for found in surveys.values()):
         return by_format["xml"]

@@ -22,12 +22,12 @@ class XmlLimits:
         self._position = self._stalled = 0
         self.added = 0  # characters, by the entities of the last chunk
         parser.EntityDeclHandler = self._declare
-        parser.EndDoctypeDeclHandler = self._weigh_entities
+        parser.EndDoctypeDeclHandler = self._check_entities
 
     def before(self, chunk: str) -> None:
         self._chunk = chunk
         if self._lengths:
-            self._weigh_chunk()
+            self._check_chunk()
 
     def after(self, depth: int) -> None:
         # The parser holds a tag or a comment until it ends, and scans it anew with each chunk.
@@ -44,13 +44,13 @@ class XmlLimits:
         if value and not is_parameter:
             self._entities[name] = value
 
-    def _weigh_entities(self) -> None:
+    def _check_entities(self) -> None:
         try:
             for name in self._entities:
                 self._length(name)
         except RecursionError:
             self._refuse("its entities hold each other without end. Write the text itself.")
-        self._weigh_chunk()
+        self._check_chunk()
 
     def _length(self, name: str) -> int:
         if name not in self._lengths:
@@ -58,7 +58,7 @@ class XmlLimits:
             self._lengths[name] = len(value) + sum(map(self._length, _REFERENCE.findall(value)))
         return self._lengths[name]
 
-    def _weigh_chunk(self) -> None:
+    def _check_chunk(self) -> None:
         uses = Counter(_REFERENCE.findall(self._chunk))
         self.added = sum(self._lengths.get(name, 0) * times for name, times in uses.items())
         if self.added > limits.XML_ENTITIES:

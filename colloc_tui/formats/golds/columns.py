@@ -39,7 +39,7 @@ class GoldColumns:
         return next(iter(self.by_role.get(role, [])), None)
 
     def all_true(self, grid: Grid) -> Choice:
-        """The reading in which no other column matters."""
+        """The answer that names only the columns of words, so that no column holds labels."""
         words = {r: grid.reference(c[0]) for r, c in self.by_role.items() if r in _WORD_ROLES}
         return Choice("Every listed pair is true", {"columns": words})
 
@@ -119,8 +119,8 @@ def _has_words(roles: dict[str, list[str]]) -> bool:
 def _named_by_header(
     grid: Grid, free: list[str], roles: dict[str, list[str]]
 ) -> dict[str, list[str]]:
-    stand_ins = [role for role in _WORD_ROLES if role in roles]
-    known = {r: [n] for r, n in names.word_columns([*stand_ins, *free]).items() if n in free}
+    given_roles = [role for role in _WORD_ROLES if role in roles]
+    known = {r: [n] for r, n in names.word_columns([*given_roles, *free]).items() if n in free}
     numbered = [name for name in free if names.key(name).rstrip("0123456789") == "collocate"]
     if "collocate" not in known and numbered and "node" in known | roles:
         known["collocates"] = numbered

@@ -107,8 +107,9 @@ def _holds_lists(grid: Grid, columns: GoldColumns) -> bool:
 
 
 def _listed(entries: pl.DataFrame, further: list[pl.Series], by_spaces: bool) -> pl.DataFrame:
-    """An entry for each collocate. Spaces part them only in a file that has no other marks."""
+    """An entry for each collocate. Spaces separate them only if the file has no other marks."""
     cells = pl.concat([entries["collocate"], *further])
+    # Each kind of separator becomes a NUL, at which the cells are then split.
     items = cells.str.replace_all(_BETWEEN_ITEMS, "${1}${2}\0").str.replace_all(r"\s*\n\s*", "\0")
     if not items.equals(cells):
         items = items.str.replace(r"(\p{L})[,;]$", "${1}")

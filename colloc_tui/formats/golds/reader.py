@@ -44,7 +44,7 @@ def read_gold(
         grid.refuse_long_rows()
     entries = read_entries(grid, columns, options)
 
-    # Rows are left out only now, as one that is not wanted may name the node of the next.
+    # `where` applies only now, as `fill` may take a node from a row that `where` leaves out.
     wanted = rows_where(grid, options)
     entries = _only(entries, wanted)
     grid = grid.without(~wanted, "not chosen by `where`")

@@ -90,7 +90,7 @@ def choose_separator(lines: list[str], options: FileOptions) -> str:
     commonest = max((*CSV, COLON), key=marks.count)
     if TAB in usual or 2 * marks.count(commonest) >= len(data):
         return TAB if TAB in usual else commonest
-    # Spaces part the words of a phrase too. Only a number or a label shows that they part cells.
+    # A phrase has spaces too, so they separate cells only if most rows end in a number or a label.
     rows = [split_line(line, SPACE) for line in data]
     ends = [row[-1].lower() for row in rows if len(row) > 2]
     if 2 * sum(is_number(end) or end in SPELLINGS for end in ends) > len(rows):

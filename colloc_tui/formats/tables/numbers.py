@@ -14,6 +14,7 @@ MISSING = frozenset(
 MAX_COUNT = 2**53 - 1
 
 _EITHER_WAY = r"^[-+]?[1-9]\d{0,2}[.,]\d{3}$"
+# In these two, M stands for the decimal mark and G for the one that groups thousands.
 _PLAIN = r"^[-+]?(\d+[M]?\d*|[M]\d+)([eE][-+]?\d+)?$"
 _GROUPED = r"^[-+]?[1-9]\d{0,2}([G]\d{2,3})*[G]\d{3}([M]\d*)?$"
 _OTHER = {".": ",", ",": "."}

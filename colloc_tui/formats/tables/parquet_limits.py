@@ -26,7 +26,7 @@ def refuse_oversized_parquet(path: Path, content: bytes, rows: int, columns: int
 
 
 def _unpacked_size(content: bytes) -> int:
-    """Polars does not tell it."""
+    """The sum over the row groups in the footer, which Polars has no call for."""
     length = int.from_bytes(content[-8:-4], "little")
     try:
         footer = _value(BytesIO(content[-8 - length : -8]), _STRUCT)

@@ -18,7 +18,7 @@ _BLOCK = 1 << 20
 
 
 def parse(source: str, data: bytes, separator: str, all_quoted: bool, first_line: int) -> Grid:
-    """`data` is whole lines of UTF-8, of which the first is skipped. R has `all_quoted` text."""
+    """Skips the first line of `data`. `all_quoted` says that all text is quoted, as R writes it."""
     data, mark = _with_one_separator(data, separator)
     quotes = b'"' in data
     if quotes and _misplaced_quote(data, mark) is not None:
