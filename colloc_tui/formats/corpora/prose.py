@@ -139,20 +139,20 @@ def _sentence_ends(
     at_line_end = is_line_end.take(ends)
 
     # French sets a closing quotation mark apart: « Oui ! »
-    is_closed = ~at_line_end & contains(words, f"^{CLOSING}+$")[codes.take(ends)]
+    is_closed = ~at_line_end & _matches(words, codes.take(ends), f"^{CLOSING}+$")
     ends += is_closed
     following = codes.take(ends, mode="clip")
     is_short, is_short_before_number = _abbreviated(words, has_stop, cut, language)
     abbreviates = is_short.take(stopped) | (
-        is_short_before_number.take(stopped) & contains(words, r"^\d")[following]
+        is_short_before_number.take(stopped) & _matches(words, following, r"^\d")
     )
-    is_strong = contains(words, f"{STRONG_STOP}{ENCLOSING}*$")[stopped]
-    goes_on = contains(words, f"^{CLOSING}*{PUNCTUATION}+{ENCLOSING}*$")[following] | (
-        ~is_strong & contains(words, STARTS_LOWER)[following]
+    is_strong = _matches(words, stopped, f"{STRONG_STOP}{ENCLOSING}*$")
+    goes_on = _matches(words, following, f"^{CLOSING}*{PUNCTUATION}+{ENCLOSING}*$") | (
+        ~is_strong & _matches(words, following, STARTS_LOWER)
     )
 
     # A shard may end at such a line end, so the result must not depend on the next line.
-    is_last = at_line_end & contains(words, f"{stop}{INVISIBLE}*$")[stopped]
+    is_last = at_line_end & _matches(words, stopped, f"{stop}{INVISIBLE}*$")
     doubtful = np.flatnonzero(is_last & abbreviates)
     abbreviates[doubtful] = ~_is_long_word(words, stopped.take(doubtful))
     return np.asarray(ends[~abbreviates & (is_last | ~goes_on)])
@@ -178,3 +178,12 @@ def _is_long_word(words: pl.Series, codes: Indices) -> Mask:
     distinct, places = np.unique(codes, return_inverse=True)
     found = [re.search(_LONG_WORD_STOP + b"$", word.encode()) for word in words.gather(distinct)]
     return np.array(list(map(bool, found)), bool).take(places)
+
+
+def _matches(words: pl.Series, codes: Indices, pattern: str) -> Mask:
+    """Like `Coded.matches`, but tests only the words that `codes` name."""
+    found = np.zeros(len(words), bool)
+    found[codes] = True
+    named = np.flatnonzero(found)
+    found[named] = contains(words.gather(named), pattern)
+    return found.take(codes)
