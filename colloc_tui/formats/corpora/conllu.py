@@ -51,8 +51,11 @@ def read_conllu(
         ),
     )
     words, ids = np.flatnonzero(~blank), None
-    if "id" in names:
-        field = first[words] if names[0] == "id" else lines[words].field(names.index("id"))
+    if names[0] == "id":
+        words = np.flatnonzero(~blank & ~first.matches(_RANGE_OR_EMPTY_NODE))
+        ids = columns.numbers(first)[words]
+    elif "id" in names:
+        field = lines[words].field(names.index("id"))
         is_word = ~field.matches(_RANGE_OR_EMPTY_NODE)
         words, ids = words[is_word], columns.numbers(field)[is_word]
     opens = np.zeros(len(words) + 1, bool)

@@ -109,14 +109,23 @@ def unbroken(data: bytes) -> bytes:
 
 def _cut_chunks(chunks: pl.Series, language: Language) -> _ChunkTokens:
     """Into words and punctuation: `tea,` gives `tea` and `,`."""
-    marked = chunks.str.replace_all(_INNER_END, f"${{1}}{_BREAK}${{2}}")
+    # Most chunks are one word, and testing that is much quicker than cutting them.
+    is_word = contains(chunks, f"^{LETTER}+$")
+    if language.elided:
+        is_word &= ~contains(chunks, "ʼ")  # Unicode takes this apostrophe for a letter
+    words, others = np.flatnonzero(is_word), np.flatnonzero(~is_word)
+    marked = chunks.gather(others).str.replace_all(_INNER_END, f"${{1}}{_BREAK}${{2}}")
     lists = marked.str.extract_all(_token_pattern(language))
     items = lists.explode().drop_nulls()
+
     is_break = (items == _BREAK).to_numpy()
-    owners = np.repeat(np.arange(len(chunks)), lists.list.len().to_numpy())[~is_break]
+    owners = np.repeat(others, lists.list.len().to_numpy())[~is_break]
+    opens = np.concatenate([np.zeros(len(words), bool), np.roll(is_break, 1)[~is_break]])
     counts = np.bincount(owners, minlength=len(chunks))
-    starts, opens = np.cumsum(counts) - counts, np.roll(is_break, 1)[~is_break]
-    return _ChunkTokens(Coded.of(items.filter(~is_break)), starts, counts, opens)
+    starts = np.cumsum(counts) - counts + len(words)
+    starts[words], counts[words] = np.arange(len(words)), 1
+    spellings = pl.concat([chunks.gather(words), items.filter(~is_break)])
+    return _ChunkTokens(Coded.of(spellings), starts, counts, opens)
 
 
 def _token_pattern(language: Language) -> str:
