@@ -1,4 +1,4 @@
-"""Watching an XML parser for what would grow without bound within it."""
+"""Refusing XML that would fill the parser's memory: endless tags, nesting or entities."""
 
 import re
 from collections import Counter
@@ -11,7 +11,9 @@ from colloc_tui.formats import limits
 _REFERENCE = re.compile(r"&([^\s&;#]+);")
 
 
-class Watch:
+class XmlLimits:
+    """Call `before` and `after` around each chunk that the parser is given."""
+
     def __init__(self, parser: XMLParserType, refuse: Callable[[str], NoReturn]) -> None:
         self._parser, self._refuse = parser, refuse
         self._entities: dict[str, str] = {}
@@ -20,12 +22,12 @@ class Watch:
         self._position = self._stalled = 0
         self.added = 0  # characters, by the entities of the last chunk
         parser.EntityDeclHandler = self._declare
-        parser.EndDoctypeDeclHandler = self._weigh_entities
+        parser.EndDoctypeDeclHandler = self._check_entities
 
     def before(self, chunk: str) -> None:
         self._chunk = chunk
         if self._lengths:
-            self._weigh_chunk()
+            self._check_chunk()
 
     def after(self, depth: int) -> None:
         # The parser holds a tag or a comment until it ends, and scans it anew with each chunk.
@@ -42,13 +44,13 @@ class Watch:
         if value and not is_parameter:
             self._entities[name] = value
 
-    def _weigh_entities(self) -> None:
+    def _check_entities(self) -> None:
         try:
             for name in self._entities:
                 self._length(name)
         except RecursionError:
             self._refuse("its entities hold each other without end. Write the text itself.")
-        self._weigh_chunk()
+        self._check_chunk()
 
     def _length(self, name: str) -> int:
         if name not in self._lengths:
@@ -56,7 +58,7 @@ class Watch:
             self._lengths[name] = len(value) + sum(map(self._length, _REFERENCE.findall(value)))
         return self._lengths[name]
 
-    def _weigh_chunk(self) -> None:
+    def _check_chunk(self) -> None:
         uses = Counter(_REFERENCE.findall(self._chunk))
         self.added = sum(self._lengths.get(name, 0) * times for name, times in uses.items())
         if self.added > limits.XML_ENTITIES:
