@@ -124,14 +124,16 @@ def stepping(results: Path) -> dict[str, float]:
 
 def lists(results: Path) -> dict[str, float]:
     with Session(results, "--corpus", "web", "--context", "L10/R10") as session:
+        first_page = session.until("Collocate", "2")
+        session.read(0.6)
         figures = {
-            "list, first page, ms": session.slow("2"),
+            "list, first page, ms": first_page,
             "list, another measure, ms": session.slow("r"),
             "list, last page, ms": session.slow("G"),
             "list, jump to the middle, ms": session.slow(":2500000\r"),
             "list, search, ms": session.slow("/ab\r"),
             "list, filter p<.001 is:false, ms": session.slow("/\x15p<.001 is:false\r"),
-            "list, a row's detail, ms": session.until("Observed", "\r"),
+            "list, a row's detail, ms": session.until("Tied with", "\r"),
         }
         session.slow("q1")
         session.process.send("b")

@@ -1,4 +1,5 @@
 import compileall
+import gc
 import os
 import signal
 import subprocess
@@ -18,6 +19,15 @@ COMMAND = str(Path(sys.executable).with_name("colloc-tui"))
 def pytest_configure():
     # As an installation does. Otherwise every command may have to compile the package again.
     compileall.compile_dir(Path(colloc_tui.__file__).parent, quiet=2)
+    # Workers of pytest-xdist inherit these, and they would override the size of any terminal.
+    for name in ("COLUMNS", "LINES"):
+        os.environ.pop(name, None)
+
+
+def pytest_collection_finish():
+    # What has been imported stays, and every full collection would have to walk through it.
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 def heed_signals():

@@ -174,4 +174,5 @@ def test_format_2_opens_whole_and_its_study_builds_the_same(tmp_path, is_rebuilt
         assert_frame_equal(table, expected)
     for view in VIEWS:
         n = None if view in VIEWS_WITHOUT_N else 5
-        assert results.report(view, n=n, corpus=None if view == "inputs" else "table").height, view
+        options = {"corpus": None if view == "inputs" else "table", "all_n": view == "points"}
+        assert results.report(view, n=n, **options).height, view

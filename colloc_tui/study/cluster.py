@@ -1,11 +1,12 @@
 """A Dask cluster in the place of this machine's threads."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor
 from contextlib import contextmanager
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from colloc_tui.errors import InputError
 from colloc_tui.version import VERSION
@@ -18,6 +19,16 @@ CONNECT_SECONDS = 10
 # An adaptive cluster grows only while tasks wait.
 LEAST_SLOTS = 8
 _NEEDED = f"Dask's scheduler and every worker need colloc-tui {VERSION}, as this machine has."
+
+
+class _Tasks(Executor):
+    """Dask's own executor fails if a worker dies just after it has finished a task."""
+
+    def __init__(self, client: "Client") -> None:
+        self._client = client
+
+    def submit(self, task: Callable[..., Any], /, *arguments: Any, **keywords: Any) -> Any:
+        return self._client.submit(task, *arguments, **keywords, pure=False)
 
 
 @contextmanager
@@ -41,7 +52,7 @@ def connect(scheduler: str | None) -> Iterator[Cluster | None]:
                 return all(client.run(os.path.isdir, str(folder)).values())
 
             slots = max(sum(client.nthreads().values()), LEAST_SLOTS)
-            yield Cluster(client.get_executor(pure=False), slots, sees)
+            yield Cluster(_Tasks(client), slots, sees)
         except KilledWorker:
             raise InputError("A task ended several Dask workers. Give them more memory.") from None
         except ModuleNotFoundError as error:

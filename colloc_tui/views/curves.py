@@ -189,4 +189,5 @@ def points(results: OpenResults, selection: Selection) -> ViewContent:
     if not frames:
         raise results.why_absent(selection)
     frame = pl.concat(frames).select(*AXES, x, y).fill_nan(None)
-    return replace(content, table=Table(frame, tuple(standard(*frame.columns))), notes=[])
+    notes = [note for note in content.notes if note == FEW_PAIRS_NOTE]
+    return replace(content, table=Table(frame, tuple(standard(*frame.columns))), notes=notes)

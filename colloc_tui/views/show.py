@@ -19,6 +19,8 @@ from colloc_tui.views.selection import Selection
 # These have a column for each axis, also for one that has a single value.
 _TABLES_OF_SETTINGS = ("settings", "ranking", "overview")
 _WHY_EMPTY = {
+    "points": "No curve has a point that rests on enough pairs. --all-n gives all points.",
+    "collocates": "No collocate goes with that many nodes among the {depth:,} best.",
     "false-positives": "No false positives: no candidate here is known to be false.",
     "missed": "Nothing is missed: every true pair is among the {depth:,} best.",
     "difference": "The two lists do not differ: they have the same {depth:,} best.",
