@@ -1,6 +1,7 @@
 """A program in a real pseudo-terminal, and the screen that its output makes."""
 
 import os
+import signal
 import time
 
 import pexpect
@@ -21,16 +22,23 @@ class Terminal:
             env=environment,
             preexec_fn=heed_signals,
         )
+        self.process.delaybeforesend = None
+        self.process.ptyproc.delayafterclose = 0.01
 
     def __enter__(self):
         return self
 
     def __exit__(self, *_):
-        self.process.close(force=True)
+        if self.process.isalive():
+            self.process.kill(signal.SIGKILL)
+        self.process.wait()
+        self.process.close()
 
     @property
     def screen(self):
-        return "\n".join(self.display.display)
+        """Like pyte's own `display`, which takes most of the time of a test."""
+        rows = (self.display.buffer[y] for y in range(self.display.lines))
+        return "\n".join("".join(row[x].data for x in range(self.display.columns)) for row in rows)
 
     def read(self, seconds):
         try:

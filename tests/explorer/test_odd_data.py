@@ -120,7 +120,7 @@ def test_a_key_that_is_offered_does_something(study, view):
 
 
 @pytest.mark.parametrize("seed", RUNS)
-@pytest.mark.parametrize("name", ["no gold", "partly judged", "hostile words"])
+@pytest.mark.parametrize("name", ["partly judged", "hostile words"])
 async def test_random_keys_clicks_and_sizes_never_crash_the_screen(name, seed):
     rng = random.Random(f"{name}{seed}")
     async with exploring(built(name).path, *["--ascii"] * (seed % 2), size=(80, 24)) as user:

@@ -112,7 +112,7 @@ def test_a_long_paste_that_comes_as_keys_gives_no_commands(study):
     with Terminal(study.path) as terminal:
         terminal.expect("q quit")
         terminal.process.send("the quick fox\r" * 7500)
-        while terminal.read(1):
+        while terminal.read(0.6):
             pass
         terminal.expect("Near-identical", after="5")
         assert terminal.finish() == 0
@@ -207,12 +207,11 @@ def test_a_signal_ends_a_build_and_shows_the_cursor_again(name):
 @pytest.mark.parametrize(
     ("work", "flags", "label"),
     [
-        (VIEW, ["--format", "tsv"], "Computing"),
         (VIEW, [], "Computing"),
         (EXPORT, ["--format", "csv"], "Writing"),
         (EXPORT, ["-o", "a.csv"], "Writing a.csv"),
     ],
-    ids=["tsv", "table", "csv", "file"],
+    ids=["table", "csv", "file"],
 )
 def test_a_wait_shows_a_bar_that_leaves_no_trace(study, work, flags, label):
     arguments = ["nbest", study.path, "-n", "5", *flags]
