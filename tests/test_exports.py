@@ -90,6 +90,11 @@ def test_figures(study, tmp_path, view):
     assert (tmp_path / "a.pdf").read_bytes().startswith(b"%PDF")
 
 
+def test_a_figure_lays_out_no_text_for_points_without_a_caption(study):
+    (axes,) = study.figure().axes
+    assert axes.lines and all(text.get_text() for text in axes.texts)
+
+
 def test_a_log_axis_has_plain_numbers(study, tmp_path):
     svg = exported(study, tmp_path / "a.svg", "curves", graph="precision", log_n=True)
     assert ">100</text>" in svg and "$" not in svg

@@ -133,7 +133,8 @@ def _line(axes: Axes, chart: Chart, series: Series, index: int) -> Artist:
         markevery=spacing if np.isfinite(series.y).sum() > 1 else None,
     )
     for x, y, caption in zip(series.x, series.y, _captions(chart, series), strict=False):
-        axes.annotate(caption, (x, y), (2, 3), textcoords="offset points", fontsize=7)
+        if caption:  # an empty one would be laid out too, for each of a curve's points
+            axes.annotate(caption, (x, y), (2, 3), textcoords="offset points", fontsize=7)
     return line
 
 
