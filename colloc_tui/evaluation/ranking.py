@@ -27,6 +27,12 @@ def percent(part: ArrayLike, whole: ArrayLike) -> Floats:
         return np.asarray(np.divide(np.multiply(part, 100.0), whole))
 
 
+def if_supported(judged: ArrayLike, size: ArrayLike, design: Design) -> Floats:
+    """The judged pairs among `size`, or NaN if they are selected and too few to speak for all."""
+    least = LEAST_JUDGED_SHARE if design == "selected" else 0
+    return np.where(np.less(judged, np.multiply(size, least)), np.nan, judged)
+
+
 @dataclass(frozen=True)
 class Ranking:
     """For each group, best first: the candidates above it, and the tied, true and judged in it.
@@ -129,9 +135,7 @@ class Ranking:
         return self._among_best(self.judged, n)
 
     def precision_at(self, n: ArrayLike) -> Floats:
-        judged = self.judged_at(n)
-        if self.design == "selected":
-            judged = np.where(judged >= np.multiply(n, LEAST_JUDGED_SHARE), judged, np.nan)
+        judged = if_supported(self.judged_at(n), n, self.design)
         return self._if_scored(percent(self.true_at(n), judged))
 
     def recall_at(self, n: ArrayLike) -> Floats:

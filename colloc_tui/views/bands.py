@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from colloc_tui.evaluation.ranking import percent
+from colloc_tui.evaluation.ranking import if_supported, percent
 from colloc_tui.evaluation.significance import tally
 from colloc_tui.measures.registry import label_of
 from colloc_tui.views.charting import measure_styles, without_few
@@ -11,7 +11,7 @@ from colloc_tui.views.content import Chart, Column, Scale, Series, Table, ViewCo
 from colloc_tui.views.links import BAND_FILTER
 from colloc_tui.views.results import OpenResults
 from colloc_tui.views.selection import Selection
-from colloc_tui.views.settings import JUDGED_NOTE, SELECTED_NOTE, if_supported
+from colloc_tui.views.settings import JUDGED_NOTE, SELECTED_NOTE
 
 BAND_STARTS = (0, 1, 2, 5, 10, 50, 100, 1000, 10_000)
 

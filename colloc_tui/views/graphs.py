@@ -10,6 +10,7 @@ from colloc_tui.evaluation.ranking import (
     HALF_RECALL,
     LEAST_FOR_STEADY,
     Ranking,
+    if_supported,
     percent,
 )
 from colloc_tui.evaluation.significance import binomial_interval
@@ -17,7 +18,6 @@ from colloc_tui.measures.cells import Floats
 from colloc_tui.views.charting import FEWEST_PAIRS, y_axis
 from colloc_tui.views.content import Scale, Series
 from colloc_tui.views.selection import Selection
-from colloc_tui.views.settings import if_supported
 
 TITLES = {
     "pr": "Precision by recall",

@@ -3,8 +3,9 @@
 import numpy as np
 import polars as pl
 
-from colloc_tui.evaluation.ranking import HALF_RECALL, Ranking
+from colloc_tui.evaluation.ranking import Ranking
 from colloc_tui.views.content import (
+    LOW_COVERAGE,
     LOW_COVERAGE_NOTE,
     Absent,
     Column,
@@ -63,7 +64,7 @@ def by_node(results: OpenResults, selection: Selection) -> ViewContent:
         Column(averaged[-1], f"P@{depth}", "percent"),
     )
     status = f"{len(rows):,} nodes · macro average of AP50 {average['ap50'][0]:.1f}"
-    notes: list[str] = [LOW_COVERAGE_NOTE] if (frame["coverage"] < HALF_RECALL).any() else []
+    notes: list[str] = [LOW_COVERAGE_NOTE] if frame[LOW_COVERAGE].any() else []
     if short := frame[averaged[-1]][1:].null_count():
         notes.append(f"The average of P@{depth} leaves out {short:,} nodes with none judged.")
     table = Table(frame, tuple(column for column in columns if column.name in frame))

@@ -9,7 +9,6 @@ from numpy.typing import ArrayLike
 
 from colloc_tui.evaluation.ranking import HALF_RECALL, LEAST_JUDGED_SHARE, Ranking
 from colloc_tui.evaluation.significance import precision_interval
-from colloc_tui.formats.gold import Design
 from colloc_tui.measures.cells import Floats
 from colloc_tui.views.axes import AXES
 from colloc_tui.views.content import AP50, LOW_COVERAGE, LOW_COVERAGE_NOTE, Absent, Column, SignNote
@@ -36,12 +35,6 @@ def require_gold(results: OpenResults) -> None:
 def is_partial(settings: pl.DataFrame) -> bool:
     """Whether some candidates are unjudged."""
     return bool((settings["judged"].to_numpy() < settings["candidates"].to_numpy()).any())
-
-
-def if_supported(judged: ArrayLike, size: ArrayLike, design: Design) -> Floats:
-    """The judged pairs among `size`, or NaN if they are selected and too few to speak for all."""
-    least = LEAST_JUDGED_SHARE if design == "selected" else 0
-    return np.where(np.less(judged, np.multiply(size, least)), np.nan, judged)
 
 
 def figure_notes(settings: pl.DataFrame) -> list[str]:
