@@ -159,8 +159,9 @@ output = together(
     force,
 )
 start = option("--start", type=int, help="The first row of a list.")
+sizes = option("-n", "--n", metavar="LIST", help="The sizes of n-best lists, such as 100,500.")
 viewing = together(
-    option("-n", "--n", metavar="LIST", help="The sizes of n-best lists, such as 100,500."),
+    sizes,
     start,
     option("--pin", multiple=True, nargs=len(AXES), metavar=" ".join(AXES).upper(),
            help="Add the curve of another setting. Views: curves, points."),

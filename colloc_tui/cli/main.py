@@ -31,7 +31,6 @@ _gold = click.option(
     "--gold", type=flags.FILE, multiple=True, help="A gold standard. Can be repeated."
 )
 _printing = flags.together(flags.output, flags.ascii, flags.reading, flags.jobs)
-_n = click.option("-n", "--n", metavar="LIST", help="The sizes of n-best lists, such as 100,500.")
 
 
 class _Commands(click.Group):
@@ -64,7 +63,7 @@ def main() -> None:
 
 @main.command(short_help="Open the explorer (the default command).")
 @_target
-@flags.together(flags.selecting, _n, flags.ascii, _mouse, flags.reading, flags.jobs)
+@flags.together(flags.selecting, flags.sizes, flags.ascii, _mouse, flags.reading, flags.jobs)
 @click.option("--concordance", type=flags.FILE, help="The study file whose corpora give examples.")
 @flags.of_options("seed")
 def explore(**options: Any) -> None:
@@ -75,7 +74,7 @@ def explore(**options: Any) -> None:
 
 
 @main.command()
-@flags.together(flags.selecting, _n, flags.ascii, _mouse, flags.jobs)
+@flags.together(flags.selecting, flags.sizes, flags.ascii, _mouse, flags.jobs)
 def demo(**options: Any) -> None:
     """Explore the sample study."""
     from colloc_tui.cli.exploring import explore
@@ -135,7 +134,7 @@ def nbest(**options: Any) -> None:
 
 @main.command()
 @_target
-@flags.together(_n, flags.selecting, flags.of_options("replicates", "seed"), _printing)
+@flags.together(flags.sizes, flags.selecting, flags.of_options("replicates", "seed"), _printing)
 def significance(**options: Any) -> None:
     """Test whether measures differ in precision and AP50."""
     from colloc_tui.cli.reporting import report

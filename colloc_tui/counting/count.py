@@ -105,7 +105,7 @@ def attribute_values(
         # With the forms if counting will need them, so that the corpus is read only once.
         for block in read_blocks(reader, options, documents, options.needs_forms):
             done += block.share
-            on_progress(min(done / max(reader.size, 1), 1.0))
+            on_progress(reader.fraction(done))
         return documents
 
     documents = reader.with_mending(followed)

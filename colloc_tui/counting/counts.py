@@ -5,7 +5,7 @@ import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 
 import numpy as np
@@ -177,8 +177,12 @@ class Counts:
     def allowed(self, context: str) -> Sequence[np.ndarray]:
         """The words that get rows as nodes, and as collocates."""
         if self.maker.listing.mark_unlisted:
-            return self.job.filters.by_spelling(self.total.words)
+            return self._by_spelling
         return self.maker.listing.allowed(context_of(context))
+
+    @cached_property
+    def _by_spelling(self) -> Sequence[np.ndarray]:
+        return self.job.filters.by_spelling(self.total.words)
 
     def _counters(
         self, groups: list[ContextGroup], scratch: Path, report: OnProgress
@@ -202,7 +206,7 @@ class Counts:
         if self.is_counted or not self.job.options.details:
             yield everything, self.details
             return
-        is_node = self.job.filters.by_spelling(words)[0]
+        is_node = self._by_spelling[0]
         held = self.total.marginal(TOKENS) * is_node * _TOKENS_IN_A_SENTENCE
         most = first_pass.MOST_TOKENS_HELD
         for node_batch in _cut(held, everything, most) if self.tokens > most else [everything]:

@@ -39,7 +39,7 @@ def first_pass(reader: CorpusReader, job: Job, report: OnProgress) -> tuple[Tall
         total.add(tally)
         sentences = [] if total.facts[TOO_MANY] else [*sentences, *blocks]
         done += share
-        report(min(done / max(reader.size, 1), 1.0), total.facts[TOKENS])
+        report(reader.fraction(done), total.facts[TOKENS])
     result, files = total.result(), reader.corpus.files
     is_part = bool(job.options.where) or job.options.share < 1
     if not (result.facts[TOKENS] or result.seen("order") or is_part):

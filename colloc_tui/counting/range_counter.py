@@ -51,7 +51,7 @@ def store_pair_sources(
         for group, source in sources:
             stored[group].append(source)
         done += share
-        report(min(done / max(reader.size, 1), 1.0), 0)
+        report(reader.fraction(done), 0)
     return stored
 
 

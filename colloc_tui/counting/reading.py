@@ -109,6 +109,10 @@ class CorpusReader:
         if fresh:
             self._forget(lambda _: True)
 
+    def fraction(self, shares: int) -> float:
+        """How much of the corpus the shards with this sum of shares are."""
+        return min(shares / max(self.size, 1), 1.0)
+
     def without_cluster(self) -> "CorpusReader":
         local = copy(self)
         local.cluster = None

@@ -9,10 +9,9 @@ from colloc_tui.render.canvas import Stroke, draw
 from colloc_tui.render.ruler import Ruler
 from colloc_tui.render.terminal_style import BOLD, DIM, PLAIN, TerminalStyle
 from colloc_tui.render.text_table import Line
-from colloc_tui.views.content import Chart, Scale, Series
+from colloc_tui.views.content import Chart, Series
 
 MARGIN = 5  # the y labels and their axis
-to_unit, from_unit = Scale.to_unit, Scale.from_unit
 # A cell's ink is the number of its stroke, or one of these. They count from the end of the styles.
 _CURSOR, _GUIDE = -3, -2
 
@@ -60,7 +59,7 @@ class _Plot:
 
     def _dotted(self, x: Floats, y: Floats, dot: str, ascii_dot: str, columns: float) -> Stroke:
         """A dot every so many columns."""
-        places = from_unit(self.chart.x, np.arange(0, 1, columns / self.x.length))
+        places = self.chart.x.from_unit(np.arange(0, 1, columns / self.x.length))
         heights = self.y.share(np.interp(places, x, y, np.nan, np.nan))
         marker = ascii_dot if self.terminal.ascii else dot
         return Stroke(self.x.share(places), heights, marker, joined=False)
@@ -96,9 +95,9 @@ class _Plot:
         series = self.chart.series[index]
         x, y = series.x, series.y
         if self.chart.kind == "curves" and len(x):
-            first, last = to_unit(self.chart.x, x[[0, -1]]).clip(0, 1)
+            first, last = self.chart.x.to_unit(x[[0, -1]]).clip(0, 1)
             staggered = (np.arange(3) + (index + 0.5) / len(self.chart.series)) / 3.5
-            places = from_unit(self.chart.x, first + (last - first) * staggered)
+            places = self.chart.x.from_unit(first + (last - first) * staggered)
             points = np.minimum(x.searchsorted(places), len(x) - 1)
             x, y = x[points], y[points]
         for point, (row, column) in enumerate(zip(self.y.cell(y), self.x.cell(x), strict=True)):

@@ -70,6 +70,11 @@ class StoredTable(Struct, frozen=True):
     parts: list[StoredPart] = []
     rare: Rare | None = None
 
+    @property
+    def unstored_pairs(self) -> int:
+        """LRC allows for the number of pairs, and must not depend on which of them are stored."""
+        return self.rare.pairs if self.rare else 0
+
     def describing(self, table: Candidates) -> "StoredTable":
         """With the size and the traits of `table`. `holding` is the way back."""
         origin = table.origin

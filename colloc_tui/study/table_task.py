@@ -96,8 +96,7 @@ def _evaluate(task: TableTask) -> Evaluated:
     undone = _undone(task, measures, {each.name for each in new})
     groups = label_table(table, plan.standards, plan.thresholds)
     gaps = [_gaps(table, group, measures, plan.thresholds) for group in groups]
-    # LRC allows for the number of pairs, and must not depend on which of them are stored.
-    rare = stored.rare.pairs if stored.rare else 0
+    rare = stored.unstored_pairs
     rankers = [Ranker(group.labelled, *undone, group.size + rare, head_size) for group in groups]
     head = _rank(table, groups, rankers, _earlier_head(task))
     ranked = [r.ranked(g.labels, own) for r, g, own in zip(rankers, groups, gaps, strict=True)]

@@ -83,10 +83,6 @@ class TableView(StateView, can_focus=True):
         above: list[Line] = [[] for _ in range(height // 3)]
         return above + paragraph(state.terminal, reason, width, BOLD)
 
-    def watch_has_focus(self, has_focus: bool) -> None:
-        super().watch_has_focus(has_focus)
-        self.redraw()
-
     def on_click(self, event: events.Click) -> None:
         cursor = self.state.cursor
         if not event.y and cursor.is_cropped and event.x >= self.size.width - 2:

@@ -16,7 +16,7 @@ from colloc_tui.views.show import show
 
 
 def detail_request(state: State) -> Selection:
-    terms = f"{state.view.fixed_filter} {state.selection['filter']}".strip()
+    terms = state.selection.whole_filter
     return state.request.changed("pair", start=state.cursor.row, filter=terms).for_its_view()
 
 

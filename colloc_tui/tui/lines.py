@@ -106,6 +106,10 @@ class LineView(StripView):
         rows = (Region(0, y, size.width, 1) for y in changed)
         self.refresh(*rows, layout=len(old) != len(new) and self.styles.is_auto_height)
 
+    def watch_has_focus(self, has_focus: bool) -> None:
+        super().watch_has_focus(has_focus)
+        self.redraw()
+
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
         return len(self.draw(width))
 

@@ -59,10 +59,6 @@ class Selector(LineView, can_focus=True):
     def draw(self, width: int) -> list[Line]:
         return [list(Segment.apply_style(self._place[1], REVERSE if self.has_focus else None))]
 
-    def watch_has_focus(self, has_focus: bool) -> None:
-        super().watch_has_focus(has_focus)
-        self.redraw()
-
     def action_step(self, step: int) -> None:
         self.post_message(self.Changed(self.shows.name, self.shows.stepped(step)))
 

@@ -4,7 +4,6 @@ from collections import OrderedDict, defaultdict
 from typing import Any
 
 from colloc_tui.errors import InputError
-from colloc_tui.render.line_chart import from_unit, to_unit
 from colloc_tui.render.terminal_style import TerminalStyle
 from colloc_tui.tui.controls import Control, controls_of
 from colloc_tui.tui.table_cursor import TableCursor
@@ -260,12 +259,12 @@ class State:
     def point_at(self, share: float) -> None:
         """Puts the chart's cursor at this share of the x axis."""
         if self.view.has(AT) and self.content and (chart := self.content.chart):
-            self.change(at=round(from_unit(chart.x, share), 2) or None)
+            self.change(at=round(chart.x.from_unit(share), 2) or None)
 
     def move_sideways(self, step: int) -> None:
         if self.view.has(AT) and self.content and (chart := self.content.chart):
             at = self.selection["at"]
-            place = round(float(to_unit(chart.x, at)) * CURSOR_STEPS) + step if at else 5
+            place = round(float(chart.x.to_unit(at)) * CURSOR_STEPS) + step if at else 5
             self.point_at(min(max(place, 1), CURSOR_STEPS) / CURSOR_STEPS)
         else:
             self.cursor.move_sideways(step)

@@ -36,7 +36,7 @@ class Page:
 def page_of(candidates: CandidateSet, selection: Selection, measure: str) -> Page:
     if VIEWS[selection.view].fixed_filter:
         candidates.judged()
-    listed = matching_rows(candidates, measure, _filter(selection))
+    listed = matching_rows(candidates, measure, selection.whole_filter)
     total = candidates.size if listed is None else len(listed)
     if candidates.shows_pairs_once:
         listed = candidates.once(measure, listed)
@@ -50,13 +50,9 @@ def candidates_for_page(
     results: OpenResults, selection: Selection, measures: Sequence[str]
 ) -> CandidateSet:
     """Enough candidates for the rows that are asked for, of the lists by these measures."""
-    if selection["rows"] is None or _filter(selection):
+    if selection["rows"] is None or selection.whole_filter:
         return results.candidates(selection)
     return results.candidates(selection, selection["start"] + selection["rows"], measures)
-
-
-def _filter(selection: Selection) -> str:
-    return f"{VIEWS[selection.view].fixed_filter} {selection['filter']}".strip()
 
 
 def pair_frame(candidates: CandidateSet, rows: Ints) -> pl.DataFrame:
@@ -125,8 +121,8 @@ def _status(candidates: CandidateSet, selection: Selection, total: int) -> str:
     size = f"{candidates.size:,} candidates"
     if candidates.shows_pairs_once:
         size += "; a pair is listed once, either way round"
-        return f"{total:,} pairs match, of {size}" if _filter(selection) else size
-    return f"{total:,} of {size} match" if _filter(selection) else size
+        return f"{total:,} pairs match, of {size}" if selection.whole_filter else size
+    return f"{total:,} of {size} match" if selection.whole_filter else size
 
 
 def nbest(results: OpenResults, selection: Selection) -> ViewContent:

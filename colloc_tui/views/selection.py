@@ -77,6 +77,11 @@ class Selection:
     def measures(self) -> tuple[str, ...]:
         return tuple(self["measure"])
 
+    @property
+    def whole_filter(self) -> str:
+        """The user's terms, after any that the view always has."""
+        return f"{VIEWS[self.view].fixed_filter} {self['filter']}".strip()
+
     def meets(self, option: Option) -> bool:
         """Whether the option has an effect, with the other options as they are."""
         return all(self[name] in values for name, values in option.needs.items())

@@ -95,8 +95,7 @@ class OpenTable:
         if gold and gold in self.live:
             matcher = Matcher(table, store.manifest.keep_case)
             labels = matcher.labels(self.live[gold], store.manifest.thresholds)[0]
-        # LRC allows for the number of pairs, and must not depend on which of them are stored.
-        pairs += stored.rare.pairs if stored.rare else 0
+        pairs += stored.unstored_pairs
         return RowsInScope(whole, table, labels, pairs, undirected)
 
     def _whole(self, least_f: int) -> Candidates:
