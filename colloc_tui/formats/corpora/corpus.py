@@ -5,7 +5,15 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from colloc_tui.errors import InputError
-from colloc_tui.formats.corpora import conllu, layouts, ngrams, tei, vertical, xml_files
+from colloc_tui.formats.corpora import (
+    conllu,
+    layouts,
+    ngrams,
+    tei_prose,
+    tei_tokens,
+    vertical,
+    xml_files,
+)
 from colloc_tui.formats.corpora.columns import Names, columns_of, same_roles
 from colloc_tui.formats.corpora.files import FORMATS, common_format, find_files, format_of, some_of
 from colloc_tui.formats.corpora.left_out import Files
@@ -52,11 +60,13 @@ class Corpus:
         """Cuts the corpus into shards of about `size` bytes."""
         if self.is_vertical:
             cutter = Cutter(self._vertical().cut, vertical.JOINT, self.encoding, size)
-            return replace(cutter, open=tei.AsVertical.open) if self.format == "xml" else cutter
+            return (
+                replace(cutter, open=tei_tokens.AsVertical.open) if self.format == "xml" else cutter
+            )
         if self.format == "conllu":
             return Cutter(conllu.CUT, b"\n\n", self.encoding, size)
         if self.format == "xml":
-            return Cutter(b"\n\n", b"\n\n", self.encoding, size, tei.AsProse.open)
+            return Cutter(b"\n\n", b"\n\n", self.encoding, size, tei_prose.AsProse.open)
         if self.format == "text":
             return Cutter(self.text_layout.cut, self.text_layout.joint, self.encoding, size)
         return Cutter(b"\n", b"\n", self.encoding, size)
@@ -69,7 +79,7 @@ class Corpus:
         if self.is_vertical:
             return vertical.read_vertical(data, self._vertical(), forms, documents)
         if self.format == "xml":
-            return tei.read_prose(data, self.text_layout.tokens, documents)
+            return tei_prose.read_prose(data, self.text_layout.tokens, documents)
         return self.text_layout.tokens(data)
 
     def samples(self) -> Iterator[Tokens]:
@@ -225,7 +235,7 @@ def _with_xml_tokens(corpus: Corpus, is_sure: bool) -> Corpus:
     """An edition may mark only a few words with <w>, and leave the rest as prose."""
     notes: tuple[str, ...] = ()
     for path in some_of(corpus.files):
-        with tei.AsVertical.open(path, corpus.encoding) as text:
+        with tei_tokens.AsVertical.open(path, corpus.encoding) as text:
             text.start(_CHECKED_CHARACTERS)
         if text.outside > text.inside and not is_sure:
             raise Question(
@@ -238,7 +248,7 @@ def _with_xml_tokens(corpus: Corpus, is_sure: bool) -> Corpus:
             )
         if text.outside > text.inside * _NOTED_SHARE:
             notes = (f"Text outside <w>, <c> and <pc> is not counted, as in {path.name}.",)
-    return replace(corpus, columns=tei.COLUMNS, notes=notes)
+    return replace(corpus, columns=tei_tokens.COLUMNS, notes=notes)
 
 
 def _starts(corpus: Corpus) -> dict[Path, str]:

@@ -1,10 +1,8 @@
-"""TEI and BNC XML, streamed as the lines of a vertical file, or as paragraphs of prose."""
+"""Streaming TEI and BNC XML: its entities, its documents, and what is no part of its text."""
 
-import operator
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
 from html import escape
 from html.entities import html5
 from pathlib import Path
@@ -12,19 +10,15 @@ from typing import IO, NoReturn, Self
 from xml.parsers import expat
 
 from colloc_tui.errors import InputError
-from colloc_tui.formats.corpora.markup import element_of
-from colloc_tui.formats.corpora.tokens import DocumentStart, Tokens
 from colloc_tui.formats.corpora.xml_files import encoding_of
 from colloc_tui.formats.corpora.xml_limits import XmlLimits
 from colloc_tui.formats.text import open_text
 
-COLUMNS = ("word", "lemma", "pos", "head", "deprel")
 LONGEST_HELD = 64 << 20  # characters of XML in one sentence, word or paragraph
 
 Attributes = dict[str, str]
 
-_TOKENS = frozenset({"w", "c", "pc", "mw"})
-_SENTENCES = frozenset({"s", "sentence"})
+SENTENCES = frozenset({"s", "sentence"})
 _TEXTS = frozenset({"text", "wtext", "stext"})
 _WRAPPERS = frozenset({"TEI", "TEI.2", "bncDoc"})
 _MODES = {"wtext": "written", "stext": "spoken"}
@@ -36,23 +30,10 @@ _BLOCK = re.compile(
     r"p|ab|head|div\d?|u|sp|speaker|stage|lg|list|item|row|cell|front|body|back|paragraph"
     "|opener|closer|trailer|byline|dateline|salute|signed|titlePart|docAuthor|docImprint"
 )
-_TAG_ATTRIBUTES = ("upos", "pos", "tag", "ctag", "msd", "ana", "type")
-_UPOS = re.compile(r"U[Pp]os[Tt]ag=(\w+)")
-# XML cannot hold this character, so it can set a document's tag apart from prose.
-_MARK = "\x01"
-_MARKED = re.compile(f"{_MARK}([^\n]*)".encode())
 _ENTITY = re.compile(r"&(\w{1,32});")
 _UNFINISHED = re.compile(r"&\w*\Z")
 _DECLARED = re.compile(r"<!ENTITY\s+(\w+)")
 _CHUNK = 1 << 16
-
-
-@dataclass(slots=True)
-class _Token:
-    attributes: Attributes
-    start: int  # of its text, among the pieces that are held
-    is_group: bool = False
-    parts: list[tuple[str, Attributes]] = field(default_factory=list)
 
 
 class XmlAsText:
@@ -232,165 +213,3 @@ class XmlAsText:
 
     def _document(self, tag: str) -> None:
         raise NotImplementedError
-
-
-class AsVertical(XmlAsText):
-    """A line of `COLUMNS` for each token. It counts the characters inside tokens and outside."""
-
-    def __init__(self, path: Path, source: IO[str]) -> None:
-        super().__init__(path, source)
-        self.inside = self.outside = 0
-        self._tokens: list[_Token] = []
-        self._sentences = 0
-        self._rows: list[str] = []
-        self._numbers: dict[str, int] = {}  # of the sentence's words, by their xml:id
-        self._links: list[tuple[str, str, str]] = []
-        self._in_parse = False
-
-    def start(self, size: int) -> str:
-        """Like `read`, but it gives up on a file that has hardly any tokens."""
-        text = ""
-        while len(text) < size and self.outside < size and not self._ended:
-            text += self._convert_more()
-        return text
-
-    def _has_unwritten(self) -> bool:
-        return bool(self._pieces or self._rows or self._links)
-
-    def _start(self, name: str, attributes: Attributes) -> None:
-        if name == "w" or (name in _TOKENS and (not self._tokens or self._tokens[-1].is_group)):
-            self._tokens.append(_Token(attributes, len(self._pieces), name == "mw"))
-        elif name in _TOKENS:
-            self._tokens.append(_Token({}, -1))  # letters or a hyphen within a word
-        elif name in _SENTENCES:
-            self._end_block()
-            self._sentences += 1
-        elif name == "linkGrp":
-            self._in_parse = attributes.get("targFunc") == "head argument"
-            self._in_parse &= "syn" in attributes.get("type", "").lower()
-        elif name == "link" and self._in_parse and self._sentences:
-            head, _, dependent = attributes.get("target", "").replace("#", "").partition(" ")
-            relation = attributes.get("ana", "_").rpartition(":")[2].lstrip("#")
-            # An XML name cannot hold the colon of `nsubj:pass`, so ParlaMint writes `nsubj_pass`.
-            self._links.append((head, dependent.strip(), _cell(relation).replace("_", ":")))
-
-    def _end(self, name: str) -> None:
-        if name in _TOKENS:
-            self._end_token()
-        elif name in _SENTENCES:
-            self._sentences -= 1
-            if not self._sentences:
-                self._write_rows()
-                self._out.append("</s>\n")
-        elif name == "linkGrp":
-            self._in_parse = False
-
-    def _text(self, text: str) -> None:
-        if self._tokens:
-            self._pieces.append(text)
-            self._taken += 1
-        else:
-            self.outside += len(text.strip())
-
-    def _end_token(self) -> None:
-        token = self._tokens.pop()
-        if token.start < 0:
-            return
-        attributes = token.attributes
-        form = "".join(self._pieces[token.start :]).strip() or attributes.get("norm", "")
-        # The parts of a contraction are words. Those of a compound with its own lemma are not.
-        is_divided = token.parts and (token.is_group or "lemma" not in attributes)
-        words = token.parts if is_divided else [(form, attributes)]
-        if self._tokens:
-            self._tokens[-1].parts += words
-            return
-        self._pieces.clear()
-        for word, its in words:
-            if word:
-                self._add(word, its)
-        if not self._sentences:
-            self._write_rows()
-            if attributes.get("unit") == "sentence":
-                self._out.append("</s>\n")
-
-    def _add(self, form: str, attributes: Attributes) -> None:
-        lemma = attributes.get("lemma") or attributes.get("hw") or "_"
-        self._rows.append(f"{_cell(form)}\t{_cell(lemma)}\t{_cell(_tag(attributes))}")
-        if name := attributes.get("xml:id"):
-            self._numbers[name] = len(self._rows)
-        self._taken += 1
-        self.inside += len(form)
-
-    def _write_rows(self) -> None:
-        arcs = ["\t_\t_\n"] * len(self._rows)
-        for head, dependent, relation in self._links:
-            if dependent in self._numbers:
-                arcs[self._numbers[dependent] - 1] = f"\t{self._numbers.get(head, 0)}\t{relation}\n"
-        self._out += map(operator.add, self._rows, arcs)
-        self._rows, self._links, self._numbers = [], [], {}
-
-    def _end_block(self) -> None:
-        if not self._sentences:
-            self._out.append("</p>\n")
-
-    def _document(self, tag: str) -> None:
-        if not self._sentences:
-            self._out.append(f"{tag}\n")
-
-
-class AsProse(XmlAsText):
-    """Paragraphs with blank lines between them."""
-
-    def _start(self, name: str, attributes: Attributes) -> None:
-        if name in _SENTENCES:
-            self._end_block()
-        elif name in ("lb", "l"):
-            self._pieces.append("\n")
-
-    def _end(self, name: str) -> None:
-        if name in _SENTENCES:
-            self._end_block()
-
-    def _text(self, text: str) -> None:
-        self._pieces.append(text)
-        if text.strip():
-            self._taken += 1
-
-    def _end_block(self) -> None:
-        lines = map(str.strip, "".join(self._pieces).split("\n"))
-        if paragraph := "\n".join(filter(None, lines)):
-            self._out.append(f"{paragraph}\n\n")
-        self._pieces.clear()
-
-    def _document(self, tag: str) -> None:
-        self._out.append(f"{_MARK}{tag}\n\n")
-
-
-def read_prose(data: bytes, parse: Callable[[bytes], Tokens], documents: bool) -> Tokens:
-    """Parses what `AsProse` gives."""
-    tokens = parse(_MARKED.sub(b"", data))
-    if not documents:
-        return tokens
-    parts = _MARKED.split(data)
-    position, starts = 0, []
-    for before, tag in zip(parts[::2], parts[1::2], strict=False):
-        if before.strip():
-            position += len(parse(before).units.codes)
-        starts.append(DocumentStart(position, *element_of(tag.decode())))
-    return replace(tokens, documents=tuple(starts))
-
-
-def _tag(attributes: Attributes) -> str:
-    if "c5" in attributes:
-        return attributes["c5"]
-    if upos := _UPOS.search(attributes.get("msd", "")):
-        return upos[1]
-    for name in _TAG_ATTRIBUTES:
-        if tag := attributes.get(name):
-            # `ana` points to one analysis or more.
-            return tag.partition(" ")[0].lstrip("#") if name == "ana" else tag
-    return "_"
-
-
-def _cell(text: str) -> str:
-    return text if text.isalnum() else escape(" ".join(text.split()), quote=False)
