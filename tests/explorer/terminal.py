@@ -51,9 +51,17 @@ class Terminal:
 
     def expect(self, text, after=""):
         self.process.send(after)
+        self._wait(lambda: text in self.screen, f"no {text!r}")
+
+    def escape(self, title):
+        """Close a dialog, and wait until it is gone: a key right after Esc would be an Alt key."""
+        self.process.send("\x1b")
+        self._wait(lambda: title not in self.screen, f"still {title!r}")
+
+    def _wait(self, done, complaint):
         deadline = time.monotonic() + 40
-        while text not in self.screen:
-            assert time.monotonic() < deadline, f"no {text!r} in\n{self.screen}"
+        while not done():
+            assert time.monotonic() < deadline, f"{complaint} in\n{self.screen}"
             self.read(0.05)
 
     def finish(self, keys="q"):

@@ -56,19 +56,13 @@ def test_without_colour_each_curve_has_its_sign(study):
 def test_ascii(study, flags, environment):
     with Terminal(study.path, *flags, **environment) as terminal:
         terminal.expect("q quit")
-        screens = {
-            "2": "Rank",
-            "3": "AP50 by",
-            "5": "Near-",
-            "6": "missed",
-            "e": "File",
-            "\x1b": "Reason",
-            "?": "Its keys",
-        }
+        screens = {"2": "Rank", "3": "AP50 by", "5": "Near-", "6": "missed", "e": "Esc: cancel"}
         for key, text in screens.items():
             terminal.expect(text, after=key)
             while terminal.read(0.1):
                 pass
+        terminal.escape("Esc: cancel")
+        terminal.expect("Its keys", after="?")
         assert terminal.raw.isascii()
         assert b"\\u" not in terminal.raw
 
