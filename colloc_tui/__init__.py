@@ -9,9 +9,20 @@ from colloc_tui.version import VERSION
 if TYPE_CHECKING:
     from colloc_tui.api.jobs import build, check, count, score
     from colloc_tui.api.results import Results, open_results
+    from colloc_tui.api.suggesting import suggest
     from colloc_tui.measures.cells import Cells
 
-__all__ = ["Cells", "InputError", "Results", "build", "check", "count", "open_results", "score"]
+__all__ = [
+    "Cells",
+    "InputError",
+    "Results",
+    "build",
+    "check",
+    "count",
+    "open_results",
+    "score",
+    "suggest",
+]
 __version__ = VERSION
 
 # Loaded on first use, so that `colloc-tui --help` does not wait for Polars.
@@ -23,6 +34,7 @@ _HOMES = {
     "count": "api.jobs",
     "open_results": "api.results",
     "score": "api.jobs",
+    "suggest": "api.suggesting",
 }
 
 

@@ -1,5 +1,6 @@
 """Options that take one value, a comma list, or several of either."""
 
+import re
 from collections.abc import Iterable
 
 from colloc_tui.errors import InputError
@@ -35,6 +36,29 @@ def names(value: OneOrMore) -> tuple[str, ...]:
         return ()
     parts = value if isinstance(value, Iterable) and not isinstance(value, str) else [value]
     return tuple(name.strip() for part in parts for name in str(part).split(",") if name.strip())
+
+
+def split_name(text: str) -> tuple[str, str]:
+    """`NAME=VALUE` as its two parts. The = of a comparison, as in `f >= 5`, ends no name."""
+    named = re.fullmatch(r"([^=<>!]*)=(?!=)(.*)", text, re.DOTALL)
+    return (named[1].strip(), named[2].strip()) if named else ("", text.strip())
+
+
+def formulas_of(texts: str | Iterable[str]) -> dict[str, str]:
+    return assignments(texts, "formula", "NAME=FORMULA, such as my_t='(O11 - E11) / sqrt(O11)'")
+
+
+def assignments(texts: str | Iterable[str], option: str, form: str) -> dict[str, str]:
+    """From the values of a flag such as `--formula NAME=…`. `form` says how to write one."""
+    found: dict[str, str] = {}
+    for text in [texts] if isinstance(texts, str) else texts:
+        name, value = split_name(str(text))
+        if not name:
+            raise InputError(f"Write --{option} as {form}.")
+        if name in found:
+            raise InputError(f"--{option} names {name} twice. Rename one of them.")
+        found[name] = value
+    return found
 
 
 def numbers(value: OneOrMore, option: str) -> tuple[int, ...]:

@@ -38,7 +38,7 @@ class Choice:
 class Subject:
     """The input that a question is about: a `column` is one of labels."""
 
-    kind: Literal["gold", "column", "table", "list", "corpus"]
+    kind: Literal["gold", "column", "table", "list", "corpus", "scores"]
     name: str = ""
 
 
@@ -78,7 +78,8 @@ class Question(InputError):
             return f"[gold] {name} = {{ column = {_toml(subject.name)}, {listed} }}"
         if subject.kind == "corpus":
             return f"[corpus.{name}] {listed}"
-        opening = {"gold": f"[gold] {name} = ", "list": f"{name} = ", "table": ""}[subject.kind]
+        openings = {"list": f"{name} = ", "table": ""}
+        opening = openings.get(subject.kind, f"[{subject.kind}] {name} = ")
         return f"{opening}{{ file = …, {listed} }}"
 
 

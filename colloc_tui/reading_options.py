@@ -26,9 +26,10 @@ CORPUS |= {"corpus_format": "format"}
 # These keys of a table may also be given for all the tables of a study file.
 SCORES = {key: key for key in ("ascending", "descending", "missing")}
 WORDS = ("nodes", "collocates", "stop_words", "language", "keep_case", "all_words")
-OPTIONS = ("encoding", *WORDS, *CORPUS, *COUNTING, *TABLE, *GOLD, *LIST)
+ADDED = ("scores", "learn")
+OPTIONS = ("encoding", *ADDED, *WORDS, *CORPUS, *COUNTING, *TABLE, *GOLD, *LIST)
 
-_REPEATED = ("headers", "gold_columns", "gold_where", "list_column", "classes", "where")
+_REPEATED = ("scores", "headers", "gold_columns", "gold_where", "list_column", "classes", "where")
 _FLAGS = {"headers": "column", "gold_columns": "gold-column"}
 
 

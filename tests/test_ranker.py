@@ -8,7 +8,7 @@ from colloc_tui.evaluation import ranker
 from colloc_tui.evaluation.labels import Labels
 from colloc_tui.evaluation.ranking import Ranking
 from colloc_tui.formats.candidates import SCORE, Candidates
-from colloc_tui.measures.choice import choose
+from colloc_tui.measures.choice import Offer
 from colloc_tui.measures.measure import sort_keys
 
 ROWS = 30_000
@@ -38,7 +38,7 @@ def test_ranks_and_heads_are_those_of_a_full_sort(monkeypatch, distinct_f2):
     for name, value in sizes.items():
         monkeypatch.setattr(ranker, name, value)
     table, thresholds = rare_pairs(distinct_f2), [1, 2, 20]
-    measures = [each.measure() for each in choose(["paper"], table.rows.columns, {})]
+    measures = [each.measure() for each in Offer(table.rows.columns).choose(["paper"])]
     labelled = np.arange(0, ROWS, 97)
     labels = Labels(labelled, np.ones(len(labelled), bool), len(labelled), "complete")
     rows = table.rows[labelled].with_columns(row=labelled)

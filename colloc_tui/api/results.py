@@ -26,6 +26,7 @@ class Results:
       `colloc-tui report --help` lists all views.
     - `**options` are the flags of `colloc-tui report`, with `_` for `-`. They choose settings
       (`gold="BBI"`, `threshold=5`, `measure=["G2", "t"]`) or adjust the view (`n=[100, 500]`).
+      `formulas={"mine": "G2 * Dice"}` adds measures for that one call.
     """
 
     def __init__(self, opened: OpenResults, inputs: Sequence[Path] = ()) -> None:
@@ -58,7 +59,8 @@ class Results:
 
         # Not the results that `show` returns: a measure that one call adds is not for the next.
         self.opened = self.opened.refreshed()
-        return show(self.opened, selection_of(view, **options))[2]
+        opened = self.opened.with_formulas(options.pop("formulas", None) or {})
+        return show(opened, selection_of(view, **options))[2]
 
     def report(self, view: str = "settings", **options: Any) -> pl.DataFrame:
         """A row for each setting, or the table of any other view."""

@@ -1,4 +1,4 @@
-"""The commands that read the user's files: build, count and score."""
+"""The commands that read the user's files: build, count, score and suggest."""
 
 from contextlib import closing
 from pathlib import Path
@@ -6,11 +6,10 @@ from typing import Any
 
 from colloc_tui.api import jobs
 from colloc_tui.api.results import Results
-from colloc_tui.arguments import names, numbers
+from colloc_tui.arguments import formulas_of, names, numbers
 from colloc_tui.cli.asking import with_answers
 from colloc_tui.cli.messages import progress, tell, waiting
 from colloc_tui.cli.targets import parted, with_sample
-from colloc_tui.errors import InputError
 from colloc_tui.formats.facts import counted
 from colloc_tui.printing import path_argument, shell_line
 from colloc_tui.questions import Answers
@@ -29,6 +28,7 @@ def build(
     context: tuple[str, ...],
     threshold: tuple[str, ...],
     measure: tuple[str, ...],
+    formula: tuple[str, ...],
     scheduler: str | None,
     fresh: bool,
     **options: Any,
@@ -41,6 +41,7 @@ def build(
             contexts=names(context),
             thresholds=numbers(threshold, "--threshold"),
             measures=names(measure),
+            formulas=formulas_of(formula),
         )
         with progress() as report:
             return build_study(study, output, progress=report, scheduler=scheduler, fresh=fresh)
@@ -52,27 +53,51 @@ def build(
     tell(f"Explore them with: colloc-tui {shell_line([path_argument(output)])}")
 
 
-def count(files: tuple[Path, ...], context: tuple[str, ...], **options: Any) -> None:
+def count(
+    files: tuple[Path, ...], context: tuple[str, ...], formula: tuple[str, ...], **options: Any
+) -> None:
     from colloc_tui.cli.output import Output
 
     def work(answers: Answers) -> None:
         notes: list[str] = []
         with progress() as report:
             reading = Reading.of(options, answers)
-            with closing(jobs.counted(files, context, reading, report, notes, output.path)) as rows:
+            formulas = formulas_of(formula)
+            rows = jobs.counted(files, context, reading, formulas, report, notes, output.path)
+            with closing(rows):
                 output.write_batches(rows, notes)
 
     output = Output.taken_from(options)
     with_answers(work)
 
 
+def suggest(
+    target: tuple[Path, ...],
+    gold: str | None,
+    n: int,
+    corpus: str | None,
+    context: str | None,
+    **options: Any,
+) -> None:
+    from colloc_tui.api.suggesting import suggested
+    from colloc_tui.cli.output import Output
+
+    def work(answers: Answers) -> ViewContent:
+        with progress() as report:
+            reading = Reading.of(options, answers)
+            return suggested(with_sample(target), reading, gold, n, corpus, context, report)
+
+    output = Output.taken_from(options)
+    content = with_answers(work)
+    tell(f"{content.setting} · {content.status}")
+    output.write(content)
+
+
 def score(table: Path, measure: tuple[str, ...], formula: tuple[str, ...], **options: Any) -> None:
     from colloc_tui.cli.output import Output
 
     output = Output.taken_from(options)
-    if not all("=" in each for each in formula):
-        raise InputError("Write a formula as NAME=FORMULA, such as my_t='(O11 - E11) / sqrt(O11)'.")
-    formulas = {name.strip(): text for name, _, text in (each.partition("=") for each in formula)}
+    formulas = formulas_of(formula)
     candidates = with_answers(lambda known: jobs.table_to_score(table, Reading.of(options, known)))
     with waiting("Scoring"):
         frame = jobs.scored(candidates, names(measure or (() if formulas else "paper")), formulas)

@@ -7,6 +7,7 @@ from typing import Any
 
 import polars as pl
 
+from colloc_tui.arguments import formulas_of
 from colloc_tui.cli.asking import with_answers
 from colloc_tui.cli.output import Output
 from colloc_tui.cli.targets import open_target, parted, with_sample
@@ -29,10 +30,11 @@ def check(target: tuple[Path, ...], gold: tuple[Path, ...], **options: Any) -> N
         output = output.of_results(opened.results)
         content = show(opened.results, Selection("inputs"))[2]
     else:
-        files = with_sample(target)
+        files, formulas = with_sample(target), formulas_of(options.pop("formula"))
 
         def work(answers: Answers) -> ViewContent:
-            study = study_of(files, Reading.of(options, answers), gold=parted(gold))
+            reading = Reading.of(options, answers)
+            study = study_of(files, reading, gold=parted(gold), formulas=formulas)
             return ViewContent(table_of_facts(check_study(study)))
 
         content = with_answers(work)

@@ -74,6 +74,9 @@ ascii = option(
     "--ascii", is_flag=True, envvar="COLLOC_TUI_ASCII", help="Draw without braille and box signs."
 )
 measure, threshold = _axis("measure"), _axis("threshold")
+formula = option(
+    "--formula", multiple=True, metavar="NAME=FORMULA", help="Your own measure. Can be repeated."
+)
 judgements = option("--judgements", type=FILE, help="A judgement file, as one more gold standard.")
 
 corpus_reading = together(
@@ -115,6 +118,9 @@ table_reading = together(
     option("--decimal", type=click.Choice([".", ","]), help="The table's decimal mark."),
 )
 score_reading = together(
+    option("--scores", multiple=True, metavar="NAME=FILE",
+           help="A measure from a file of `node collocate score`. Can be repeated."),
+    option("--learn", is_flag=True, help="Add `learned`: a model trained on each gold standard."),
     option("--ascending", callback=_comma_list, metavar="LIST",
            help="Score columns whose lowest values are best."),
     option("--descending", callback=_comma_list, metavar="LIST",
@@ -150,6 +156,7 @@ selecting = together(
     option("--gold", multiple=True, metavar="LIST",
            help="Gold standards: their names, or files for a table or corpus."),
     *(_axis(name, callback=_joined) for name in AXES if name != "gold"),
+    formula,
     judgements,
 )
 force = option("--force", is_flag=True, help="Replace a file that colloc-tui did not write.")

@@ -87,7 +87,7 @@ def demo(**options: Any) -> None:
 @click.option("-o", "--output", type=flags.FILE, required=True, help="The results folder.")
 @_gold
 @click.option("--context", multiple=True, metavar="LIST", help="Such as syntactic,L5/R5.")
-@flags.together(flags.threshold, flags.measure, flags.reading, flags.jobs)
+@flags.together(flags.threshold, flags.measure, flags.formula, flags.reading, flags.jobs)
 @click.option("--scheduler", metavar="ADDRESS", help="Work on this Dask cluster.")
 @click.option("--fresh", is_flag=True, help="Redo everything, not only what has changed.")
 def build(**options: Any) -> None:
@@ -100,7 +100,7 @@ def build(**options: Any) -> None:
 @main.command(short_help="Show how each file is read, without building anything.")
 @_target
 @_gold
-@flags.together(flags.reading, flags.output, flags.ascii, flags.jobs)
+@flags.together(flags.formula, flags.reading, flags.output, flags.ascii, flags.jobs)
 def check(**options: Any) -> None:
     """Show how TARGET is read: columns and their roles, first rows, and what is set aside."""
     from colloc_tui.cli.checking import check
@@ -142,6 +142,20 @@ def significance(**options: Any) -> None:
     report(view="significance", **options)
 
 
+@main.command(short_help="List likely collocates of words that a gold standard lacks.")
+@_target
+@click.option("--gold", metavar="NAME|FILE", help="The gold standard to learn from.")
+@click.option("-n", "--n", type=click.IntRange(1), default=20, help="For each word. Default: 20.")
+@click.option("--corpus", metavar="NAME", help="Default: the study's first.")
+@click.option("--context", metavar="NAME", help="Of the collocates and their f. Default: L5/R5.")
+@_printing
+def suggest(**options: Any) -> None:
+    """Train on a whole gold standard, and list the best collocates of the words in --nodes."""
+    from colloc_tui.cli.building import suggest
+
+    suggest(**options)
+
+
 @main.command(epilog=_CHARTS)
 @_target
 @click.option("--view", default="curves", metavar="NAME", help="See below.")
@@ -160,6 +174,7 @@ def plot(**options: Any) -> None:
 @main.command()
 @click.argument("files", nargs=-1, required=True, type=flags.FILE)
 @click.option("--context", multiple=True, default=["L5/R5"], metavar="LIST", help="Default: L5/R5.")
+@flags.formula
 @flags.together(flags.encoding, flags.corpus_reading, flags.output, flags.ascii, flags.jobs)
 def count(**options: Any) -> None:
     """Count the candidates of a corpus in some contexts."""
@@ -170,7 +185,7 @@ def count(**options: Any) -> None:
 
 @main.command()
 @click.argument("table", type=flags.FILE)
-@click.option("--formula", multiple=True, metavar="NAME=FORMULA", help="A measure of your own.")
+@flags.formula
 @flags.together(flags.measure, flags.encoding, flags.table_reading, flags.output, flags.ascii)
 @flags.jobs
 def score(**options: Any) -> None:

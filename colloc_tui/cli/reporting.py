@@ -30,7 +30,7 @@ def _opened(
     target: tuple[Path, ...], view: str, options: dict[str, Any]
 ) -> tuple[OpenResults, Selection]:
     # Wrong flags are refused before anything is built.
-    others = (*OPTIONS, "gold", "judgements")
+    others = (*OPTIONS, "gold", "judgements", "formula")
     given = {k: v for k, v in options.items() if v is not None and k not in others}
     # --split names an axis of the view, or else an attribute of the corpus's documents.
     splits = names(options["split"])

@@ -7,7 +7,7 @@ from importlib.resources import files
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from colloc_tui.arguments import names, numbers
+from colloc_tui.arguments import formulas_of, names, numbers
 from colloc_tui.cli.asking import with_answers
 from colloc_tui.cli.messages import progress
 from colloc_tui.errors import InputError
@@ -59,6 +59,7 @@ def open_target(
     reading = {name: options.pop(name) for name in OPTIONS if name in options}
     reading = {name: value for name, value in reading.items() if is_given(name, value)}
     judgements, golds = options.pop("judgements"), options.pop("gold")
+    formulas = formulas_of(options.pop("formula"))
     files = [Path(gold) for gold in parted(golds) if _is_file(gold)]
     if len(target) == 1 and is_results(target[0]):
         if reading:
@@ -67,13 +68,16 @@ def open_target(
                 f"{target[0]} is built already, so {flag} can do nothing. "
                 "Give it to build, or choose rows with --filter."
             )
-        opened = Opened(OpenResults(Store.open(target[0]), judgements), [str(target[0])])
+        results = OpenResults(Store.open(target[0]), judgements).with_formulas(formulas)
+        opened = Opened(results, [str(target[0])])
         files = [file for file in files if str(file) not in opened.results.golds]
     else:
         selected = [gold for gold in (*golds, *parted(golds)) if Path(gold) not in files]
-        opened = with_answers(
-            partial(_built, target, files, selected, reading, options, judgements, for_explorer)
-        )
+        inputs = files
+        if judgements and reading.get("learn") and not files:
+            inputs = [judgements]  # A model is trained in a build, on what is judged by then.
+        asked = inputs, selected, reading, formulas, options, judgements, for_explorer
+        opened = with_answers(partial(_built, target, *asked))
     for file in files:
         stored = opened.results.store.manifest.golds.get(stem(file))
         if not stored or stored.source != file.name:
@@ -93,6 +97,7 @@ def _built(
     golds: list[Path],
     selected: list[str],
     reading: dict[str, Any],
+    formulas: dict[str, str],
     options: dict[str, Any],
     judgements: Path | None,
     for_explorer: bool,
@@ -105,7 +110,11 @@ def _built(
     from colloc_tui.study.sources import study_of
 
     usual = study_of(
-        with_sample(target), Reading.of(reading, answers), gold=golds, selected=selected
+        with_sample(target),
+        Reading.of(reading, answers),
+        gold=golds,
+        selected=selected,
+        formulas=formulas,
     )
     study = usual
     if options["context"] and not (for_explorer or usual.is_from_file or usual.golds):
@@ -122,5 +131,6 @@ def _built(
     # target and its flags alone would build something else.
     is_plain = study is usual and not answers and not (selected and reading.keys() & GOLD)
     arguments = [*map(str, target), *(f"--gold={gold}" for gold in golds), *flags_of(reading)]
+    arguments += [f"--formula={name}={text}" for name, text in formulas.items()]
     results = OpenResults(store, judgements)
     return Opened(results, arguments if is_plain else [str(store.folder)], study.corpora)

@@ -1,4 +1,4 @@
-"""Ready-made scores that too many candidates lack. Ranking those last is a hidden threshold."""
+"""Scores that too many candidates lack. Ranking those last is a hidden threshold."""
 
 from collections.abc import Iterable, Sequence
 
@@ -6,7 +6,7 @@ import numpy as np
 
 from colloc_tui.evaluation.ranking import Mask
 from colloc_tui.formats.candidates import Candidates
-from colloc_tui.measures.measure import Measure
+from colloc_tui.measures.measure import Measure, sort_keys
 
 MOST_MISSING = 0.05
 _ALL = slice(None)
@@ -22,10 +22,10 @@ def score_gaps(
     """By measure and threshold, the share of candidates without a score, where it is too high."""
     gaps = {}
     for measure in measures:
-        if not measure.needs_all_of:
+        if not measure.gapless:
             continue
         f = table.frequencies()[rows]
-        lacking = f[np.isnan(table.rows[measure.needs_all_of].to_numpy()[rows])]
+        lacking = f[np.isnan(sort_keys([measure], table.rows, len(table))[0, rows])]
         shares = {
             threshold: float((lacking >= threshold).sum() / max((f >= threshold).sum(), 1))
             for threshold in (thresholds if len(lacking) else ())

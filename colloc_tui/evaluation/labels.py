@@ -53,6 +53,15 @@ class Labels:
         return labels if self.design == "complete" else labels.set(pl.Series(~labelled), None)
 
 
+def narrowed(
+    table: Candidates, labels: Labels | None, chosen: Mask | None
+) -> tuple[Candidates, Labels | None]:
+    if chosen is None or chosen.all():
+        return table, labels
+    rows = np.flatnonzero(chosen)
+    return table.take(rows), labels and labels.within(rows)
+
+
 def find_sorted(rising: Ints, wanted: Ints) -> tuple[Ints, Mask]:
     """Where each wanted number would stand, and whether it is there."""
     index = np.searchsorted(rising, wanted)

@@ -15,6 +15,8 @@ CLASSES = ("pos1", "pos2")
 COUNTS = ("f", "f1", "f2", "N")
 # Users' own columns carry a prefix, so that their names never clash with ours.
 LABEL, SCORE, KEPT = "label:", "score:", "kept:"
+ADDED = "added:"  # a column that is joined, learned or ranked, and stored apart from its table
+DOCS = KEPT + "docs"
 NODE_F = "node_f"  # the node's own frequency, where f1 is the size of its spans
 WITHIN = "within:"  # marks the rows that a label column is limited to
 # In a counted table: the node or the collocate is one that only `all_words` would list.

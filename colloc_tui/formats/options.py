@@ -73,16 +73,21 @@ class GoldOptions(FileOptions, frozen=True):
             raise InputError("A gold standard is `complete` or a `sample`, not both.")
 
 
-class TableOptions(FileOptions, frozen=True):
+class ScoreOptions(FileOptions, frozen=True):
+    """Of a file with scores. `ascending` and `descending` name scores by their best end."""
+
+    decimal: Literal[".", ","] | None = None
+    ascending: tuple[str, ...] = ()
+    descending: tuple[str, ...] = ()
+    missing: Literal["last"] | None = None
+
+
+class TableOptions(ScoreOptions, frozen=True):
     """`node`, `f1` and `N` hold for every row."""
 
     node: str | None = None
     f1: int | None = None
     N: int | None = None
-    decimal: Literal[".", ","] | None = None
-    ascending: tuple[str, ...] = ()
-    descending: tuple[str, ...] = ()
-    missing: Literal["last"] | None = None
 
 
 class LabelColumns(Struct, frozen=True):

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from colloc_tui.formats.candidates import NODE_F
+from colloc_tui.formats.candidates import NODE_F, Candidates
 
 Floats = NDArray[np.float64]
 Columns = Mapping[str, NDArray[Any]]
@@ -21,6 +21,8 @@ class Cells:
 
     `columns` has the arrays `f`, `f1`, `f2` and `N`. They may be a part of a table, and
     `table_size` is the number of rows of all of it.
+
+    A Python function gets a whole `table`. It can read its words as `node` and `collocate`.
     """
 
     O11: Floats
@@ -41,9 +43,22 @@ class Cells:
     # O11 − E11, which is also O22 − E22, E12 − O12 and E21 − O21.
     excess: Floats
 
-    def __init__(self, columns: Columns, table_size: int) -> None:
-        self._columns = columns
+    def __init__(self, columns: Columns, table_size: int, table: Candidates | None = None) -> None:
+        self._columns, self._table = columns, table
         self.table_size = table_size
+        self.size = len(next(iter(columns.values()), ()))
+
+    @property
+    def node(self) -> NDArray[np.object_]:
+        return self._words("node")
+
+    @property
+    def collocate(self) -> NDArray[np.object_]:
+        return self._words("collocate")
+
+    def _words(self, side: str) -> NDArray[np.object_]:
+        assert self._table is not None
+        return self._table.words.to_numpy().take(self._table.rows[side].to_numpy())
 
     def column(self, name: str) -> Floats:
         """A column by its `name`: a count such as `"f"`, or a table's own `"score:NAME"`."""

@@ -1,92 +1,99 @@
-"""Which measures a table gets: built-in ones, formulas, and its own score columns."""
+"""Which measures a table gets: built-in ones, its own score columns, added ones and formulas."""
 
 from collections.abc import Iterable, Mapping, Sequence
-
-import msgspec
+from dataclasses import dataclass, field
 
 from colloc_tui.errors import InputError
-from colloc_tui.formats.candidates import SCORE, named
-from colloc_tui.measures.formulas import parse_formula
-from colloc_tui.measures.measure import Measure
-from colloc_tui.measures.registry import ALL, BUILT_IN, SETS, find_built_in
+from colloc_tui.formats.candidates import DOCS, SCORE, named
+from colloc_tui.measures.definition import Definition
+from colloc_tui.measures.formulas import names_in, parse_formula
+from colloc_tui.measures.registry import BUILT_IN, SETS, find_built_in, match_measure
 
 
-class Definition(msgspec.Struct, frozen=True, omit_defaults=True):
-    """A measure as plain data. With neither formula nor column, it is a built-in one."""
+@dataclass(frozen=True)
+class Offer:
+    """What one table has to rank by. `added` are measures that are defined for it already.
 
-    name: str
-    formula: str | None = None
-    column: str | None = None
-    ascending: bool = False  # the column ranks lowest first
-    gapless: bool = False  # it gives no figures where too many candidates have no score
-
-    def for_table(self, ascending: Sequence[str], missing_last: bool) -> "Definition":
-        """`ascending` are the names of the table's columns that rank lowest first."""
-        if not self.column:
-            return self
-        is_ascending = self.column.removeprefix(SCORE) in ascending
-        return msgspec.structs.replace(self, ascending=is_ascending, gapless=not missing_last)
-
-    def measure(self) -> Measure:
-        if self.formula is not None:
-            return parse_formula(self.name, self.formula)
-        if column := self.column:
-            sign = -1 if self.ascending else 1
-            return Measure(
-                self.name,
-                lambda c: sign * c.column(column),
-                lambda scores: sign * scores + 0,
-                description="Ready-made scores" + (", lowest first" if self.ascending else ""),
-                needs=(),
-                needs_all_of=column if self.gapless else None,
-            )
-        if self.name not in BUILT_IN:
-            raise InputError(f"The measure '{self.name}' needs a newer colloc-tui. Upgrade it.")
-        return BUILT_IN[self.name]
-
-
-def match_measure(spelling: str, names: Iterable[str]) -> str | None:
-    """The name that a spelling stands for, whatever its case."""
-    names = list(names)
-    if spelling in names:
-        return spelling
-    by_case = {name.casefold(): name for name in reversed(names)}
-    built_in = find_built_in(spelling)
-    alias = built_in.name.casefold() if built_in else ""
-    return by_case.get(spelling.casefold()) or by_case.get(alias)
-
-
-def available(columns: Sequence[str], formulas: Mapping[str, str]) -> dict[str, Definition]:
-    """Every measure that a table with these columns can have."""
-    own = [Definition(name, formula=text) for name, text in formulas.items()]
-    computable = {
-        definition.name: definition
-        for definition in [*(Definition(measure.name) for measure in ALL), *own]
-        if set(definition.measure().needs) <= set(columns)
-    }
-    taken = {name.casefold() for name in computable}
-    for column in named(list(columns), SCORE):
-        name = f"{column} (file)" if column.casefold() in taken else column
-        computable[name] = Definition(name, column=SCORE + column)
-    return computable
-
-
-def choose(
-    wanted: Sequence[str], columns: Sequence[str], formulas: Mapping[str, str]
-) -> list[Definition]:
-    """The wanted measures that the table can have, and the formulas.
-
-    A set (`paper`, `all`) brings the table's own score columns with it.
+    `ascending` names its columns that rank lowest first.
     """
-    offered = available(columns, formulas)
-    names: list[str | None] = []
-    for spelling in wanted:
-        if members := SETS.get(spelling.casefold()):
-            names += [measure.name for measure in members]
-            names += [name for name, definition in offered.items() if definition.column]
+
+    columns: Sequence[str]
+    formulas: Mapping[str, str] = field(default_factory=dict)
+    added: Sequence[Definition] = ()
+    ascending: Sequence[str] = ()
+    missing_last: bool = False
+
+    def definitions(self) -> dict[str, Definition]:
+        """Every measure that the table can have. A formula may name those before it."""
+        offered = {name: Definition(name) for name in BUILT_IN if self._has(Definition(name))}
+        taken = {name.casefold() for name in (*offered, *self.formulas)}
+        taken |= {each.name.casefold() for each in self.added}
+        defined = {each.column for each in self.added}
+        for column in named(list(self.columns), SCORE):
+            if SCORE + column not in defined:
+                name = f"{column} (file)" if column.casefold() in taken else column
+                order = column in self.ascending, not self.missing_last
+                offered[name] = Definition(name, None, SCORE + column, *order)
+        offered |= {each.name: each for each in self.added}
+        for name, text in self.formulas.items():
+            found = {
+                spelling: match_measure(spelling, offered) for spelling in names_in(name, text)
+            }
+            if all(match or spelling.casefold() == "docs" for spelling, match in found.items()):
+                uses = tuple(offered[match] for match in dict.fromkeys(found.values()) if match)
+                gold = next((each.gold for each in uses if each.gold), None)
+                if self._has(formula := Definition(name, text, uses=uses, gold=gold)):
+                    offered[name] = formula
+        return offered
+
+    def choose(self, wanted: Sequence[str]) -> list[Definition]:
+        """The wanted measures that the table can have, the added ones and the formulas.
+
+        A set (`paper`, `all`) brings the table's own score columns with it.
+        """
+        offered = self.definitions()
+        names: list[str | None] = []
+        for spelling in wanted:
+            if members := SETS.get(spelling.casefold()):
+                names += [measure.name for measure in members]
+                names += [name for name, definition in offered.items() if definition.column]
+            else:
+                names.append(match_measure(spelling, offered))
+        names += [*(each.name for each in self.added), *self.formulas]
+        return [offered[name] for name in dict.fromkeys(names) if name in offered]
+
+    def _has(self, definition: Definition) -> bool:
+        return set(definition.measure().needs) <= set(self.columns)
+
+
+def check_names(formulas: Mapping[str, str], others: Iterable[str] = ()) -> None:
+    """Refuses a formula's bad syntax, and a name of the user's that a measure cannot have."""
+    own = [*formulas, *others]
+    folded = [name.casefold() for name in own]
+    for name in own:
+        if find_built_in(name) or name.casefold() in SETS or folded.count(name.casefold()) > 1:
+            raise InputError(f"There is a measure called {name} already. Rename yours.")
+        if not name.strip() or "," in name:
+            raise InputError(f"A measure needs a name without commas, unlike '{name}'.")
+    for name, text in formulas.items():
+        names_in(name, text)
+
+
+def check_formulas(formulas: Mapping[str, str], offered: Mapping[str, Definition]) -> None:
+    """Says why a formula is not among the measures that some table has."""
+    for name, text in formulas.items():
+        if name in offered:
+            continue
+        known = BUILT_IN | {other: each.measure() for other, each in offered.items()}
+        if DOCS in parse_formula(name, text, known).needs:
+            cause = "no table has the number of documents, `docs`. Count with --details."
         else:
-            names.append(match_measure(spelling, offered))
-    return [offered[name] for name in dict.fromkeys([*names, *formulas]) if name in offered]
+            cause = "no table has all that it names. Built-in measures need f, f1, f2 and N."
+        raise InputError(f"Formula {name}: {cause}")
+
+
+def needs_details(formulas: Mapping[str, str]) -> bool:
+    return any("docs" in map(str.casefold, names_in(*each)) for each in formulas.items())
 
 
 def check_wanted(wanted: Sequence[str], offered: Iterable[str]) -> None:

@@ -1,13 +1,13 @@
 """What a measure is, and how it is applied to a table."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
 
 from colloc_tui.errors import InputError
-from colloc_tui.formats.candidates import COUNTS, NODE_F, SCORE
+from colloc_tui.formats.candidates import ADDED, COUNTS, DOCS, NODE_F, SCORE, Candidates
 from colloc_tui.measures.cells import Cells, Columns, Floats
 from colloc_tui.work import parallel_map
 
@@ -29,7 +29,9 @@ class Measure:
     reference: str = ""
     aliases: tuple[str, ...] = ()
     needs: tuple[str, ...] = COUNTS
-    needs_all_of: str | None = None  # a score column that may lack only a few values
+    gapless: bool = False  # it gives no figures where too many candidates have no score
+    ranks: tuple["Rank", ...] = ()  # the columns that `with_ranks` must add first, in this order
+    steps: int = 1  # of a formula, with those of the formulas that it names
 
     def keys(self, cells: Cells) -> Floats:
         """Sort keys: the best candidate has the lowest, and NaN, an undefined score, sorts last."""
@@ -43,9 +45,22 @@ class Measure:
             return self.scale(0 - keys) if self.scale else 0 - keys
 
 
+@dataclass(frozen=True)
+class Rank:
+    """A `column` with each row's rank by a measure: among all rows, or among those of its node."""
+
+    column: str
+    measure: Measure
+    by_node: bool
+
+
 def numeric_columns(rows: pl.DataFrame) -> Columns:
-    wanted = (name for name in rows.columns if name in (*COUNTS, NODE_F) or name.startswith(SCORE))
-    return {name: rows[name].to_numpy() for name in wanted}
+    return {
+        column.name: column.to_numpy()
+        for column in rows
+        if column.dtype.is_numeric()
+        and (column.name in (*COUNTS, NODE_F, DOCS) or column.name.startswith((SCORE, ADDED)))
+    }
 
 
 def sort_keys(measures: Sequence[Measure], rows: pl.DataFrame, table_size: int) -> Floats:
@@ -63,13 +78,28 @@ def sort_keys(measures: Sequence[Measure], rows: pl.DataFrame, table_size: int) 
     return keys
 
 
-def apply_function(name: str, function: Formula, rows: pl.DataFrame) -> Floats:
+def with_ranks(table: Candidates, measures: Iterable[Measure], table_size: int) -> Candidates:
+    """With the ranks that these measures read. 1 is best, and ties take their mean."""
+    rows = table.rows
+    for rank in (rank for measure in measures for rank in measure.ranks):
+        if rank.column not in rows.columns:
+            keys = pl.Series(
+                "key", sort_keys([rank.measure], rows, table_size)[0], nan_to_null=True
+            )
+            ranks = pl.col("key").rank().over("node") if rank.by_node else pl.col("key").rank()
+            ranked = pl.DataFrame([rows["node"], keys]).select(ranks.alias(rank.column))
+            rows = rows.hstack(ranked.fill_null(np.nan))
+    return replace(table, rows=rows)
+
+
+def apply_function(name: str, function: Formula, table: Candidates) -> Floats:
     """A user's Python function sees the whole table at once, so it may compare rows."""
     try:
         with np.errstate(all="ignore"):
-            scores = np.asarray(function(Cells(numeric_columns(rows), rows.height)), np.float64)
+            cells = Cells(numeric_columns(table.rows), len(table), table)
+            scores = np.asarray(function(cells), np.float64)
     except KeyError as missing:
         raise InputError(f"Measure {name} needs {missing}, which a table lacks.") from missing
-    if scores.shape != (rows.height,):
+    if scores.shape != (len(table),):
         raise InputError(f"Measure {name} must return an array with a score for each row.")
     return scores

@@ -5,6 +5,7 @@ paper also tie in floating point. `det` is O11·O22 − O12·O21, and `excess` i
 """
 
 import re
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -246,6 +247,17 @@ _SPELLINGS = {_bare(s): m for m in ALL for s in (m.name, m.label, *m.aliases) if
 
 def find_built_in(spelling: str) -> Measure | None:
     return _SPELLINGS.get(_bare(spelling))
+
+
+def match_measure(spelling: str, names: Iterable[str]) -> str | None:
+    """The name that a spelling stands for, whatever its case."""
+    names = list(names)
+    if spelling in names:
+        return spelling
+    by_case = {name.casefold(): name for name in reversed(names)}
+    built_in = find_built_in(spelling)
+    alias = built_in.name.casefold() if built_in else ""
+    return by_case.get(spelling.casefold()) or by_case.get(alias)
 
 
 def label_of(name: str) -> str:

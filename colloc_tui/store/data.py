@@ -82,6 +82,9 @@ class DataFiles:
         with self._scanning([key], kind) as scan:
             return scan.slice(start, length).collect().rechunk()
 
+    def scores(self, key: str) -> pl.Series:
+        return self.read(key, "scores").to_series()
+
     @contextmanager
     def _scanning(self, keys: Sequence[str], kind: str) -> Iterator[pl.LazyFrame]:
         paths = [self.path(file_name(key, kind)).absolute() for key in keys]

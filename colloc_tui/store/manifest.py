@@ -14,7 +14,7 @@ from colloc_tui.formats.candidates import Candidates, Origin, Rare
 from colloc_tui.formats.facts import Fact
 from colloc_tui.formats.gold import Design
 from colloc_tui.keys import digest_of
-from colloc_tui.measures.choice import Definition
+from colloc_tui.measures.definition import Definition
 
 FORMAT = 2
 MANIFEST = "colloc-results.json"
@@ -108,7 +108,10 @@ class GoldInTable(Struct, frozen=True):
 
 
 class Evaluation(Struct, frozen=True):
-    """The `rankings` and `marks` (labels) of a table, and any `head`, `scores` and `scopes`."""
+    """The `rankings` and `marks` (labels) of a table, and any `head` and `scopes`.
+
+    `files` also has the `scores` that its measures name. Format 1 has those under this key.
+    """
 
     key: Key
     files: Checksums
@@ -147,6 +150,25 @@ class Subcorpus(Struct, frozen=True):
     share: float
 
 
+class StoredModel(Struct, frozen=True):
+    """What one gold standard's `learned` was trained on, or why it was `skipped`."""
+
+    key: Key
+    contexts: list[str]  # whose tables it has labels for
+    nodes: int  # that have a true candidate
+    true: int
+    false: int
+    skipped: str | None = None
+
+
+class Learning(Struct, frozen=True):
+    """The `models` of a corpus, by gold standard, and the files that explain their scores."""
+
+    key: Key
+    files: Checksums
+    models: dict[str, StoredModel]
+
+
 class Manifest(Struct, frozen=True):
     format: int
     made_by: str
@@ -162,6 +184,7 @@ class Manifest(Struct, frozen=True):
     inputs: dict[str, list[Fact]] = {}  # how the word lists and the corpora were read
     subcorpora: dict[str, Subcorpus] = {}
     language: str | None = None
+    learning: dict[str, Learning] = {}  # by corpus
     checksum: str = ""  # of all the rest. Format 1 has none.
 
 

@@ -113,7 +113,7 @@ class Store:
         self._candidates = lru_cache(2)(self._read_candidates)
         self._verified: set[str] = set()
         self._check_files()
-        self.summary = self._read(self.manifest.summary, "summary")
+        self.summary = self.read(self.manifest.summary, "summary")
         if self.summary.schema != SUMMARY:
             raise damaged(folder, "the summary has other columns")
 
@@ -123,7 +123,7 @@ class Store:
 
     def gold(self, name: str) -> Gold:
         stored = self.manifest.golds[name]
-        pairs = self._read(stored.key, "pairs")
+        pairs = self.read(stored.key, "pairs")
         # Format 1 told apart some spellings that are now one word.
         folded = (fold(pairs[side], self.manifest.keep_case) for side in PAIR)
         return Gold(pairs.with_columns(folded), stored.design)
@@ -142,7 +142,7 @@ class Store:
             self._verify(key, kind)
         if file_name(evaluation, "scores") in self.manifest.files:
             table = self._data.read_table(stored)
-            return replace(table, rows=table.rows.hstack(self._read(evaluation, "scores")))
+            return replace(table, rows=table.rows.hstack(self.read(evaluation, "scores")))
         if least_f <= (stored.rare.least_f if stored.rare else 1):
             return self._data.read_table(stored)
         frames = []
@@ -151,26 +151,30 @@ class Store:
             frames.append(table.rows.filter(pl.col("f") >= least_f))
         return replace(table, rows=pl.concat(frames, rechunk=True))
 
+    def scores(self, key: str) -> pl.Series:
+        """An added score, for each row of its table."""
+        return self.read(key, "scores").to_series()
+
     def head(self, table: StoredTable, evaluation: Evaluation) -> tuple[Candidates, Ints]:
         """The rows that hold the top of every list, and their positions in the table."""
-        rows = self._read(evaluation.key, "head")
-        words = self._read(table.key, "words").to_series()
+        rows = self.read(evaluation.key, "head")
+        words = self.read(table.key, "words").to_series()
         return table.holding(words, rows.drop("row")), rows["row"].to_numpy()
 
     def labels(self, evaluation: Evaluation, gold: str) -> Labels:
-        return unpack_labels(self._read(evaluation.key, "marks"), gold, evaluation.golds[gold])
+        return unpack_labels(self.read(evaluation.key, "marks"), gold, evaluation.golds[gold])
 
     def scope(self, evaluation: Evaluation, gold: str) -> Mask | None:
         """The rows that a gold standard is evaluated over. None if they are not stored."""
         if file_name(evaluation.key, "scopes") not in self.manifest.files:
             return None
-        return self._read(evaluation.key, "scopes")[gold].to_numpy()
+        return self.read(evaluation.key, "scopes")[gold].to_numpy()
 
     def rankings(self, evaluation: Evaluation, settings: list[dict[str, Any]]) -> list[Ranking]:
         """The rankings of some summary rows of one table, from one read."""
         first = min(row["start"] for row in settings)
         end = max(row["start"] + row["groups"] for row in settings)
-        groups = self._read(evaluation.key, "rankings", first, end - first)
+        groups = self.read(evaluation.key, "rankings", first, end - first)
         return [
             unpack_ranking(
                 groups.slice(row["start"] - first, row["groups"]),
@@ -180,7 +184,7 @@ class Store:
             for row in settings
         ]
 
-    def _read(self, key: str, kind: str, start: int = 0, length: int | None = None) -> pl.DataFrame:
+    def read(self, key: str, kind: str, start: int = 0, length: int | None = None) -> pl.DataFrame:
         self._verify(key, kind)
         return self._data.read(key, kind, start, length)
 

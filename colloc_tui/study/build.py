@@ -1,6 +1,6 @@
 """Running a study. A step whose inputs are unchanged is taken from the folder, not redone."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,8 +9,9 @@ import polars as pl
 from colloc_tui.errors import InputError
 from colloc_tui.formats.facts import Fact, counted
 from colloc_tui.formats.gold import Gold
+from colloc_tui.formats.scores import PairScores
 from colloc_tui.store.layout import summary_frame
-from colloc_tui.store.manifest import Entry, StoredTable
+from colloc_tui.store.manifest import Entry, Learning, StoredTable
 from colloc_tui.store.reader import Store
 from colloc_tui.store.writer import Writer, writer_for
 from colloc_tui.study.cluster import connect
@@ -18,10 +19,19 @@ from colloc_tui.study.counted import CountedTables
 from colloc_tui.study.describing import write_description
 from colloc_tui.study.evaluating import evaluate_tables
 from colloc_tui.study.home import Home
-from colloc_tui.study.inputs import Golds, asking_for, check_names, unread_tables
+from colloc_tui.study.inputs import (
+    Golds,
+    asking_for,
+    check_names,
+    joined_scores,
+    other_inputs,
+    require_booster,
+    unread_tables,
+)
 from colloc_tui.study.labelling import Standards
-from colloc_tui.study.progress import Progress, reporter
+from colloc_tui.study.progress import Progress, reporter, reporting
 from colloc_tui.study.rules import settle, shared_labels
+from colloc_tui.study.scoring import AddedScores, TableScores, own_scorers
 from colloc_tui.study.study import Place, Study, describe
 from colloc_tui.study.subcorpora import Readers, Subcorpora
 from colloc_tui.study.survey import Survey
@@ -44,17 +54,21 @@ def build_study(
     the cache.
     """
     with asking_for(study):
-        golds = Golds.of(study)
+        if study.learn:
+            require_booster()
+        golds, joined = Golds.of(study), joined_scores(study)
         study = study.with_absolute_paths() if scheduler else study
         home = Home(study, output)
         with connect(scheduler) as cluster, writer_for(home.folder, not output, fresh) as writer:
-            is_new = _build(study, golds, home, writer, cluster, progress or (lambda _: None))
+            report = progress or (lambda _: None)
+            is_new = _build(study, golds, joined, home, writer, cluster, report)
     return home.opened(is_new)
 
 
 def _build(
     study: Study,
     golds: Golds,
+    joined: Mapping[str, PairScores],
     home: Home,
     writer: Writer,
     cluster: Cluster | None,
@@ -92,9 +106,17 @@ def _build(
     standards = Standards(files, study.labels, sizes, study.keep_case)
     step_keys = [*parts.step_keys, *surveyor.record(), *counter.record_latest()]
 
+    added, learning = _add_scores(
+        with_parts, joined, standards, surveyor, readers, writer, progress
+    )
+    step_keys += [each.key for each in learning.values()]
+    step_keys += [d.stored for each in added.values() for d in each.definitions if d.stored]
+
     thresholds = _thresholds(study, surveyor.tables.values())
-    plan = EvaluationPlan(standards, thresholds, study.measures, study.formulas, study.functions)
-    outcomes, evaluation_keys = evaluate_tables(study, plan, surveyor, writer, cluster, progress)
+    plan = EvaluationPlan(standards, thresholds, study.measures, study.formulas)
+    outcomes, evaluation_keys = evaluate_tables(
+        study, plan, surveyor, added, writer, cluster, progress
+    )
     entries, settings = [], []
     for (corpus, context), source in sources.items():
         table, evaluated = outcomes[corpus, context]
@@ -109,9 +131,44 @@ def _build(
     settled |= {standards.column_name(name): _column_gold(pairs) for name, pairs in shared.items()}
     summary = summary_frame(settings)
     manifest = write_description(
-        writer, study, parts, settled, golds.owners, entries, summary, thresholds
+        writer,
+        study,
+        parts,
+        settled,
+        golds.owners,
+        entries,
+        summary,
+        thresholds,
+        other_inputs(study, joined),
+        learning,
     )
     return writer.commit(manifest, [*step_keys, *evaluation_keys, *(e.table.key for e in entries)])
+
+
+def _add_scores(
+    study: Study,
+    joined: Mapping[str, PairScores],
+    standards: Standards,
+    surveyor: Surveyor,
+    readers: Readers,
+    writer: Writer,
+    progress: Progress,
+) -> tuple[dict[Place, AddedScores], dict[str, Learning]]:
+    """The scores of each table, and the models of each corpus. These learn from the others too."""
+    added, learning = {place: AddedScores() for place in surveyor.tables}, {}
+    scorers = own_scorers(study, joined)
+    for name, corpus in study.corpora.items():
+        tables = {p: t for p, t in surveyor.tables.items() if p[0] == name and not t.skipped}
+        scores = TableScores(tables, surveyor.load, writer, added)
+        with reporting(progress, f"Scoring the pairs of {name}"):
+            scores.add(scorers)
+        if study.learn and tables:
+            from colloc_tui.study.learning import Learner  # Other builds start faster without it.
+
+            reader = readers.of(name, corpus.text) if corpus.text else None
+            with reporting(progress, f"Learning from {name}"):
+                learning[name] = Learner(study, standards, scores, corpus, reader).add_scores()
+    return added, learning
 
 
 def _sources(study: Study, parts: Subcorpora) -> dict[Place, str]:

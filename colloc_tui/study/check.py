@@ -2,7 +2,14 @@
 
 from colloc_tui.formats.facts import Fact
 from colloc_tui.store.manifest import StoredTable
-from colloc_tui.study.inputs import Golds, asking_for, check_names, other_inputs, unread_tables
+from colloc_tui.study.inputs import (
+    Golds,
+    asking_for,
+    check_names,
+    joined_scores,
+    other_inputs,
+    unread_tables,
+)
 from colloc_tui.study.rules import settle
 from colloc_tui.study.study import Study, describe
 from colloc_tui.study.survey import survey_table
@@ -30,4 +37,4 @@ def check_study(study: Study) -> dict[str, list[Fact]]:
         gold = gold if study.texts() else settle(name, gold, surveys).gold
         file = Fact("file", describe(study.golds[golds.owners[name]].source))
         inputs[f"gold {name}"] = [file, *gold.facts, *(Fact("note", note) for note in gold.notes)]
-    return inputs | tables | other_inputs(study)
+    return inputs | tables | other_inputs(study, joined_scores(study))

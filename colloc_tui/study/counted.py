@@ -39,6 +39,8 @@ class CountedTables:
     ) -> None:
         self.study, self.writer, self.progress = study, writer, progress
         self.nodes = nodes_to_count(golds) if study.nodes is None else []
+        if self.nodes:
+            self.nodes = sorted({*self.nodes, *study.new_nodes})
         # Whether a gold standard needs function words shows only once they are counted.
         self.mark_unlisted = not study.all_words and any(not g.logged for g in golds.values())
         self._latest: dict[str, StoredTable] = {}  # by base key

@@ -5,11 +5,12 @@ from datetime import UTC, datetime
 import msgspec
 import polars as pl
 
+from colloc_tui.formats.facts import Fact
 from colloc_tui.formats.gold import Gold
 from colloc_tui.keys import fingerprint, key_of
-from colloc_tui.store.manifest import FORMAT, Entry, Manifest, StoredGold, storable
+from colloc_tui.store.manifest import FORMAT, Entry, Learning, Manifest, StoredGold, storable
 from colloc_tui.store.writer import Writer
-from colloc_tui.study.inputs import other_inputs, unlisted_words
+from colloc_tui.study.inputs import unlisted_words
 from colloc_tui.study.study import Study, describe
 from colloc_tui.study.subcorpora import Subcorpora
 from colloc_tui.version import VERSION
@@ -24,6 +25,8 @@ def write_description(
     entries: list[Entry],
     summary: pl.DataFrame,
     thresholds: list[int],
+    inputs: dict[str, list[Fact]],
+    learning: dict[str, Learning],
 ) -> Manifest:
     """Writes the summary and the gold standards, and returns the manifest to commit."""
     key = key_of([(e.corpus, e.context, e.evaluation and e.evaluation.key) for e in entries])
@@ -45,6 +48,8 @@ def write_description(
     for entry in entries:
         files |= entry.table.files | (entry.evaluation.files if entry.evaluation else {})
         tokens[entry.corpus] = tokens[entry.corpus] or entry.table.tokens
+    for each in learning.values():
+        files |= each.files
     options = {
         "measures": study.measures,
         "formulas": study.formulas,
@@ -69,7 +74,8 @@ def write_description(
         entries=entries,
         summary=key,
         files=files,
-        inputs={name: storable(facts) for name, facts in other_inputs(study).items()},
+        inputs={name: storable(facts) for name, facts in inputs.items()},
         subcorpora=parts.made,
         language=study.language,
+        learning=learning,
     )

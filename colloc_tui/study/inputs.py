@@ -3,21 +3,26 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 
 import polars as pl
 
 from colloc_tui.counting.options import CountingOptions
 from colloc_tui.errors import InputError
-from colloc_tui.formats.candidates import COUNTS, PAIR, SCORE, Origin, named
+from colloc_tui.formats.candidates import ADDED, COUNTS, DOCS, PAIR, SCORE, Origin, named
 from colloc_tui.formats.corpora.corpus import Corpus
 from colloc_tui.formats.facts import Fact, counted
 from colloc_tui.formats.gold import Gold
 from colloc_tui.formats.golds.reader import read_gold
+from colloc_tui.formats.scores import PairScores, read_scores
 from colloc_tui.formats.tables import names
 from colloc_tui.keys import fingerprint, key_of
-from colloc_tui.measures.choice import available, check_wanted
+from colloc_tui.measures.choice import Offer, check_formulas, check_wanted
+from colloc_tui.measures.definition import Definition
 from colloc_tui.questions import Question, Subject, about, as_flags
+from colloc_tui.reading_options import SCORES
 from colloc_tui.stamps import Stamp, identity
 from colloc_tui.store.manifest import StoredTable
 from colloc_tui.study.ready_made import Unread
@@ -67,7 +72,8 @@ def asking_for(study: Study) -> Iterator[None]:
     try:
         yield
     except Question as question:
-        question.has_flags = study.has_flags_for(question.subject)
+        is_on_order = all(choice.keys.keys() <= SCORES.keys() for choice in question.choices)
+        question.has_flags = is_on_order or study.has_flags_for(question.subject)
         raise
 
 
@@ -89,15 +95,49 @@ def unread_tables(study: Study) -> dict[Place, Unread]:
     return tables
 
 
+def has_booster() -> bool:
+    return find_spec("lightgbm") is not None
+
+
+def require_booster() -> None:
+    """Before any counting, as the library can be there and still fail to load."""
+    try:
+        import_module("lightgbm")
+    except ImportError:
+        raise InputError(
+            "Learning needs LightGBM. Install it beside colloc-tui: pip install lightgbm"
+        ) from None
+    except OSError as error:
+        remedy = "Install OpenMP: `brew install libomp` on macOS, or the package libgomp1 on Linux."
+        raise InputError(f"LightGBM cannot start ({str(error)[:200]}). {remedy}") from None
+
+
+def joined_scores(study: Study) -> dict[str, PairScores]:
+    joined = {}
+    for name, each in study.scores.items():
+        with about(Subject("scores", name)):
+            joined[name] = read_scores(
+                name, each.source, each.options, study.keep_case, study.language
+            )
+    return joined
+
+
 def check_names(study: Study, tables: Sequence[StoredTable]) -> None:
     """Refuses measures and columns that none of the study's tables has."""
-    offered = dict.fromkeys(study.functions)
-    for columns in {tuple(t.columns) for t in tables} | ({COUNTS} if study.texts() else set()):
-        offered |= dict.fromkeys(available(columns, study.formulas))
-    check_wanted([*study.measures, *study.formulas], offered)
+    layouts = {tuple(table.columns) for table in tables}
+    for name in study.texts():
+        layouts.add((*COUNTS, DOCS) if study.corpora[name].counting.details else COUNTS)
+    added = [Definition(name, column=ADDED + name) for name in study.added_names]
+    offered: dict[str, Definition] = {}
+    for columns in sorted(layouts):
+        offered |= Offer(columns, study.formulas, added).definitions()
+    check_formulas(study.formulas, offered)
+    check_wanted(study.measures, offered)
 
     scores = list(dict.fromkeys(name for table in tables for name in named(table.columns, SCORE)))
-    for options in (table.options for table in study.tables().values()):
+    scores += study.scores
+    of_tables = [table.options for table in study.tables().values()]
+    for options in (*of_tables, *(each.options for each in study.scores.values())):
         for name in (*options.ascending, *options.descending):
             if not names.matching(scores, [names.key(name)]):
                 raise InputError.unknown("score column", name, scores)
@@ -107,6 +147,8 @@ def check_names(study: Study, tables: Sequence[StoredTable]) -> None:
     if missing := study.labels.declared.keys() - labelled:
         columns = study.labels.declared[min(missing)].columns["label"]
         raise InputError(f"No table has the label column {' and '.join(columns)}.")
+    if study.learn and not (study.golds or labelled):
+        raise InputError("There is nothing to learn from. Name a gold standard with --gold FILE.")
     if (keys := study.labels.others.given()) and not labelled:
         cause = "there is no gold standard and no label column. Name one with --gold FILE"
         raise InputError(f"--gold-{next(iter(keys))} can do nothing: {cause}.")
@@ -127,13 +169,15 @@ def unlisted_words(study: Study, gold: Gold) -> dict[str, list[str]]:
     }
 
 
-def other_inputs(study: Study) -> dict[str, list[Fact]]:
-    """How the word lists and the corpora are read."""
+def other_inputs(study: Study, joined: Mapping[str, PairScores]) -> dict[str, list[Fact]]:
+    """How the word lists, the files of scores and the corpora are read."""
     lists = {
         key: [Fact("file", each.source), *each.facts]
         for key, each in study.lists.items()
         if each.source
     }
+    for name, scores in joined.items():
+        lists[f"scores {name}"] = [Fact("file", describe(study.scores[name].source)), *scores.facts]
     return lists | {
         f"corpus {name}": _corpus_facts(text, study.corpora[name].counting)
         for name, text in study.texts().items()

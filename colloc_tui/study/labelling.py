@@ -15,7 +15,9 @@ from colloc_tui.evaluation.scope import Scope, has_better_reverse, rows_in_scope
 from colloc_tui.formats.candidates import PAIR, WITHIN, Candidates
 from colloc_tui.formats.gold import Design, Gold
 from colloc_tui.formats.options import GoldOptions, LabelColumns
+from colloc_tui.keys import key_of
 from colloc_tui.study.batches import TableBatches
+from colloc_tui.study.inputs import gold_identity
 from colloc_tui.study.rules import Standard
 
 MOST_ROWS_COMPARED = 6_000_000
@@ -30,6 +32,14 @@ class Standards:
     labels: LabelColumns
     shared_sizes: Mapping[str, int]
     keep_case: bool
+
+    @property
+    def key(self) -> str:
+        files = []
+        for name, each in self.files.items():
+            scope = each.own_nodes_if_counted, each.own_nodes_if_ready_made, each.all_words
+            files.append((name, *gold_identity(each.gold), *scope))
+        return key_of(files, self.shared_sizes, self.keep_case)
 
     def column_name(self, label: str) -> str:
         return f"{label} (column)" if label in self.files else label

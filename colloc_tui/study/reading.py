@@ -17,7 +17,16 @@ from colloc_tui.formats.options import FileOptions, TableOptions
 from colloc_tui.formats.tables.word_list import WordList, read_words
 from colloc_tui.formats.text import stem
 from colloc_tui.questions import Answers, Keys, Subject, about
-from colloc_tui.reading_options import CORPUS, COUNTING, LIST, OPTIONS, TABLE, flag_of, is_given
+from colloc_tui.reading_options import (
+    CORPUS,
+    COUNTING,
+    LIST,
+    OPTIONS,
+    SCORES,
+    TABLE,
+    flag_of,
+    is_given,
+)
 from colloc_tui.study.files_read import note_read
 from colloc_tui.study.study import LISTS, CorpusSource
 
@@ -80,7 +89,9 @@ class Reading:
 
     def lone_corpus(self, paths: Sequence[Path]) -> dict[str, CorpusSource]:
         """By its name."""
-        self.refuse(TABLE, "it is for a table, and this is a corpus")
+        self.refuse(
+            [o for o in TABLE if o not in SCORES], "it is for a table, and this is a corpus"
+        )
         is_one = len(paths) == 1 and paths[0].exists()
         name = (stem(paths[0].resolve()) if is_one else paths[0].resolve().parent.name) or "corpus"
         counting = self.counting({})

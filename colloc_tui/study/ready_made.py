@@ -16,12 +16,12 @@ from colloc_tui.formats.options import LabelColumns
 from colloc_tui.formats.tables import names
 from colloc_tui.formats.tables.grid import show
 from colloc_tui.formats.tables.table import read_table
-from colloc_tui.measures.choice import Definition
+from colloc_tui.measures.definition import Definition
 from colloc_tui.measures.measure import sort_keys
 from colloc_tui.measures.registry import find_built_in
 from colloc_tui.questions import Choice, Question, Subject, about
 from colloc_tui.stamps import Stamp
-from colloc_tui.study.study import TableSource, describe
+from colloc_tui.study.study import ScoreSource, TableSource, describe
 from colloc_tui.words import fold
 
 # A score runs against another if their ranks correlate below this, and too clearly for chance.
@@ -53,7 +53,7 @@ class Unread:
                 # Also after a fault: a file that is cut short can look malformed.
                 if self.stamp and isinstance(self.source.source, Path):
                     self.stamp.check(self.source.source)
-            _ask_about_order(table, self.source)
+            ask_about_order(table, self.source)
         table = replace(table, language=self.language)
         origin, f = table.origin or Origin(), table.frequencies()
         facts = [*origin.facts, *_first_rows(table), Fact("read", counted(len(table), "candidate"))]
@@ -79,7 +79,7 @@ def _first_rows(table: Candidates) -> list[Fact]:
     return facts
 
 
-def _ask_about_order(table: Candidates, source: TableSource) -> None:
+def ask_about_order(table: Candidates, source: TableSource | ScoreSource) -> None:
     """A column of ranks or p values under a name that we do not know would rank worst first."""
     options, columns = source.options, named(table.rows.columns, SCORE)
     declared = {names.key(name) for name in (*options.ascending, *options.descending)}

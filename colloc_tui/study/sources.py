@@ -8,19 +8,20 @@ from typing import Any
 
 import polars as pl
 
-from colloc_tui.arguments import refuse_foreign_frame
+from colloc_tui.arguments import assignments, refuse_foreign_frame
 from colloc_tui.counting.contexts import canonical_context
 from colloc_tui.errors import InputError
 from colloc_tui.formats.corpora.corpus import is_corpus
-from colloc_tui.formats.options import GoldOptions, LabelColumns
+from colloc_tui.formats.options import GoldOptions, LabelColumns, ScoreOptions
 from colloc_tui.formats.tables.table import looks_like_table
 from colloc_tui.formats.text import extension, stem
 from colloc_tui.keys import fingerprint
+from colloc_tui.measures.choice import needs_details
 from colloc_tui.measures.measure import Formula
 from colloc_tui.reading_options import CORPUS, COUNTING, GOLD, LIST, SCORES, TABLE
 from colloc_tui.study.files_read import note_read
 from colloc_tui.study.reading import File, Reading
-from colloc_tui.study.study import CorpusSource, GoldSource, Study, TableSource
+from colloc_tui.study.study import CorpusSource, GoldSource, ScoreSource, Study, TableSource
 from colloc_tui.study.study_file import label_column, read_study, table_context
 
 Data = File | pl.DataFrame
@@ -54,7 +55,7 @@ def study_of(
     measures: Sequence[str] = (),
     formulas: Mapping[str, str | Formula] | None = None,
 ) -> Study:
-    """Gold standards and formulas add to those of a study file. The rest overrides it.
+    """Gold standards, scores and formulas add to those of a study file. The rest overrides it.
 
     `selected` names gold standards that the study has, which the `gold_` options are then for.
     """
@@ -64,6 +65,7 @@ def study_of(
     added = {name: entry for name, entry in study.golds.items() if name not in base.golds}
     columns = study.labels.declared.keys() - base.labels.declared.keys()
     study = _with_gold_flags(study, reading, [*added, *columns] or selected)
+    study = _with_scores(study, reading)
     own, lists = formulas or {}, reading.lists()
     chosen = list(dict.fromkeys(map(canonical_context, contexts))) if study.texts() else []
     study = replace(
@@ -74,19 +76,25 @@ def study_of(
         measures=measures or study.measures,
         formulas={**study.formulas, **{n: f for n, f in own.items() if isinstance(f, str)}},
         functions={name: f for name, f in own.items() if not isinstance(f, str)},
+        learn=bool(reading.get("learn")) or study.learn,
         lists={**study.lists, **lists},
         keep_case=bool(reading.get("keep_case")) or study.keep_case,
         all_words=bool(reading.get("all_words")) or study.all_words,
     )
+    if needs_details(study.formulas) and "docs" not in study.scores:
+        study = replace(study, corpora={n: _with_details(c) for n, c in study.corpora.items()})
     if not any(each.source for each in study.lists.values()):
         reading.refuse(LIST, "there is no file with a word list")
     if not study.texts():
         reading.refuse(["all_words", *COUNTING], "it is for a corpus, and a table is used as it is")
+    sources += [entry.source for entry in added.values()]
+    sources += [entry.source for entry in study.scores.values()]
     places = [
-        fingerprint(each) if isinstance(each, pl.DataFrame) else each.resolve()
-        for each in (*sources, *(entry.source for entry in added.values()))
+        fingerprint(each) if isinstance(each, pl.DataFrame) else each.resolve() for each in sources
     ]
     flags = {**reading.given, **{key: each.words for key, each in lists.items()}}
+    if study.scores:
+        flags["scores"] = {name: each.options for name, each in study.scores.items()}
     answers = [(subject.kind, subject.name, keys) for subject, keys in reading.answers.items()]
     keyed = [(name, entry.options) for name, entry in added.items()], selected if flags else ()
     labels = {name: study.labels.declared[name] for name in columns}
@@ -130,12 +138,38 @@ def _from_study_file(path: Path, reading: Reading, contexts: Sequence[str]) -> S
     per_file = [*CORPUS, *(option for option in TABLE if option not in SCORES)]
     reading.refuse(per_file, "it is for a lone table or corpus. Set it in the study's own section")
     study = read_study(path, reading)
-    if not study.tables():
-        reading.refuse(SCORES, "the study has no ready-made table")
     if contexts and not study.texts():
         raise InputError("--context can do nothing: the study has no corpus to count.")
+    return study
+
+
+def _with_scores(study: Study, reading: Reading) -> Study:
+    """Adds the files of `scores`, and applies the flags that are for all scores of a study."""
+    given, scores = reading.get("scores") or {}, dict(study.scores)
+    if not isinstance(given, Mapping):
+        given = assignments(given, "scores", "NAME=FILE, such as cos=cosines.tsv")
+    for name, value in given.items():
+        own = dict(value) if isinstance(value, Mapping) else {"file": value}
+        source = as_source(own.pop("file", None))
+        if isinstance(source, Path) and not source.is_file():
+            raise InputError.at(source, None, "no such file. Check the spelling.")
+        options = ScoreOptions(encoding=reading.get("encoding")).updated(own)
+        scores[name] = ScoreSource(source, options)
+    if not (study.tables() or scores):
+        reading.refuse(SCORES, "there is no ready-made table and no file of scores")
     keys = reading.keys(SCORES)
-    return study.with_table_keys(lambda _: keys)
+    return (
+        replace(study, scores=scores)
+        .with_table_keys(lambda _: keys)
+        .with_score_keys(lambda _: keys)
+    )
+
+
+def _with_details(corpus: CorpusSource) -> CorpusSource:
+    can_have = corpus.text and corpus.text.format != "ngrams"
+    return (
+        replace(corpus, counting=corpus.counting.updated({"details": True})) if can_have else corpus
+    )
 
 
 def _is_table(path: Path, reading: Reading) -> bool:

@@ -11,9 +11,10 @@ from colloc_tui.counting.contexts import DEFAULT_CONTEXTS, canonical_context
 from colloc_tui.counting.options import CountingOptions
 from colloc_tui.errors import InputError
 from colloc_tui.formats.corpora.corpus import Corpus
-from colloc_tui.formats.options import GoldOptions, LabelColumns, TableOptions
+from colloc_tui.formats.options import GoldOptions, LabelColumns, ScoreOptions, TableOptions
 from colloc_tui.formats.tables.word_list import WordList
-from colloc_tui.measures.formulas import parse_formula
+from colloc_tui.measures.choice import check_names
+from colloc_tui.measures.definition import LEARNED
 from colloc_tui.measures.measure import Formula
 from colloc_tui.measures.registry import SETS, find_built_in
 from colloc_tui.questions import Answers, Keys, Subject
@@ -36,6 +37,12 @@ class GoldSource:
 class TableSource:
     source: Path | pl.DataFrame
     options: TableOptions = field(default_factory=TableOptions)
+
+
+@dataclass(frozen=True)
+class ScoreSource:
+    source: Path | pl.DataFrame
+    options: ScoreOptions = field(default_factory=ScoreOptions)
 
 
 @dataclass(frozen=True)
@@ -63,6 +70,9 @@ class Study:
     measures: Sequence[str] = ("paper",)
     formulas: Mapping[str, str] = field(default_factory=dict)
     functions: Mapping[str, Formula] = field(default_factory=dict)
+    scores: Mapping[str, ScoreSource] = field(default_factory=dict)
+    learn: bool = False
+    new_nodes: Sequence[str] = ()  # that a model trained on a whole gold standard is to score
     lists: Mapping[str, WordList] = field(default_factory=dict)  # by their keys in `LISTS`
     keep_case: bool = False
     all_words: bool = False
@@ -73,9 +83,14 @@ class Study:
     def __post_init__(self) -> None:
         if not self.thresholds or not all(0 <= t <= LARGEST_THRESHOLD for t in self.thresholds):
             raise InputError("Thresholds are whole numbers from 0 up, such as 1, 5, 50.")
-        check_own_measures(self.formulas, self.functions)
+        check_names(self.formulas, self.added_names)
         for options in (*self.labels.declared.values(), self.labels.others):
             _check_label_column(options)
+
+    @property
+    def added_names(self) -> list[str]:
+        """Those of the measures whose scores are stored."""
+        return [*self.scores, *self.functions, *([LEARNED] if self.learn else [])]
 
     @property
     def least_f(self) -> int:
@@ -116,6 +131,10 @@ class Study:
     def with_table_keys(self, keys: Callable[[Place], Keys]) -> "Study":
         return self.with_tables(lambda place, t: replace(t, options=t.options.updated(keys(place))))
 
+    def with_score_keys(self, keys: Callable[[str], Keys]) -> "Study":
+        scores = {n: replace(s, options=s.options.updated(keys(n))) for n, s in self.scores.items()}
+        return replace(self, scores=scores)
+
     def with_gold_keys(self, name: str, keys: Keys) -> "Study":
         """A name that no gold standard has yet declares the label column of that name."""
         if name in self.golds:
@@ -131,6 +150,7 @@ class Study:
 
     def answered(self, answers: Answers) -> "Study":
         study = self.with_table_keys(lambda place: answers.get(table_subject(*place), {}))
+        study = study.with_score_keys(lambda name: answers.get(Subject("scores", name), {}))
         for subject, keys in answers.items():
             if subject.kind == "gold":
                 study = study.with_gold_keys(subject.name, keys)
@@ -141,7 +161,9 @@ class Study:
     def has_flags_for(self, subject: Subject | None) -> bool:
         """Flags are for a lone table, and those for gold standards go to files before columns."""
         kind = subject and subject.kind
-        return not ((kind == "table" and self.is_from_file) or (kind == "column" and self.golds))
+        if kind == "table":
+            return not self.is_from_file
+        return not (kind == "scores" or (kind == "column" and self.golds))
 
     def texts(self) -> dict[str, Corpus]:
         return {name: corpus.text for name, corpus in self.corpora.items() if corpus.text}
@@ -192,17 +214,6 @@ def _check_label_column(options: GoldOptions) -> None:
     useless = [*sorted(options.given().keys() - useful), *(options.columns.keys() - {"label"})]
     if useless:
         raise InputError(f"`{useless[0]}` is for the file of a gold standard, not a label column.")
-
-
-def check_own_measures(formulas: Mapping[str, str], functions: Mapping[str, Formula]) -> None:
-    own = [name.casefold() for name in (*formulas, *functions)]
-    for name in (*formulas, *functions):
-        if find_built_in(name) or name.casefold() in SETS or own.count(name.casefold()) > 1:
-            raise InputError(f"There is a measure called {name} already. Rename yours.")
-        if not name.strip() or "," in name:
-            raise InputError(f"A measure needs a name without commas, unlike '{name}'.")
-    for name, text in formulas.items():
-        parse_formula(name, text)
 
 
 def describe(source: Path | pl.DataFrame) -> str:

@@ -14,13 +14,19 @@ from colloc_tui.arguments import names
 from colloc_tui.counting.contexts import DEFAULT_CONTEXTS, canonical_context
 from colloc_tui.counting.options import CountingOptions
 from colloc_tui.errors import InputError
-from colloc_tui.formats.options import FileOptions, GoldOptions, LabelColumns, TableOptions
+from colloc_tui.formats.options import (
+    FileOptions,
+    GoldOptions,
+    LabelColumns,
+    ScoreOptions,
+    TableOptions,
+)
 from colloc_tui.formats.paths import located, windows_hint
 from colloc_tui.formats.tables.word_list import WordList
 from colloc_tui.formats.text import open_text, unchanged
-from colloc_tui.measures.formulas import parse_formula
+from colloc_tui.measures.formulas import names_in
 from colloc_tui.questions import Question
-from colloc_tui.reading_options import CORPUS
+from colloc_tui.reading_options import CORPUS, SCORES
 from colloc_tui.study.files_read import note_read
 from colloc_tui.study.reading import Reading
 from colloc_tui.study.study import (
@@ -28,6 +34,7 @@ from colloc_tui.study.study import (
     LISTS,
     CorpusSource,
     GoldSource,
+    ScoreSource,
     Study,
     TableSource,
 )
@@ -52,6 +59,8 @@ class _Top(Struct):
     corpus: dict[str, Any] = {}
     gold: dict[str, Any] = {}
     formulas: dict[str, Any] = {}
+    scores: dict[str, Any] = {}
+    learn: bool = False
     contexts: list[str] | str = msgspec.field(default_factory=lambda: list(DEFAULT_CONTEXTS))
     thresholds: list[int] | int | None = None
     measures: list[str] | str = "paper"
@@ -115,7 +124,7 @@ class _StudyFile:
         for name, text in top.formulas.items():
             with self._at("formulas", name):
                 self._refuse_misplaced(name, "formulas")
-                parse_formula(name, msgspec.convert(text, str))
+                names_in(name, msgspec.convert(text, str))
         with self._at("contexts"):
             contexts = list(dict.fromkeys(map(canonical_context, names(top.contexts))))
         golds, columns = {}, {}
@@ -128,6 +137,12 @@ class _StudyFile:
             options = GoldOptions(encoding=top.encoding)
             golds[name] = GoldSource(*self._file_with(options, value, "gold", name))
         corpora = {name: self._corpus(name, value) for name, value in top.corpus.items()}
+        scores = {}
+        for name, value in top.scores.items():
+            with self._at("scores", name):
+                self._refuse_misplaced(name, "scores")
+            for_all = self._for_all_scores(ScoreOptions(encoding=top.encoding))
+            scores[name] = ScoreSource(*self._file_with(for_all, value, "scores", name))
         lists = {}
         for key in LISTS:
             words = self.document.get(key)
@@ -146,6 +161,8 @@ class _StudyFile:
                 DEFAULT_THRESHOLDS if thresholds is None else thresholds,
                 names(top.measures),
                 top.formulas,
+                scores=scores,
+                learn=top.learn,
                 lists=lists,
                 named_thresholds=thresholds or (),
                 keep_case=top.keep_case,
@@ -162,11 +179,7 @@ class _StudyFile:
                 self._refuse_misplaced(context, f"corpus.{name}.tables")
                 if table_context(context) in tables:
                     raise InputError(f"corpus {name} has a table for {context} twice. Keep one.")
-            with self._at():
-                for_all = {"ascending": top.ascending, "descending": top.descending}
-                options = TableOptions(encoding=encoding).updated(
-                    for_all | {"missing": top.missing}
-                )
+            options = self._for_all_scores(TableOptions(encoding=encoding))
             path, options = self._file_with(options, entry, "corpus", name, context)
             tables[table_context(context)] = TableSource(path, options)
         with self._at("corpus", name):
@@ -183,6 +196,10 @@ class _StudyFile:
         with self._at("corpus", name):
             text = self.reading.corpus(name, files, self.path.parent, keys, counting)
         return CorpusSource(text, tables, corpus.tokens, counting)
+
+    def _for_all_scores(self, options: Options) -> Options:
+        with self._at():
+            return options.updated({key: getattr(self.top, key) for key in SCORES})
 
     def _counting(self, name: str, section: dict[str, Any], has_files: bool) -> CountingOptions:
         keys = {k: v for k, v in (self.document | section).items() if k in _COUNTING_KEYS}
@@ -231,7 +248,7 @@ class _StudyFile:
 
     def _refuse_misplaced(self, key: str, section: str) -> None:
         top_keys = {*_Top.__struct_fields__, *_COUNTING_KEYS}
-        if key in top_keys - {"gold", "corpus", "where", "split"}:
+        if key in top_keys - {"gold", "corpus", "where", "split", "scores"}:
             raise InputError(f"`{key}` stands inside [{section}]. Move it above the first [...].")
 
     @contextmanager

@@ -81,6 +81,10 @@ class Surveyor:
                 self.unstored[table.key] = held
         self.tables |= {place: stored[table.key] for place, table in tables.items()}
 
+    def load(self, table: StoredTable) -> Candidates:
+        held = self.unstored.get(table.key)
+        return self._writer.data.read_table(table) if held is None else held
+
     def record(self) -> list[str]:
         """Keeps the surveys for later builds. Returns the keys of those steps."""
         for key in self._new:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import product
 from typing import Any
 
@@ -11,17 +11,20 @@ import numpy as np
 import polars as pl
 
 from colloc_tui.evaluation.gaps import Gaps, score_gaps
-from colloc_tui.evaluation.ranker import ROW, Ranked, Ranker
+from colloc_tui.evaluation.labels import narrowed
+from colloc_tui.evaluation.ranker import ROW, Ranked, Ranker, rank
 from colloc_tui.evaluation.ranking import Ints, Ranking
-from colloc_tui.formats.candidates import NODE_F, SCORE, Candidates
-from colloc_tui.measures.choice import Definition, choose
-from colloc_tui.measures.measure import Formula, Measure, apply_function
+from colloc_tui.formats.candidates import NODE_F, Candidates
+from colloc_tui.measures.choice import Offer
+from colloc_tui.measures.definition import Definition, with_stored
+from colloc_tui.measures.measure import Measure, with_ranks
 from colloc_tui.store.data import DataFiles
 from colloc_tui.store.layout import figures, pack_labels, pack_rankings, unpack_ranking
 from colloc_tui.store.manifest import Evaluation, GoldInTable, StoredTable
 from colloc_tui.study.batches import TableBatches
 from colloc_tui.study.labelling import Group, Standards, label_table
-from colloc_tui.work import part_of_work
+from colloc_tui.study.scoring import AddedScores
+from colloc_tui.work import part_of_work, watching
 
 # The top of each list is stored for tables that would take a noticeable time to score again.
 HEAD_SIZE = 200
@@ -44,7 +47,6 @@ class EvaluationPlan:
     thresholds: Sequence[int]
     measures: Sequence[str]
     formulas: Mapping[str, str]
-    functions: Mapping[str, Formula]
 
 
 @dataclass(frozen=True)
@@ -58,6 +60,7 @@ class TableTask:
     table: StoredTable
     unstored: Candidates | None
     plan: EvaluationPlan
+    added: AddedScores
     missing_last: bool
     key: str
     earlier: Evaluated | None
@@ -74,26 +77,18 @@ def run_table_task(task: TableTask) -> tuple[StoredTable, Evaluated]:
 
 def _evaluate(task: TableTask) -> Evaluated:
     plan, stored = task.plan, task.table
-    ascending = stored.origin.ascending if stored.origin else []
-    definitions = [
-        each.for_table(ascending, task.missing_last)
-        for each in choose(plan.measures, stored.columns, plan.formulas)
-        if each.name not in plan.functions
-    ]
+    definitions = _definitions(task)
+    apart = [each for each in definitions if each.needs_whole_table]
     # Only logDice needs this column, which takes memory and time.
-    unused = [] if any(each.name == "logDice" for each in definitions) else [NODE_F]
-    table = TableBatches.of(task.data, stored, task.unstored, unused, at_once=bool(plan.functions))
+    parts = {part.name for each in definitions for part in each.parts()}
+    unused = [] if "logDice" in parts else [NODE_F]
+    table = TableBatches.of(task.data, stored, task.unstored, unused, at_once=bool(apart))
     known = task.earlier.evaluation.measures if task.earlier else []
-    new = [each for each in definitions if each not in known]
-    frames = {}
-    if plan.functions:
-        table, frames["scores"], own = _with_scores(table, plan.functions)
-        definitions, new = [*definitions, *own], [*new, *own]
 
     head_size = HEAD_SIZE if stored.rows >= LEAST_ROWS_FOR_HEAD else 0
     head_size *= 2 if stored.is_symmetric else 1  # Its lists show only one of each two rows.
-    measures = [definition.measure() for definition in definitions]
-    undone = _undone(task, measures, {each.name for each in new})
+    measures = [each.measure() for each in definitions if each not in apart]
+    undone = _undone(task, measures, {each.name for each in definitions if each not in known})
     groups = label_table(table, plan.standards, plan.thresholds)
     gaps = [_gaps(table, group, measures, plan.thresholds) for group in groups]
     rare = stored.unstored_pairs
@@ -102,8 +97,16 @@ def _evaluate(task: TableTask) -> Evaluated:
     ranked = [r.ranked(g.labels, own) for r, g, own in zip(rankers, groups, gaps, strict=True)]
     if task.earlier:
         ranked = [_with_earlier(each, task.data, task.earlier) for each in ranked]
-    settings, rankings = _settings(groups, ranked, plan.thresholds, measures)
+    if apart:
+        assert table.whole is not None
+        for number, group in enumerate(groups):
+            rankings_apart, gaps_apart = _rank_apart(task, table.whole, group, apart)
+            ranked[number].rankings.update(rankings_apart)
+            gaps[number] |= gaps_apart
+    names = list(dict.fromkeys(each.name for each in definitions))
+    settings, rankings = _settings(groups, ranked, plan.thresholds, names)
 
+    frames = {}
     if head_size:
         frames["head"] = head
     scopes = {name: g.chosen for g in groups for name in g.labels if g.chosen is not None}
@@ -125,23 +128,43 @@ def _evaluate(task: TableTask) -> Evaluated:
         for name, own in group.labels.items()
     }
     notes = [note for group in groups for note in group.notes]
-    files = task.data.write(task.key, **frames)
+    files = task.data.write(task.key, **frames) | task.added.files
     evaluation = Evaluation(task.key, files, definitions, golds, notes, head_size)
     evaluated = Evaluated(evaluation, list(plan.thresholds), settings)
     task.data.record_step(task.key, evaluated, files)
     return evaluated
 
 
-def _with_scores(
-    table: TableBatches, functions: Mapping[str, Formula]
-) -> tuple[TableBatches, pl.DataFrame, list[Definition]]:
-    """A results folder holds no code, so a Python function's scores are stored instead."""
-    assert table.whole is not None
-    rows = table.whole.rows
-    columns = {name: f"{SCORE}{name}()" for name in functions}
-    scores = pl.DataFrame({columns[n]: apply_function(n, f, rows) for n, f in functions.items()})
-    scored = replace(table, whole=replace(table.whole, rows=rows.hstack(scores)))
-    return scored, scores, [Definition(name, column=column) for name, column in columns.items()]
+def _definitions(task: TableTask) -> list[Definition]:
+    """A measure that depends on the gold standard comes once for each."""
+    ascending = task.table.origin.ascending if task.table.origin else []
+    definitions = []
+    for gold in dict.fromkeys([None, *(each.gold for each in task.added.definitions)]):
+        added = [each for each in task.added.definitions if each.gold in (None, gold)]
+        offer = Offer(task.table.columns, task.plan.formulas, added, ascending, task.missing_last)
+        definitions += offer.choose(task.plan.measures)
+    return list(dict.fromkeys(definitions))
+
+
+def _rank_apart(
+    task: TableTask, whole: Candidates, group: Group, definitions: Sequence[Definition]
+) -> tuple[dict[tuple[str, int, str], Ranking], Gaps]:
+    """By the measures that read stored scores or ranks, which may differ by gold standard."""
+    rankings: dict[tuple[str, int, str], Ranking] = {}
+    gaps: Gaps = {}
+    chosen = None if group.chosen is None else group.chosen.to_numpy()
+    size, thresholds = group.size + task.table.unstored_pairs, task.plan.thresholds
+    for gold, all_labels in group.labels.items():
+        own = [each for each in definitions if each.gold in (None, gold)]
+        measures = [each.measure() for each in own]
+        scored = with_stored(whole, own, task.data.scores)
+        table, labels = narrowed(scored, all_labels, chosen)
+        assert labels
+        table = with_ranks(table, measures, size)
+        with watching(None):
+            rankings |= rank(table, measures, thresholds, {gold: labels}, size).rankings
+        gaps |= score_gaps(table, measures, thresholds)
+    return rankings, gaps
 
 
 def _undone(
@@ -208,15 +231,15 @@ def _settings(
     groups: Sequence[Group],
     ranked: Sequence[Ranked],
     thresholds: Sequence[int],
-    measures: Sequence[Measure],
+    measures: Sequence[str],
 ) -> tuple[list[dict[str, Any]], list[Ranking]]:
     """The summary rows, and the rankings that they point to."""
     settings: list[dict[str, Any]] = []
     rankings, start = [], 0
     for group, own in zip(groups, ranked, strict=True):
         for gold, threshold, measure in product(group.labels or [""], thresholds, measures):
-            setting = {"threshold": threshold, "measure": measure.name}
-            if ranking := own.rankings.get((gold, threshold, measure.name)):
+            setting = {"threshold": threshold, "measure": measure}
+            if ranking := own.rankings.get((gold, threshold, measure)):
                 place = {"gold": gold, "start": start, "groups": len(ranking.tied)}
                 settings.append(setting | figures(ranking) | place)
                 rankings.append(ranking)

@@ -7,9 +7,9 @@ from functools import cached_property
 import numpy as np
 
 from colloc_tui.evaluation.gaps import score_gaps
-from colloc_tui.evaluation.labels import Labels
+from colloc_tui.evaluation.labels import Labels, narrowed
 from colloc_tui.evaluation.order import shares_in_best, window
-from colloc_tui.evaluation.ranking import Ints, Mask, place
+from colloc_tui.evaluation.ranking import Ints, place
 from colloc_tui.formats.candidates import Candidates
 from colloc_tui.measures.cells import Floats
 from colloc_tui.measures.measure import Measure, sort_keys
@@ -137,12 +137,3 @@ class CandidateSet:
         scored = self._scored.get(measure) or Scored.of(self.keys(measure))
         self._scored = dict(list((self._scored | {measure: scored}).items())[-KEPT_SCORINGS:])
         return scored
-
-
-def narrowed(
-    table: Candidates, labels: Labels | None, chosen: Mask | None
-) -> tuple[Candidates, Labels | None]:
-    if chosen is None or chosen.all():
-        return table, labels
-    rows = np.flatnonzero(chosen)
-    return table.take(rows), labels and labels.within(rows)

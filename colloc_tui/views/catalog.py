@@ -31,6 +31,8 @@ class View:
     has_chart: bool = False
     fixed_filter: str = ""
     is_about_settings: bool = True
+    lists_settings: bool = False  # It has a column for each axis, even one with a single value.
+    why_empty: str = "No such setting has candidates. Try a lower threshold, or another context."
 
     @property
     def all_options(self) -> tuple[Option, ...]:
@@ -54,7 +56,8 @@ _AP50 = "AP50 is the average precision until half of the gold standard is found:
 
 # fmt: off
 _VIEWS = (
-    View("settings", "reports:report", "A row for each setting", options=_AT_N, axes=()),
+    View("settings", "reports:report", "A row for each setting", options=_AT_N, axes=(),
+         lists_settings=True),
     View("curves", "curves:curves", "Precision and recall of each measure in one setting", "Curves",
          (*_GRAPH, o.INTERVALS, o.BOOTSTRAP, *_MORE_OF_GRAPH, o.RECALL, o.SIZES,
           replace(o.ALL_MEASURES, key=""),
@@ -65,7 +68,8 @@ _VIEWS = (
          "the legend: ○ marks a measure that is not drawn.",
          ("the list, at the cursor", links.to_list_at_cursor), has_chart=True),
     View("points", "curves:points", "The points of those curves",
-         options=(*_GRAPH, *_MORE_OF_GRAPH)),
+         options=(*_GRAPH, *_MORE_OF_GRAPH),
+         why_empty="No curve has a point that rests on enough pairs. --all-n gives all points."),
     View("list", "lists:nbest", "One measure's ranked list", "Lists", (o.RANKED_BY,),
          "The best pair comes first, and pairs with equal scores share a rank. ✓ is in the gold "
          "standard, ? is unjudged, and ↓ is rarer than chance. f is how often the two words occur "
@@ -82,9 +86,12 @@ _VIEWS = (
          "Lists", (o.RANKED_BY, o.DEPTH, Option("least_nodes", "The least number of nodes", 1, int,
                                                 key="w", title="nodes from", steps=(1, 2, 5, 10))),
          "A collocate that goes with many nodes may be a stop word, or a productive one.",
-         ("its pairs in the list", links.to_words_in_list)),
+         ("its pairs in the list", links.to_words_in_list),
+         why_empty="No collocate goes with that many nodes among the {depth:,} best."),
     View("pair", "pair:pair", "One row's contingency tables, and its rank under every measure",
          options=(o.RANKED_BY, o.QUICK), is_list=True),
+    View("why", "model:why", "Why the model gives one row its score", options=(o.RANKED_BY,),
+         is_list=True),
     View("compare", "compare:compare", "A figure along one axis, split by another", "Compare",
          (o.FIGURE, o.ALONG, o.SPLIT, o.CHART, *_CASES, replace(o.ALL_N, key="")),
          "Longer bars are better. Unless the measure is one of the two axes, each case shows its "
@@ -95,10 +102,10 @@ _VIEWS = (
          ("that setting's curves", links.to_curves_of_cell), has_chart=True),
     View("overview", "reports:overview", "The best context and measure for each corpus and gold",
          "Overview", (_FEW_PAIRS,), f"Each row is the best that one corpus can do. {_AP50}",
-         _SETTING, axes=("threshold",), has_chart=True),
+         _SETTING, axes=("threshold",), has_chart=True, lists_settings=True),
     View("ranking", "reports:ranking", "All settings, best first", "Overview", (),
          f"The first row is the setting that finds this gold standard best. {_AP50}", _SETTING,
-         axes=("gold",), command_options=_AT_N),
+         axes=("gold",), command_options=_AT_N, lists_settings=True),
     View("correlation", "correlation:correlation", "How alike the measures rank, in clusters",
          "Correlation", (o.ALL_MEASURES, o.AVERAGED, o.MEASURES, o.SEED),
          "Each cell is Spearman's ρ: 1 means that two measures give the same order, and 0 that "
@@ -107,13 +114,15 @@ _VIEWS = (
     View("missed", "missed:missed", "Each true pair that the n best miss, and why", "Diagnose",
          (o.RANKED_BY, o.DEPTH),
          "Another measure can help only with the pairs that are ranked lower. The others need a "
-         "lower threshold, a wider context or a larger corpus.", _IN_LIST, has_chart=True),
+         "lower threshold, a wider context or a larger corpus.", _IN_LIST, has_chart=True,
+         why_empty="Nothing is missed: every true pair is among the {depth:,} best."),
     View("reasons", "missed:reasons", "How many true pairs are found, or missed for each reason",
          options=(o.RANKED_BY, o.DEPTH), has_chart=True),
     View("false-positives", "lists:nbest", "The highest-ranked false candidates", "Diagnose",
          (o.RANKED_BY,),
          "These pairs rank high, but the gold standard lacks them. Many good collocations here "
-         "mean that it understates every measure.", _DETAIL, is_list=True, fixed_filter="is:false"),
+         "mean that it understates every measure.", _DETAIL, is_list=True, fixed_filter="is:false",
+         why_empty="No false positives: no candidate here is known to be false."),
     View("nodes", "nodes:by_node", "Each node's own list, and the macro average", "Diagnose",
          (o.RANKED_BY,),
          "Each node's collocates are ranked and evaluated on their own, as for a dictionary entry. "
@@ -122,7 +131,8 @@ _VIEWS = (
     View("difference", "difference:difference", "What one n-best list holds that another lacks",
          "Diagnose", (o.RANKED_BY, o.COMPARED_WITH, o.DEPTH),
          "Pairs that both lists have are left out. The measure with more ✓ here is the better one "
-         "at this n.", _IN_LIST),
+         "at this n.", _IN_LIST,
+         why_empty="The two lists do not differ: they have the same {depth:,} best."),
     View("bands", "bands:bands", "Precision and share of each frequency band among the n best",
          "Diagnose", (o.SHARES, o.DEPTH, o.MEASURES, _FEW_PAIRS),
          "The share shows whether a measure fills its list with rare or frequent pairs, and the "
@@ -133,6 +143,11 @@ _VIEWS = (
          "A p below 0.05 means that the difference between A and B is unlikely to be chance. In "
          "brackets is the 95% interval of their difference in AP50.",
          ("how the two lists differ", links.to_difference), command_options=(o.SIZES,)),
+    View("model", "model:reliance", "What the measure `learned` relies on", "Diagnose", (),
+         "The longer its bar, the more this kind of evidence moves the scores. That describes "
+         "which pairs this gold standard lists, and not what makes a collocation. In a list by "
+         "learned, a row's detail says why it ranks where it does.", axes=("gold", "corpus"),
+         has_chart=True),
     View("inputs", "inputs:inputs", "How each file was read, what was set aside, and all notes",
          "Diagnose", (), "Check here that each column has the role that you meant.", axes=(),
          is_about_settings=False),

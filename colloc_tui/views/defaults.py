@@ -6,8 +6,8 @@ from typing import Any
 import polars as pl
 
 from colloc_tui.errors import InputError
-from colloc_tui.measures.choice import Definition, match_measure
-from colloc_tui.measures.registry import BUILT_IN, SETS, find_built_in
+from colloc_tui.measures.definition import Definition
+from colloc_tui.measures.registry import BUILT_IN, SETS, find_built_in, match_measure
 from colloc_tui.views.axes import AXES, Setting
 from colloc_tui.views.results import OpenResults
 from colloc_tui.views.selection import FIRST_MEASURES, Selection

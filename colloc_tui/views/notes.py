@@ -5,14 +5,21 @@ from dataclasses import replace
 
 import polars as pl
 
+from colloc_tui.measures.definition import LEARNED
 from colloc_tui.measures.registry import label_of
 from colloc_tui.store.manifest import Entry
+from colloc_tui.views.catalog import VIEWS
 from colloc_tui.views.content import Column, Table
+from colloc_tui.views.options import MEASURES
 from colloc_tui.views.results import OpenResults
 from colloc_tui.views.selection import Selection
 from colloc_tui.views.settings import SELECTED_NOTE
 
 TABLE_START = "table_starts_at"
+CROSS_VALIDATED = (
+    "learned is cross-validated: a node's own labels never reach its scores. Part of its gain is "
+    "knowing which kinds of pair this gold standard lists."
+)
 
 
 def notes_for(results: OpenResults, selection: Selection, own: Sequence[str] = ()) -> list[str]:
@@ -31,7 +38,28 @@ def notes_for(results: OpenResults, selection: Selection, own: Sequence[str] = (
     stored = results.store.manifest.golds
     on_golds = [f"Gold standard {n}: {x}" for n in golds if n in stored for x in stored[n].notes]
     on_tables = _with_places(entries, lambda entry: _on_table(results, entry, golds, selection))
-    return [*withheld, *own, *on_golds, *on_tables]
+    return [*withheld, *own, *_on_learning(results, selection, golds), *on_golds, *on_tables]
+
+
+def _on_learning(results: OpenResults, selection: Selection, golds: list[str]) -> list[str]:
+    models = [
+        (corpus, gold, model)
+        for corpus, learning in results.store.manifest.learning.items()
+        for gold, model in learning.models.items()
+        if gold in golds and selection.allows("corpus", corpus)
+    ]
+    notes = [no_model(gold, corpus, m.skipped) for corpus, gold, m in models if m.skipped]
+    chosen = {*selection.measures, selection.measure} - {""}
+    is_shown = LEARNED in chosen or selection["with_best"] or not chosen
+    if VIEWS[selection.view].is_list:
+        is_shown = LEARNED in (
+            chosen if VIEWS[selection.view].has(MEASURES) else [selection.measure]
+        )
+    return [CROSS_VALIDATED, *notes] if is_shown and len(notes) < len(models) else notes
+
+
+def no_model(gold: str, corpus: str, reason: str) -> str:
+    return f"Nothing is learned from {gold} in {corpus}: {reason}"
 
 
 def _with_places(entries: list[Entry], notes_of: Callable[[Entry], list[str]]) -> list[str]:
@@ -68,9 +96,11 @@ def _withheld(
     chosen = [name for name in (*selection.measures, selection.measure) if name]
     measures = results.measures if selection["all_measures"] or not chosen else chosen
     table, records = results.table(entry.corpus, entry.context), entry.evaluation.golds
-    for measure in results.added:
-        if measure in measures and measure not in table.measures:
-            notes.append(f"{label_of(measure)} needs counts that the table lacks.")
+    if added := [name for name in results.added if name in measures]:
+        given = {name for gold in (None, *golds) for name in table.definitions(gold)}
+        notes += [
+            f"{label_of(n)} needs counts that the table lacks." for n in added if n not in given
+        ]
     for name in (name for name in golds if name in records):
         for measure, shares in records[name].gaps.items():
             affected = [t for t in selection["threshold"] or results.thresholds if t in shares]

@@ -6,7 +6,9 @@ import polars as pl
 from colloc_tui.evaluation.labels import Labels
 from colloc_tui.evaluation.ranker import rank
 from colloc_tui.evaluation.ranking import Ints
+from colloc_tui.formats.candidates import ADDED, Candidates
 from colloc_tui.measures.cells import Cells
+from colloc_tui.measures.definition import LEARNED
 from colloc_tui.measures.measure import numeric_columns, sort_keys
 from colloc_tui.views.candidate_set import CandidateSet
 from colloc_tui.views.content import Absent, Column, Table, ViewContent, standard
@@ -16,6 +18,7 @@ from colloc_tui.views.selection import Selection
 
 # With more candidates, ranking them by every measure is not quick.
 MOST_RANKED_QUICKLY = 500_000
+MOST_REASONS = 5
 
 
 def pair(results: OpenResults, selection: Selection) -> ViewContent:
@@ -48,7 +51,18 @@ def pair(results: OpenResults, selection: Selection) -> ViewContent:
     if candidates.shows_pairs_once:
         parts[-1] += ", which have each pair both ways round"
     table = Table(frame, tuple(columns))
-    return ViewContent(table, status=" · ".join(parts), notes=_contingency(candidates, rows))
+    notes = _contingency(candidates, rows)
+    if selection.measure == LEARNED and ADDED + LEARNED in candidates.table.rows.columns:
+        notes = [*_why(results, selection, candidates.table.take(rows)), *notes]
+    return ViewContent(table, status=" · ".join(parts), notes=notes)
+
+
+def _why(results: OpenResults, selection: Selection, row: Candidates) -> list[str]:
+    from colloc_tui.views.model import reasons  # Most results have no model.
+
+    strongest = reasons(results, selection, row).head(MOST_REASONS).rows()
+    lines = [f"  {odds:<7} {because}" for _, _, because, odds in strongest]
+    return ["What moves its odds of being true", *lines, ""]
 
 
 def _contingency(candidates: CandidateSet, rows: Ints) -> list[str]:

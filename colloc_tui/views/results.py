@@ -1,6 +1,6 @@
 """The data behind the views: a results folder, with any live judgements and added measures."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import copy
 from functools import lru_cache
 from pathlib import Path
@@ -12,9 +12,10 @@ from colloc_tui.errors import InputError
 from colloc_tui.evaluation.ranking import Ranking
 from colloc_tui.formats.gold import Gold
 from colloc_tui.formats.text import stem
-from colloc_tui.measures.choice import Definition
+from colloc_tui.measures.choice import Offer, check_formulas, check_names
+from colloc_tui.measures.definition import Definition
 from colloc_tui.measures.measure import Measure
-from colloc_tui.measures.registry import BUILT_IN, label_of
+from colloc_tui.measures.registry import BUILT_IN, find_built_in, label_of
 from colloc_tui.store.layout import figures, summary_frame
 from colloc_tui.store.reader import Store
 from colloc_tui.views.axes import AXES, CANDIDATE_AXES, Setting
@@ -69,6 +70,49 @@ class OpenResults:
         results._set_measures([*self.added.values(), *new])
         return results
 
+    @property
+    def formulas(self) -> dict[str, str]:
+        """Those among the added measures."""
+        return {name: each.formula for name, each in self.added.items() if each.formula}
+
+    def with_formulas(self, formulas: Mapping[str, str]) -> "OpenResults":
+        """One replaces an added formula of the same name. Refuses those that no table can give."""
+        built = self._built_measures()
+        new = {
+            n: text for n, text in formulas.items() if n not in built or built[n].formula != text
+        }
+        if not new:
+            return self
+        every = self.formulas | new
+        check_names(every, (name for name in built if not find_built_in(name)))
+        results = copy(self)
+        others = (each for each in self.added.values() if not each.formula)
+        results._set_measures([*others, *(Definition(*each) for each in every.items())])
+        is_redefined = bool(new.keys() & self.formulas.keys())
+        results._on_demand = self._on_demand.without(measures=every if is_redefined else new)
+        columns = {name for entry in self.entries.values() for name in entry.table.columns}
+        unranked = Offer(sorted(columns)).definitions()
+        check_formulas(new, unranked | built | results._of_all_tables())
+        return results
+
+    def _built_measures(self) -> dict[str, Definition]:
+        evaluations = (entry.evaluation for entry in self.entries.values() if entry.evaluation)
+        return {each.name: each for evaluation in evaluations for each in evaluation.measures}
+
+    def _of_all_tables(self) -> dict[str, Definition]:
+        """The measures that some table has, for some gold standard."""
+        found: dict[str, Definition] = {}
+        alike: set[object] = set()
+        for place, entry in self.entries.items():
+            if not entry.evaluation:
+                continue
+            for gold in dict.fromkeys(each.gold for each in entry.evaluation.measures):
+                own = (each.name for each in entry.evaluation.measures if each.gold in (None, gold))
+                if (kind := (*entry.table.columns, *own)) not in alike:
+                    alike.add(kind)
+                    found |= self.table(*place).definitions(gold)
+        return found
+
     def with_judgements(self, path: Path | None) -> "OpenResults":
         results = OpenResults(self.store, path, self.added.values())
         results._on_demand = self._on_demand.without(self.live)
@@ -91,9 +135,8 @@ class OpenResults:
         return list(dict(zip(AXES, lists, strict=True))[axis])
 
     def definitions(self) -> dict[str, Measure]:
-        evaluations = (entry.evaluation for entry in self.entries.values() if entry.evaluation)
-        distinct = dict.fromkeys(each for e in evaluations for each in e.measures)
-        return {each.name: each.measure() for each in (*distinct, *self.added.values())}
+        known = self._of_all_tables()
+        return {name: known[name].measure() for name in self.measures if name in known}
 
     def start_above(self, corpus: str | None, context: str | None, threshold: int) -> int | None:
         """The least f of a table that lacks rare pairs, if that is above the threshold."""
@@ -127,13 +170,18 @@ class OpenResults:
             if not (is_wanted and entry.evaluation and (self.added or self.live)):
                 continue
             table = self.table(corpus, context)
-            measures = [m for m in table.measures.values() if selection.allows("measure", m.name)]
-            added = [measure for measure in measures if measure.name in self.added]
-            jobs += [(table, gold, added) for gold in table.evaluation.golds]
-            jobs += [(table, gold, measures) for gold in self.live]
-            if not (table.evaluation.golds or self.live):
-                rows += table.settings_without_gold(added)
-        jobs = [job for job in jobs if selection.allows("gold", job[1])]
+            golds: list[str | None] = [*table.evaluation.golds, *self.live]
+            for gold in golds or [None]:
+                measures = [
+                    each
+                    for name, each in table.definitions(gold).items()
+                    if selection.allows("measure", name)
+                    and (name in self.added or gold in self.live)
+                ]
+                if gold is None:
+                    rows += table.settings_without_gold(measures)
+                elif selection.allows("gold", gold):
+                    jobs.append((table, gold, measures))
         for done, job in enumerate(jobs):
             with part_of_work(done / len(jobs), 1 / len(jobs)):
                 rankings = self._on_demand.compute(*job)
@@ -180,7 +228,9 @@ class OpenResults:
         place = f"{table.entry.corpus}, {table.entry.context}"
         if selection.gold and selection.gold not in (*table.evaluation.golds, *self.live):
             return Absent(f"The table for {place} has no label column {selection.gold}.")
-        if selection.measures and not table.measures.keys() & selection.measures:
+        if selection.measures and table.definitions(selection.gold).keys().isdisjoint(
+            selection.measures
+        ):
             labels = ", ".join(map(label_of, selection.measures))
             return Absent(f"The table for {place} cannot give {labels}.")
         return Absent(f"No candidate is left in {place} at f ≥ {selection.threshold:,}.")

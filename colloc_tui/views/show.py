@@ -16,16 +16,6 @@ from colloc_tui.views.options import MEASURES, RANKED_BY
 from colloc_tui.views.results import OpenResults
 from colloc_tui.views.selection import Selection
 
-# These have a column for each axis, also for one that has a single value.
-_TABLES_OF_SETTINGS = ("settings", "ranking", "overview")
-_WHY_EMPTY = {
-    "points": "No curve has a point that rests on enough pairs. --all-n gives all points.",
-    "collocates": "No collocate goes with that many nodes among the {depth:,} best.",
-    "false-positives": "No false positives: no candidate here is known to be false.",
-    "missed": "Nothing is missed: every true pair is among the {depth:,} best.",
-    "difference": "The two lists do not differ: they have the same {depth:,} best.",
-}
-
 
 def show(results: OpenResults, selection: Selection) -> tuple[OpenResults, Selection, ViewContent]:
     """The view of the files as they are now, and the selection as it was understood.
@@ -55,7 +45,7 @@ def _show(results: OpenResults, selection: Selection) -> tuple[Selection, ViewCo
     content: ViewContent = make(results, selection)
     table = with_table_starts(results, content.table)
     content = replace(content, table=table, setting=_setting(results, selection))
-    if view.name in _TABLES_OF_SETTINGS:
+    if view.lists_settings:
         content = content.without_constants(_single_values(results, selection))
     has_rows = content.table.height > 0
     if not view.is_list:
@@ -82,9 +72,7 @@ def _why_empty(selection: Selection, table: Table, had_rows: bool) -> str:
         return f"The list ends at row {table.height:,}."
     if (text := selection["filter"].strip()) and (had_rows or VIEWS[selection.view].is_list):
         return f"No row matches the filter {text}. Esc, or leaving out --filter, clears it."
-    if reason := _WHY_EMPTY.get(selection.view):
-        return reason.format(depth=selection["depth"])
-    return "No such setting has candidates. Try a lower threshold, or another corpus or context."
+    return VIEWS[selection.view].why_empty.format(depth=selection["depth"])
 
 
 def _setting(results: OpenResults, selection: Selection) -> str:

@@ -2,19 +2,19 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
-from colloc_tui.evaluation.labels import Matcher
+from colloc_tui.evaluation.labels import Matcher, narrowed
 from colloc_tui.evaluation.ranking import Ints, Mask
 from colloc_tui.evaluation.scope import listed_rows
 from colloc_tui.formats.candidates import Candidates
 from colloc_tui.formats.gold import Gold
-from colloc_tui.measures.choice import Definition
-from colloc_tui.measures.measure import Measure
+from colloc_tui.measures.choice import Offer
+from colloc_tui.measures.definition import Definition, with_stored
+from colloc_tui.measures.measure import with_ranks
 from colloc_tui.store.manifest import Entry, Evaluation
 from colloc_tui.store.reader import Store
-from colloc_tui.views.candidate_set import CandidateSet, RowsInScope, narrowed
+from colloc_tui.views.candidate_set import CandidateSet, RowsInScope
 from colloc_tui.views.content import Absent
 from colloc_tui.work import memory
 
@@ -31,32 +31,41 @@ class OpenTable:
     live: Mapping[str, Gold]
     added: Mapping[str, Definition]
 
-    @cached_property
-    def measures(self) -> dict[str, Measure]:
-        """Those that it was built with, and the added ones that it has the counts for."""
-        measures = {each.name: each.measure() for each in self.evaluation.measures}
-        for measure in (definition.measure() for definition in self.added.values()):
-            if set(measure.needs) <= set(self.entry.table.columns):
-                measures[measure.name] = measure
-        return measures
+    def definitions(self, gold: str | None) -> dict[str, Definition]:
+        """Those that it was built with, and the added ones that it has the columns for."""
+        built = {each.name: each for each in self.evaluation.measures if each.gold in (None, gold)}
+        if not self.added:
+            return built
+        stored = self.entry.table
+        formulas = {name: each.formula for name, each in self.added.items() if each.formula}
+        ascending = stored.origin.ascending if stored.origin else []
+        offered = Offer(stored.columns, formulas, list(built.values()), ascending).definitions()
+        return built | {name: offered[name] for name in self.added if name in offered}
 
     def head_has(self, gold: str | None, top: int, measures: Sequence[str]) -> bool:
-        """Whether the stored head holds the top of these lists. It has only those of the build."""
-        if gold in self.live or self.added.keys() & measures:
-            return False
-        rows = 2 * top if self.entry.table.is_symmetric else top
+        """Whether the stored head holds the top of these lists."""
         golds = self.evaluation.golds
-        return (gold in golds or not golds) and rows <= self.evaluation.head_size
+        rows = 2 * top if self.entry.table.is_symmetric else top
+        if gold in self.live or (golds and gold not in golds) or rows > self.evaluation.head_size:
+            return False
+        lacking = self.definitions(gold).keys() - self._in_head(gold).keys()
+        return lacking.isdisjoint(measures)
+
+    def _in_head(self, gold: str | None) -> dict[str, Definition]:
+        return {
+            name: each
+            for name, each in self.definitions(gold).items()
+            if name not in self.added and not each.needs_whole_table
+        }
 
     def candidates(self, gold: str | None, threshold: int, only_head: bool) -> CandidateSet:
-        rows, measures, size = self.rows(gold, threshold, only_head), self.measures, None
-        if only_head:
-            # A head may lack a column that an added measure reads, such as node_f for logDice.
-            measures = {name: each for name, each in measures.items() if name not in self.added}
-            size = self.size(gold, threshold)
+        definitions = self._in_head(gold) if only_head else self.definitions(gold)
+        rows = self.rows(gold, list(definitions.values()), threshold, only_head)
+        measures = {name: each.measure() for name, each in definitions.items()}
+        size = self.size(gold, threshold) if only_head else None
         return CandidateSet(rows, threshold, measures, self.store.manifest.keep_case, size)
 
-    def settings_without_gold(self, measures: Sequence[Measure]) -> list[dict[str, Any]]:
+    def settings_without_gold(self, measures: Sequence[Definition]) -> list[dict[str, Any]]:
         """Their summary rows, which have no figure but the number of candidates."""
         place = {"corpus": self.entry.corpus, "context": self.entry.context}
         return [
@@ -75,14 +84,26 @@ class OpenTable:
             rows = rows.filter(gold=gold)
         return int(rows["candidates"].to_numpy().max(initial=0))
 
-    def rows(self, gold: str | None, threshold: int = 0, only_head: bool = False) -> RowsInScope:
-        """Rows below the threshold may be missing, if no labels give them a use."""
+    def rows(
+        self,
+        gold: str | None,
+        definitions: Sequence[Definition] = (),
+        threshold: int = 0,
+        only_head: bool = False,
+    ) -> RowsInScope:
+        """With the columns that these measures read.
+
+        Rows below the threshold may be missing, if no labels or ranks give them a use.
+        """
         store, stored, evaluation = self.store, self.entry.table, self.evaluation
         positions = None
         if only_head:
             whole, positions = store.head(stored, evaluation)
         else:
-            whole = self._whole(0 if gold or evaluation.golds else threshold)
+            needs_all = gold or evaluation.golds or any(d.needs_whole_table for d in definitions)
+            whole = with_stored(
+                self._whole(0 if needs_all else threshold), definitions, store.scores
+            )
         if gold and (record := evaluation.golds.get(gold)):
             own = store.labels(evaluation, gold)
             own = own if positions is None else own.within(positions)
@@ -96,6 +117,7 @@ class OpenTable:
             matcher = Matcher(table, store.manifest.keep_case)
             labels = matcher.labels(self.live[gold], store.manifest.thresholds)[0]
         pairs += stored.unstored_pairs
+        table = with_ranks(table, [each.measure() for each in definitions], pairs)
         return RowsInScope(whole, table, labels, pairs, undirected)
 
     def _whole(self, least_f: int) -> Candidates:

@@ -1,0 +1,1 @@
+"""Learning from a gold standard which pairs are true."""

@@ -1,0 +1,89 @@
+"""The pairs that a model scores: those of all the tables of one corpus, each once."""
+
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from colloc_tui.counting.words import JOINT
+from colloc_tui.evaluation.labels import find_sorted
+from colloc_tui.evaluation.ranking import Ints
+from colloc_tui.formats.candidates import CLASSES, KEPT, PAIR, Candidates
+
+Hashes = NDArray[np.uint64]
+
+
+def bare_pairs(table: Candidates) -> Candidates:
+    """Only its words. If their classes tell words apart, they are joined as in counting."""
+    if not table.by_class:
+        return Candidates(table.words, table.rows.select(PAIR))
+    joined = (
+        pl.format(f"{{}}{JOINT}{{}}", side, pl.col(KEPT + name).fill_null("")).alias(side)
+        for side, name in zip(PAIR, CLASSES, strict=True)
+    )
+    return Candidates.from_words(table.with_words().select(joined))
+
+
+@dataclass(frozen=True)
+class Pairs:
+    """`words` and `keys` are sorted. A key holds the node's position and the collocate's."""
+
+    words: pl.Series
+    keys: Ints
+
+    @classmethod
+    def of(cls, tables: Sequence[Candidates]) -> "Pairs":
+        words = pl.concat([table.words for table in tables]).unique().sort()
+        keys = np.concatenate([_keys(words, table) for table in tables])
+        keys.sort()
+        return cls(words, keys[np.diff(keys, prepend=-1) != 0])
+
+    def __len__(self) -> int:
+        return len(self.keys)
+
+    @property
+    def nodes(self) -> Ints:
+        return self.keys >> 32
+
+    @property
+    def collocates(self) -> Ints:
+        return self.keys & 0xFFFFFFFF
+
+    def codes(self, words: pl.Series) -> Ints:
+        """The position of each word, or −1."""
+        return _codes(self.words, words)
+
+    def positions(self, table: Candidates) -> Ints:
+        """Those of a table's rows, or −1."""
+        return self.find(_keys(self.words, table))
+
+    def find(self, keys: Ints) -> Ints:
+        index, present = find_sorted(self.keys, keys)
+        return np.where(present, index, -1)
+
+
+def _codes(known: pl.Series, words: pl.Series) -> Ints:
+    index = known.search_sorted(words).cast(pl.Int64)
+    is_known = known.extend_constant(None, 1).gather(index).eq_missing(words)
+    return np.where(is_known.to_numpy(), index.to_numpy(), -1)
+
+
+def _keys(words: pl.Series, table: Candidates) -> Ints:
+    codes = _codes(words, table.words)
+    node, collocate = (codes.take(table.rows[side].to_numpy()) for side in PAIR)
+    return node << 32 | collocate
+
+
+def hashes(words: pl.Series) -> Hashes:
+    """A seeded random number for each word, the same in every study and on every machine."""
+    return mixed(np.array([zlib.crc32(word.encode()) for word in words], np.uint64))
+
+
+def mixed(numbers: Hashes) -> Hashes:
+    """The last step of SplitMix64, after which similar numbers are unrelated."""
+    numbers = (numbers ^ numbers >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
+    numbers = (numbers ^ numbers >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
+    return numbers ^ numbers >> np.uint64(31)

@@ -1,0 +1,258 @@
+"""How each pair is used in running text: its offsets, classes, relations, wording and spread."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from colloc_tui.counting.blocks import Block
+from colloc_tui.counting.contexts import SYNTACTIC, context_of
+from colloc_tui.counting.occurrences import Links, Occurrences
+from colloc_tui.counting.options import CountingOptions
+from colloc_tui.counting.pairs import is_first
+from colloc_tui.counting.words import Annotation, Words, without_class
+from colloc_tui.evaluation.ranking import Ints, Mask
+from colloc_tui.formats.candidates import PAIR
+from colloc_tui.formats.corpora.coding import Coded
+from colloc_tui.learning import features as groups
+from colloc_tui.learning.features import Feature, Features
+from colloc_tui.learning.pairs import Pairs
+from colloc_tui.work import parallel_map
+
+# Offsets are taken within NEAR tokens. All else but relations is taken within CLOSE tokens.
+NEAR, CLOSE = 5, 2
+SENTENCES_IN_A_PASSAGE = 300
+_MOST_ROWS_WAITING = 8_000_000
+_OFFSETS = pl.Series(
+    [f"{abs(at)} {'before' if at < 0 else 'after'}" for at in range(-NEAR, NEAR + 1)]
+)
+_NO_LABEL = pl.Series([""])
+
+
+class Trait(NamedTuple):
+    """Each of its `most` commonest labels gives a feature: its share of the occurrences `among`."""
+
+    group: str
+    name: str
+    most: int = 1
+    among: str = "close"
+
+
+OFFSET = Trait(groups.ORDER, "the collocate is {} the node", 2 * NEAR, "near")
+LEFT = Trait(groups.ORDER, "the collocate comes first", among="near")
+RELATION = Trait(groups.RELATIONS, "joined by {}", 16, "linked")
+BETWEEN = Trait(groups.NEIGHBOURS, "{} between them", 7)
+BEFORE = Trait(groups.NEIGHBOURS, "{} before them", 6)
+AFTER = Trait(groups.NEIGHBOURS, "{} after them", 5)
+HYPHEN = Trait(groups.WORDING, "a hyphen between them")
+# These compare an occurrence with the pair's previous one, which needs no memory of all others.
+SAME = {
+    "wording": Trait(groups.WORDING, "worded as the time before"),
+    "before": Trait(groups.NEIGHBOURS, "after the same word as the time before"),
+    "after": Trait(groups.NEIGHBOURS, "before the same word as the time before"),
+    "passage": Trait(groups.SPREAD, "in the same passage as the time before"),
+    "document": Trait(groups.SPREAD, "in the same document as the time before"),
+}
+_MOST_CLASSES = 5
+
+
+class Tally:
+    """Sparse counts: how often each item, a pair or a word, has each label of each trait."""
+
+    def __init__(self) -> None:
+        self._parts: dict[Trait, list[pl.DataFrame]] = {}
+
+    def add(self, trait: Trait, items: Ints, labels: Coded | None = None) -> None:
+        codes = labels.codes if labels else 0
+        keys, counts = np.unique(items << 24 | codes, return_counts=True)
+        names = (labels.words if labels else _NO_LABEL).cast(pl.Categorical)
+        columns = {"item": keys >> 24, "label": names.gather(keys & 0xFFFFFF), "n": counts}
+        self._parts.setdefault(trait, []).append(pl.DataFrame(columns).cast({"item": pl.UInt32}))
+
+    def extend(self, other: "Tally") -> None:
+        for trait, parts in other._parts.items():
+            own = self._parts.setdefault(trait, [])
+            own += parts
+            if sum(map(len, own[1:])) > _MOST_ROWS_WAITING:
+                own[:] = [_summed(own)]
+
+    def commonest(self) -> Iterator[tuple[Trait, str, Ints, Ints]]:
+        """For each trait and label that gives a feature: the items that have it, and how often."""
+        for trait in sorted(self._parts):
+            rows = _summed(self._parts.pop(trait))
+            totals = rows.group_by("label").agg(pl.col("n").sum()).cast({"label": pl.String})
+            for label in totals.sort("n", "label", descending=True)["label"].head(trait.most):
+                own = rows.filter(pl.col("label") == label)
+                yield trait, label, own["item"].to_numpy(), own["n"].to_numpy()
+
+
+def _summed(parts: list[pl.DataFrame]) -> pl.DataFrame:
+    return pl.concat(parts).group_by("item", "label").agg(pl.col("n").sum())
+
+
+@dataclass
+class _Seen:
+    """What one block holds. `close` has the pair of each close occurrence, sorted."""
+
+    pairs: Tally
+    words: Tally
+    frequencies: Ints
+    near: Ints
+    linked: Ints
+    close: Ints
+    values: dict[str, Ints]  # of each close occurrence, for the traits in `SAME`
+
+
+@dataclass(frozen=True)
+class UsageCounter:
+    pairs: Pairs
+    options: CountingOptions
+    annotation: Annotation
+    keep_case: bool
+
+    def add_to(self, features: Features, blocks: Iterable[Block]) -> None:
+        size = len(self.pairs)
+        of_pairs, of_words = Tally(), Tally()
+        frequencies = np.zeros(len(self.pairs.words), np.int64)
+        totals = {among: np.zeros(size, np.int64) for among in ("near", "close", "linked")}
+        previous = {name: np.full(size, -1) for name in SAME}
+        for seen in parallel_map(lambda each: self._look(*each), _numbered(blocks)):
+            of_pairs.extend(seen.pairs)
+            of_words.extend(seen.words)
+            frequencies += seen.frequencies
+            for among, pairs in zip(totals, (seen.near, seen.close, seen.linked), strict=True):
+                np.add.at(totals[among], pairs, 1)
+            of_pairs.extend(_repeats(seen, previous))
+        del previous
+        totals["linked"] = np.maximum(totals["linked"], totals["near"])
+
+        (close,) = totals["close"].nonzero()
+        feature = Feature(groups.FREQUENCY, f"times within {CLOSE} words", "count")
+        features.add(feature, totals["close"][close], close)
+        for trait, label, pairs, counts in of_pairs.commonest():
+            feature = Feature(trait.group, trait.name.format(label), "share")
+            features.add(feature, counts / totals[trait.among][pairs], pairs)
+        sides = dict(zip(PAIR, (self.pairs.nodes, self.pairs.collocates), strict=True))
+        for side, words in sides.items():
+            feature = Feature(groups.WORDS, f"the {side}'s frequency", "count")
+            features.add_for_words(feature, frequencies, words)
+        for trait, label, some, counts in of_words.commonest():
+            shares = np.full(len(frequencies), np.nan)
+            shares[some] = counts / frequencies[some]
+            for side, words in sides.items():
+                name = f"anywhere, the {side} is {trait.name.format(label)}"
+                features.add_for_words(Feature(trait.group, name, "share"), shares, words)
+
+    def _look(self, block: Block, first_sentence: int) -> _Seen:
+        tokens = block.tokens
+        words = Words.of(tokens, self.options, self.annotation.tagset, self.keep_case)
+        known = self.pairs.codes(words.words)
+        codes, classes = known.take(words.codes), words.classes
+        classes = classes and classes.respelled(classes.words)
+        forms = tokens.forms or tokens.units
+        has_capital = forms.matches(r"^\p{Lu}")
+        has_capital[tokens.bounds[:-1]] = False
+        marks = {"capitalised": has_capital, "inflected": _is_inflected(forms, words)}
+
+        of_words, listed = Tally(), np.flatnonzero(codes >= 0)
+        for name, is_marked in marks.items():
+            of_words.add(Trait(groups.WORDS, name), codes[listed[is_marked[listed]]])
+        if classes:
+            of_words.add(Trait(groups.WORDS, "{}", _MOST_CLASSES), codes[listed], classes[listed])
+
+        tally, linked = Tally(), listed[:0]
+        if tokens.arcs:
+            linked, first, second = self._occurrences(block, words, known, SYNTACTIC)
+            links = Links.of(tokens.arcs, len(codes))
+            tally.add(RELATION, linked, Coded(links.names, links.between(first, second)))
+        near, first, second = self._occurrences(block, words, known, f"L{NEAR}/R{NEAR}")
+        tally.add(OFFSET, near, Coded(_OFFSETS, second - first + NEAR))
+        tally.add(LEFT, near[second < first])
+
+        is_close = abs(second - first) <= CLOSE
+        close, first, second = near[is_close], first[is_close], second[is_close]
+        start, end = np.minimum(first, second), np.maximum(first, second)
+        sentence = np.searchsorted(tokens.bounds, start, "right") - 1
+        has_gap = end - start > 1
+        has_before, has_after = (
+            start > tokens.bounds[sentence],
+            end + 1 < tokens.bounds[sentence + 1],
+        )
+        tally.add(HYPHEN, close[has_gap & forms.matches("^-$").take(start + 1)])
+        for side, places in zip(PAIR, (first, second), strict=True):
+            for name, is_marked in marks.items():
+                tally.add(Trait(groups.WORDING, f"the {side} is {name}"), close[is_marked[places]])
+            if classes:
+                trait = Trait(groups.CLASSES, f"the {side} is {{}}", _MOST_CLASSES)
+                tally.add(trait, close, classes[places])
+        around = {
+            BETWEEN: (has_gap, start + 1),
+            BEFORE: (has_before, start - 1),
+            AFTER: (has_after, end + 1),
+        }
+        for trait, (exists, places) in around.items():
+            if classes:
+                tally.add(trait, close[exists], classes[places[exists]])
+
+        # Blocks number their forms differently, but hashes are the same in all.
+        spellings = (forms.words.hash().to_numpy() >> np.uint64(4)).astype(np.int64)
+
+        def spelled(places: Ints, exists: Mask | bool = True) -> Ints:
+            return np.where(exists, spellings.take(forms.codes.take(places, mode="clip")), 0)
+
+        values = {
+            "wording": spelled(start) + 2 * spelled(start + 1, has_gap) + 4 * spelled(end),
+            "before": spelled(start - 1, has_before),
+            "after": spelled(end + 1, has_after),
+            "passage": (first_sentence + sentence) // SENTENCES_IN_A_PASSAGE,
+            "document": block.documents.take(sentence),
+        }
+        frequencies = np.bincount(codes[listed], minlength=len(self.pairs.words))
+        return _Seen(tally, of_words, frequencies, near, linked, close, values)
+
+    def _occurrences(
+        self, block: Block, words: Words, known: Ints, context: str
+    ) -> tuple[Ints, Ints, Ints]:
+        """Each one's pair, and the positions of its words. By pair, and then as in the text."""
+        # A word is a node if some pair's key lies among those that start with it.
+        ends = np.searchsorted(self.pairs.keys, [known << 32, (known + 1) << 32])
+        found = Occurrences(
+            block.tokens, words, context_of(context), self.annotation, ends[1] > ends[0]
+        )
+        first, second = found.of(range(len(known)), known >= 0)
+        keys = known.take(words.codes.take(first)) << 32 | known.take(words.codes.take(second))
+        rows = pl.DataFrame({"key": keys, "places": first << 32 | second}).sort(pl.all())
+        keys, places = (column.to_numpy() for column in rows)
+        pairs = self.pairs.find(keys)
+        places = places[pairs >= 0]
+        return pairs[pairs >= 0], places >> 32, places & 0xFFFFFFFF
+
+
+def _numbered(blocks: Iterable[Block]) -> Iterator[tuple[Block, int]]:
+    """Each block that has tokens, with the number of sentences before it."""
+    sentences = 0
+    for block in blocks:
+        if len(block.documents):
+            yield block, sentences
+        sentences += len(block.documents)
+
+
+def _is_inflected(forms: Coded, words: Words) -> Mask:
+    """For each token, whether it is spelled otherwise than its lemma, case aside."""
+    spellings = pl.concat([forms.words, without_class(words.words)]).str.to_lowercase()
+    codes = Coded.of(spellings).codes
+    return np.not_equal(codes.take(forms.codes), codes.take(words.codes + len(forms.words)))
+
+
+def _repeats(seen: _Seen, previous: dict[str, Ints]) -> Tally:
+    """`previous` has each pair's last values from earlier blocks, and gets those of this one."""
+    tally, opens = Tally(), is_first(seen.close)
+    closes = np.roll(opens, -1)
+    for name, values in seen.values.items():
+        earlier = np.roll(values, 1)
+        earlier[opens] = previous[name][seen.close[opens]]
+        previous[name][seen.close[closes]] = values[closes]
+        tally.add(SAME[name], seen.close[values == earlier])
+    return tally
