@@ -6,16 +6,16 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
 
-from colloc_tui.cli.bars import Bars, rate
 from colloc_tui.printing import printable
 
 if TYPE_CHECKING:
+    from colloc_tui.cli.bars import Bars
     from colloc_tui.study.progress import Progress
 
 LOG_EVERY_SECONDS = 30
 # Takes a label, the fraction that is done if that is known, and the tokens so far.
 _Report = Callable[[str, float | None, int], None]
-_open_bars: list[Bars] = []
+_open_bars: list["Bars"] = []
 
 
 def tell(message: str) -> None:
@@ -67,31 +67,32 @@ def waiting(label: str) -> Iterator[None]:
 
 @contextmanager
 def _reporting() -> Iterator[_Report]:
-    if not sys.stderr.isatty():
-        yield _logger()
-    elif _open_bars:
-        yield _open_bars[0].update
-    else:
-        _open_bars.append(Bars())
-        try:
-            yield _open_bars[0].update
-        finally:
-            clear_bars()
-            _open_bars.clear()
-
-
-def _logger() -> _Report:
+    """Work within other work shares its bars."""
     started: dict[str, float] = {}
-    last = time.monotonic()
+    logged = time.monotonic()
 
-    def log(label: str, fraction: float | None, tokens: int) -> None:
-        nonlocal last
+    def report(label: str, fraction: float | None, tokens: int) -> None:
+        nonlocal logged
         now = time.monotonic()
         seconds = now - started.setdefault(label, now)
-        if now - last >= LOG_EVERY_SECONDS and fraction:
-            last = now
+        millions = tokens / 1e6
+        rate = f"{millions:,.1f}M tokens, {millions / max(seconds, 0.1):,.1f}M/s" if tokens else ""
+        if _open_bars:
+            _open_bars[0].update(label, fraction, rate)
+        elif now - logged >= LOG_EVERY_SECONDS and fraction:
+            logged = now
             left = f"{seconds * (1 - fraction) / fraction:,.0f} s left"
-            parts = filter(None, (f"{fraction:.0%}", rate(tokens, seconds), left))
+            parts = filter(None, (f"{fraction:.0%}", rate, left))
             tell(f"{label}: {', '.join(parts)}")
 
-    return log
+    if _open_bars or not sys.stderr.isatty():
+        yield report
+        return
+    # Imported here: `--help` does not wait for Rich.
+    from colloc_tui.cli.bars import Bars
+
+    _open_bars.append(Bars())
+    try:
+        yield report
+    finally:
+        _open_bars.pop().close()

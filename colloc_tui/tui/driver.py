@@ -4,45 +4,30 @@ Its own dies of a byte that is not UTF-8, and spins or hangs once the terminal h
 """
 
 import codecs
-import io
 import os
 import select
 import signal
 import sys
-from contextlib import suppress
 from typing import Any
 
 from textual import events
 from textual._xterm_parser import XTermParser
 from textual.drivers.linux_driver import LinuxDriver
 
+from colloc_tui.render.streams import forgiving
 from colloc_tui.tui.type_ahead import LONGEST_PASTE
 
 _QUIET_SECONDS = 0.1
 
 
-class _Screen(io.TextIOWrapper):
-    """If a write failed, Textual's writer would end, and the app wait for it for ever."""
-
-    def write(self, text: str, /) -> int:
-        with suppress(OSError):
-            super().write(text)
-        return len(text)
-
-    def flush(self) -> None:
-        with suppress(OSError):
-            super().flush()
-
-
 class HardyDriver(LinuxDriver):
     def __init__(self, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
-        # Textual draws on stderr, which the user may have closed or sent to a log.
-        stdout, stdin = sys.__stdout__, sys.__stdin__
-        assert stdout and stdin
-        terminal = io.FileIO(stdout.fileno(), "w", closefd=False)
-        self._file = _Screen(io.BufferedWriter(terminal), stdout.encoding, "replace")
-        self._encoding = stdin.encoding
+        assert sys.__stdout__ and sys.__stdin__
+        # Textual draws on stderr, which the user may have closed or sent to a log. And if a write
+        # failed, its writer would end, and the app wait for it for ever.
+        self._file = forgiving(sys.__stdout__)
+        self._encoding = sys.__stdin__.encoding
 
     def run_input_thread(self) -> None:
         decode = codecs.getincrementaldecoder(self._encoding)("replace").decode
