@@ -6,11 +6,8 @@ from functools import lru_cache
 from rich.segment import Segment
 from textual import events
 from textual.app import ComposeResult
-from textual.geometry import Size
 from textual.message import Message
-from textual.reactive import reactive, var
-from textual.strip import Strip
-from textual.widget import Widget
+from textual.reactive import reactive
 
 from colloc_tui.errors import InputError
 from colloc_tui.render.line_chart import share_at
@@ -18,7 +15,7 @@ from colloc_tui.render.terminal_style import BOLD, DIM, TerminalStyle
 from colloc_tui.render.text_chart import text_chart
 from colloc_tui.render.text_table import Line
 from colloc_tui.tui.detail import DetailPane
-from colloc_tui.tui.lines import StateView, StripView, paragraph, strip_of
+from colloc_tui.tui.lines import Bound, LineView, StateView, paragraph
 from colloc_tui.tui.state import State
 from colloc_tui.views.content import Chart
 
@@ -30,12 +27,10 @@ _HIGH, _NARROWEST_LEGEND = 24, 22
 _BARS = 8  # about the lines that the rest of the screen takes
 
 
-@lru_cache(100)
-def chart_strips(chart: Chart, terminal: TerminalStyle, width: int, height: int) -> list[Strip]:
-    return [strip_of(line, width) for line in text_chart(chart, terminal, width, height)]
+chart_lines = lru_cache(100)(text_chart)
 
 
-class ChartView(StripView):
+class ChartView(LineView):
     chart: reactive[Chart | None] = reactive(None)
 
     @dataclass
@@ -46,8 +41,11 @@ class ChartView(StripView):
         super().__init__()
         self._terminal = terminal
 
-    def strips(self, size: Size) -> list[Strip]:
-        return chart_strips(self.chart, self._terminal, *size) if self.chart else []
+    def watch_chart(self) -> None:
+        self._drawn_for = None  # It is drawn with the next frame, as its size may change as well.
+
+    def draw(self, width: int) -> list[Line]:
+        return chart_lines(self.chart, self._terminal, *self.outer_size) if self.chart else []
 
     def on_click(self, event: events.Click) -> None:
         share = share_at(self.chart, self.size.width, event.x) if self.chart else 0
@@ -99,16 +97,13 @@ class TableView(StateView, can_focus=True):
         self.post_message(self.Scrolled(rows=-3))
 
 
-class Body(Widget):
+class Body(Bound):
     """Puts the chart beside the table where both fit, and otherwise above it."""
 
-    state: var[State] = var[State](None, init=False)  # type: ignore[arg-type]
-
     def __init__(self, state: State) -> None:
-        super().__init__()
-        self.set_reactive(Body.state, state)
+        super().__init__(state)
         self.chart_view, self.table_view = ChartView(state.terminal), TableView(state)
-        self.detail = DetailPane(state)
+        self.detail = DetailPane(state.terminal)
         self.table_view.id = "table"
         self._table_width = 0
 
@@ -116,10 +111,11 @@ class Body(Widget):
         self._fit()
         yield self.chart_view
         yield self.table_view.data_bind(Body.state)
-        yield self.detail.data_bind(Body.state)
+        yield self.detail
 
     def watch_state(self) -> None:
         self._fit()
+        self.detail.follow(self.state)
 
     def _fit(self) -> None:
         state, content = self.state, self.state.content
@@ -138,7 +134,7 @@ class Body(Widget):
             rows = min(rows, state.cursor.table.height, height - LOWEST_CHART - 2)
             rows = max(rows, 2)
             if chart.kind == "bars":
-                chart_height = len(chart_strips(chart, state.terminal, width, height - rows))
+                chart_height = len(chart_lines(chart, state.terminal, width, height - rows))
             else:
                 table_height = rows + 1
         self.set_class(bool(beside), "beside")

@@ -13,7 +13,7 @@ from textual.screen import Screen
 
 from colloc_tui.errors import InputError
 from colloc_tui.tui.bars import ROOMY_HEIGHT, KeyFooter, Notes, StatusLine, TabBar
-from colloc_tui.tui.body import Body, ChartView, TableView, chart_strips
+from colloc_tui.tui.body import Body, ChartView, TableView, chart_lines
 from colloc_tui.tui.controls import all_keys
 from colloc_tui.tui.keys import ENTER, KEYS
 from colloc_tui.tui.loader import Loader
@@ -89,12 +89,6 @@ class ExplorerScreen(Screen[None]):
         self._ticker = self.set_interval(PATIENCE, self._show_state, pause=True)
         self._pause = self.set_interval(PAUSE, self._prepare)
 
-    def on_unmount(self) -> None:
-        self.loader.cancel()
-        self._preparer.cancel()
-        for export in self.exports:
-            export.cancel()
-
     def on_resize(self) -> None:
         self.call_after_refresh(lambda: self.update(self.state.message))
 
@@ -154,7 +148,7 @@ class ExplorerScreen(Screen[None]):
         def job() -> Answer:
             found = answer(results, requests[0])
             if isinstance(found[2], ViewContent) and found[2].chart:
-                chart_strips(found[2].chart, state.terminal, *size)
+                chart_lines(found[2].chart, state.terminal, *size)
             return found
 
         self._preparer.request(job)

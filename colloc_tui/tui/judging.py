@@ -16,7 +16,7 @@ from colloc_tui.render.terminal_style import BOLD, DIM, REVERSE, TerminalStyle
 from colloc_tui.render.text_table import Line, TextTable
 from colloc_tui.tui.bars import KeyFooter
 from colloc_tui.tui.concordance import LINES
-from colloc_tui.tui.lines import LineView, Section, lines_of, paragraph
+from colloc_tui.tui.lines import LineView, LoadedView, Section, paragraph
 from colloc_tui.tui.loader import Loader
 from colloc_tui.views.catalog import TABS
 from colloc_tui.views.content import Column, Table, standard
@@ -52,22 +52,17 @@ class JudgingScreen(Screen[None]):
         self._terminal, self._heading = terminal, heading
         self._start, self._examples = start, examples
         self._fault = ""
-        self._found_lines: Section | InputError | None = None
         self._starter: Loader[Judging] = Loader(self, self._started)
-        self._finder: Loader[Section] = Loader(self, self._found)
+        self._corpus_lines = LoadedView(terminal)
 
     def compose(self) -> ComposeResult:
         yield LineView(self._status)
         yield LineView(self._queue)
-        yield LineView(self._corpus_lines, id="examples")
+        yield self._corpus_lines
         yield KeyFooter(self._terminal, lambda: _KEYS)
 
     def on_mount(self) -> None:
         self._starter.request(self._start)
-
-    def on_unmount(self) -> None:
-        self._starter.cancel()
-        self._finder.cancel()
 
     def action_judge(self, label: bool) -> None:
         self._step(lambda judging: judging.judge(label))
@@ -100,13 +95,11 @@ class JudgingScreen(Screen[None]):
         self._moved()
 
     def _moved(self) -> None:
-        self._finder.cancel()
-        if self._examples and self.judging and not self.judging.finished:
-            self._finder.request(partial(self._examples, *self.judging.pair()))
-        self._found(None)
-
-    def _found(self, lines: Section | InputError | None) -> None:
-        self._found_lines = lines
+        if self.judging and self.judging.finished:
+            self._corpus_lines.say("That was the last pair of this queue.", BOLD)
+        elif self.judging and self._examples:
+            self._corpus_lines.say("looking for examples…", DIM)
+            self._corpus_lines.loader.request(partial(self._examples, *self.judging.pair()))
         for view in self.query(LineView):
             view.redraw()
 
@@ -116,14 +109,6 @@ class JudgingScreen(Screen[None]):
             lines += paragraph(self._terminal, self._fault, width, BOLD + REVERSE)
         summary = self.judging.summary() if self.judging else "" if self._fault else "working…"
         return [*lines, *paragraph(self._terminal, summary, width), []]
-
-    def _corpus_lines(self, width: int) -> list[Line]:
-        if self.judging and self.judging.finished:
-            return paragraph(self._terminal, "That was the last pair of this queue.", width, BOLD)
-        if self._found_lines:
-            return lines_of(self._found_lines, self._terminal, width)
-        is_looking = self._examples and self.judging
-        return paragraph(self._terminal, "looking for examples…" if is_looking else "", width, DIM)
 
     def _queue(self, width: int) -> list[Line]:
         """The pairs before the current one, and those to come. The current one holds still."""

@@ -3,6 +3,7 @@
 import textwrap
 from collections.abc import Callable
 from functools import lru_cache
+from itertools import zip_longest
 
 from rich.cells import cell_len, set_cell_size
 from rich.segment import Segment
@@ -13,8 +14,9 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from colloc_tui.errors import InputError
-from colloc_tui.render.terminal_style import PLAIN, TerminalStyle
+from colloc_tui.render.terminal_style import DIM, PLAIN, TerminalStyle
 from colloc_tui.render.text_table import Line
+from colloc_tui.tui.loader import Loader
 from colloc_tui.tui.state import State
 
 # Some text, as it is laid out for a width.
@@ -45,52 +47,25 @@ def _wrapped(text: str, width: int, indent: int) -> list[str]:
     return textwrap.wrap(text, room, subsequent_indent=margin, break_on_hyphens=False) or [""]
 
 
-def lines_of(section: Section | InputError, terminal: TerminalStyle, width: int) -> list[Line]:
-    """A section, or else why it could not be made."""
-    if isinstance(section, InputError):
-        return paragraph(terminal, str(section), width)
-    return section(width)
-
-
-def strip_of(line: Line, width: int) -> Strip:
-    """A strip remembers how it is sent to the terminal, so the same line gets the same strip."""
-    return _strip_of(tuple(line), width)
-
-
 @lru_cache(4000)
 def _strip_of(line: tuple[Segment, ...], width: int) -> Strip:
+    """A strip remembers how it is sent to the terminal, so the same line gets the same strip."""
     styled = [Segment(part.text, part.style or PLAIN) for part in line if part.text]
     return Strip(styled).adjust_cell_length(width, PLAIN).simplify()
 
 
-class StripView(Widget):
-    """Hands its `strips` to the screen as they are, as it has no border or tint to add."""
-
-    ALLOW_SELECT = False
-
-    def strips(self, size: Size) -> list[Strip]:
-        raise NotImplementedError
-
-    def render_lines(self, crop: Region) -> list[Strip]:
-        size = self.outer_size
-        strips = self.strips(size)[crop.y : crop.bottom]
-        strips += [strip_of([], size.width)] * (crop.height - len(strips))
-        return [strip.crop(crop.x, crop.right) for strip in strips]
-
-
-class LineView(StripView):
+class LineView(Widget):
     """Shows what `draw` gives for its width. Only the lines that change go to the terminal."""
 
-    def __init__(self, draw: Section | None = None, id: str | None = None) -> None:
-        super().__init__(id=id)
+    def __init__(self, draw: Section = lambda _: []) -> None:
+        super().__init__()
         self.auto_links = False
         self._draw = draw
         self._lines: list[Line] = []
-        self._strips: list[Strip] = []
         self._drawn_for: Size | None = None
 
     def draw(self, width: int) -> list[Line]:
-        return self._draw(width) if self._draw else []
+        return self._draw(width)
 
     def redraw(self) -> None:
         size, old = self.outer_size, self._lines
@@ -98,13 +73,11 @@ class LineView(StripView):
             self._drawn_for = None
             self.refresh(layout=not size and self.display)
             return
-        new = self.draw(size.width)
-        changed = [y for y in range(max(len(old), len(new))) if old[y : y + 1] != new[y : y + 1]]
-        if not changed:
-            return
-        self._lines, self._strips = new, [strip_of(line, size.width) for line in new]
-        rows = (Region(0, y, size.width, 1) for y in changed)
-        self.refresh(*rows, layout=len(old) != len(new) and self.styles.is_auto_height)
+        new = self._lines = self.draw(size.width)
+        if new != old:
+            changed = (y for y, (a, b) in enumerate(zip_longest(old, new)) if a != b)
+            rows = (Region(0, y, size.width, 1) for y in changed)
+            self.refresh(*rows, layout=len(old) != len(new) and self.styles.is_auto_height)
 
     def watch_has_focus(self, has_focus: bool) -> None:
         super().watch_has_focus(has_focus)
@@ -113,26 +86,56 @@ class LineView(StripView):
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
         return len(self.draw(width))
 
-    def strips(self, size: Size) -> list[Strip]:
+    def render_lines(self, crop: Region) -> list[Strip]:
+        """Hands the lines to the screen as they are, as there is no border or tint to add."""
+        size = self.outer_size
         if self._drawn_for != size:
             self._lines, self._drawn_for = self.draw(size.width), size
-            self._strips = [strip_of(line, size.width) for line in self._lines]
-        return self._strips
+        lines = (self._lines[y] if y < len(self._lines) else () for y in crop.line_range)
+        return [_strip_of(tuple(line), size.width).crop(crop.x, crop.right) for line in lines]
 
 
-class StateView(LineView):
-    """One that is bound to the explorer's state, and is drawn again when that changes."""
+class LoadedView(LineView):
+    """Shows the section that a job makes in the background, or else why it could not be made."""
+
+    def __init__(
+        self, terminal: TerminalStyle, job: Callable[[], Section] | None = None, text: str = ""
+    ) -> None:
+        super().__init__(lambda width: paragraph(terminal, text, width, DIM))
+        self._terminal, self._first_job = terminal, job
+        self.loader: Loader[Section] = Loader(self, self._loaded)
+
+    def on_mount(self) -> None:
+        if self._first_job:
+            self.loader.request(self._first_job)
+
+    def say(self, text: str, style: Style = PLAIN) -> None:
+        """Shows a text, and drops any job."""
+        self.loader.cancel()
+        self._loaded(lambda width: paragraph(self._terminal, text, width, style))
+
+    def _loaded(self, section: Section | InputError) -> None:
+        if isinstance(section, InputError):
+            self.say(str(section))
+        else:
+            self._draw = section
+            self.redraw()
+
+
+class Bound(Widget):
+    """A widget that is bound to the explorer's state. Its `watch_state` follows each change."""
 
     state: var[State] = var[State](None, init=False)  # type: ignore[arg-type]
 
     def __init__(self, state: State) -> None:
         super().__init__()
-        self.set_reactive(StateView.state, state)
+        self.set_reactive(Bound.state, state)
 
+
+class StateView(Bound, LineView):
     def watch_state(self) -> None:
         self.redraw()
 
     def text(self, text: str, style: Style = PLAIN, action: str = "") -> Segment:
-        return Segment(
-            self.state.terminal.text(text), clickable(style, action) if action else style
-        )
+        style = clickable(style, action) if action else style
+        return Segment(self.state.terminal.text(text), style)

@@ -17,6 +17,8 @@ class _Superseded(Exception):
 
 
 class Loader(Generic[Outcome]):
+    """Its work stops when the `owner` leaves the screen."""
+
     def __init__(self, owner: DOMNode, deliver: Callable[[Outcome | InputError], None]) -> None:
         self._owner, self._deliver = owner, deliver
         self._wanted: Callable[[], Outcome] | None = None

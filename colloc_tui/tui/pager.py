@@ -8,12 +8,9 @@ from textual.binding import Binding, BindingType
 from textual.containers import VerticalScroll
 from textual.screen import Screen
 
-from colloc_tui.errors import InputError
 from colloc_tui.render.terminal_style import TerminalStyle
-from colloc_tui.render.text_table import Line
 from colloc_tui.tui.bars import KeyFooter
-from colloc_tui.tui.lines import LineView, Section, lines_of, paragraph
-from colloc_tui.tui.loader import Loader
+from colloc_tui.tui.lines import LoadedView, Section
 
 _KEYS = [
     Binding("escape,q,enter", "dismiss", "back", key_display="Esc"),
@@ -32,42 +29,19 @@ class _Scroll(VerticalScroll):
 
 
 class Pager(Screen[None]):
-    """Each job makes a section of the text in the background, one after the other."""
+    """Each job makes a section of the text in the background."""
 
     CSS_PATH = "dialogs.tcss"
     BINDINGS: ClassVar[list[BindingType]] = [*_KEYS]
 
     def __init__(self, terminal: TerminalStyle, *jobs: Callable[[], Section], id: str) -> None:
         super().__init__(id=id)
-        self._terminal, self._jobs = terminal, list(jobs)
-        self._sections: list[Section | InputError] = []
-        self._text = LineView(self._lines)
-        self._loader: Loader[Section] = Loader(self, self._loaded)
+        self._terminal, self._jobs = terminal, jobs
 
     def compose(self) -> ComposeResult:
-        yield _Scroll(self._text)
+        yield _Scroll(*(LoadedView(self._terminal, job, "working…") for job in self._jobs))
         scroll = Binding("down", "page_down", "scroll", key_display="↓↑")
         yield KeyFooter(self._terminal, lambda: [scroll, *_KEYS])
 
-    def on_mount(self) -> None:
-        self._loader.request(self._jobs[0])
-
-    def on_unmount(self) -> None:
-        self._loader.cancel()
-
     def action_page_down(self) -> None:
         self.query_one(_Scroll).action_page_down()
-
-    def _loaded(self, section: Section | InputError) -> None:
-        self._sections.append(section)
-        if len(self._sections) < len(self._jobs):
-            self._loader.request(self._jobs[len(self._sections)])
-        self._text.redraw()
-
-    def _lines(self, width: int) -> list[Line]:
-        lines: list[Line] = []
-        for each in self._sections:
-            lines += [*lines_of(each, self._terminal, width), []]
-        if len(self._sections) < len(self._jobs):
-            lines += paragraph(self._terminal, "working…", width)
-        return lines

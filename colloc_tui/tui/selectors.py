@@ -10,13 +10,11 @@ from rich.segment import Segment
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.message import Message
-from textual.reactive import var
-from textual.widget import Widget
 
 from colloc_tui.render.terminal_style import BOLD, DIM, PLAIN, REVERSE, TerminalStyle
 from colloc_tui.render.text_table import Line
 from colloc_tui.tui.controls import Control
-from colloc_tui.tui.lines import LineView, clickable, shortened
+from colloc_tui.tui.lines import Bound, LineView, clickable, shortened
 from colloc_tui.tui.state import State
 from colloc_tui.views.axes import AXES
 from colloc_tui.views.notes import threshold_label
@@ -45,7 +43,7 @@ class Selector(LineView, can_focus=True):
         chosen: Control
 
     def __init__(self, shows: Control) -> None:
-        super().__init__(id=shows.name)
+        super().__init__()
         self.shows = shows
         self._place: tuple[tuple[int, int], Line] = (0, 0), []
 
@@ -69,14 +67,11 @@ class Selector(LineView, can_focus=True):
             self.post_message(self.Opened(self.shows))
 
 
-class SelectorBar(Widget):
+class SelectorBar(Bound):
     """Lets the selectors flow into lines. A switch that is off is left out where room is short."""
 
-    state: var[State] = var[State](None, init=False)  # type: ignore[arg-type]
-
     def __init__(self, state: State) -> None:
-        super().__init__()
-        self.set_reactive(SelectorBar.state, state)
+        super().__init__(state)
         self._selectors: dict[str, Selector] = {}
 
     def compose(self) -> ComposeResult:
