@@ -18,6 +18,7 @@ from colloc_tui.tui.controls import all_keys
 from colloc_tui.tui.keys import ENTER, KEYS
 from colloc_tui.tui.loader import Loader
 from colloc_tui.tui.origin import Origin
+from colloc_tui.tui.seen import SeenViews
 from colloc_tui.tui.selectors import Selector, SelectorBar
 from colloc_tui.tui.state import Outcome, State
 from colloc_tui.views.content import ViewContent
@@ -75,7 +76,8 @@ class ExplorerScreen(Screen[None]):
         self.exports: list[Loader[str]] = []  # that are being written
         self._requested: tuple[OpenResults, Selection] | None = None
         self._footer = KeyFooter(state.terminal, self._offered, _ALWAYS)
-        state.accept(*answer(state.results, state.request)[1:])
+        self._seen = SeenViews()
+        self._accept(*answer(state.results, state.request)[1:])
 
     def compose(self) -> ComposeResult:
         yield TabBar(self.state, self.origin.title).data_bind(ExplorerScreen.state)
@@ -103,7 +105,7 @@ class ExplorerScreen(Screen[None]):
         request = state.next_request()
         if (state.results, request) != self._requested:
             self._requested = state.results, request
-            if outcome := state.seen(request):
+            if outcome := self._seen.get(state.results, request):
                 self.loader.cancel()
                 self._answered((state.results, request, outcome))
                 return
@@ -113,17 +115,22 @@ class ExplorerScreen(Screen[None]):
         if not self.loader.busy or state.is_up_to_date:
             self._show_state()
 
+    def _accept(self, request: Selection, outcome: Outcome) -> None:
+        self.state.accept(request, outcome)
+        self._seen.add(self.state.results, request, outcome)
+
     def _answered(self, outcome: Answer | InputError) -> None:
         self._ticker.pause()
         state, message = self.state, self.state.message
         if isinstance(outcome, InputError):
-            state.accept(state.next_request(), outcome)
+            self._accept(state.next_request(), outcome)
         elif outcome[0] is state.results:
-            state.accept(*outcome[1:])
+            self._accept(*outcome[1:])
         else:
             if outcome[0].store is not state.results.store:
                 message = "The results have been rebuilt."
             state.adopt(outcome[0])
+            self._seen = SeenViews()
             self.call_later(gc.collect)  # The old results may hold whole tables.
         self.update(message)
 
@@ -141,9 +148,10 @@ class ExplorerScreen(Screen[None]):
         self._pause.pause()
         state, size = self.state, self.query_one(ChartView).outer_size
         is_quick = not self.loader.busy and self.loader.seconds < QUICK
-        if not (is_quick and size and self.is_current and (requests := state.likely_requests())):
-            return
         results = state.results
+        requests = [each for each in state.likely_requests() if not self._seen.get(results, each)]
+        if not (is_quick and size and self.is_current and requests):
+            return
 
         def job() -> Answer:
             found = answer(results, requests[0])
@@ -155,8 +163,8 @@ class ExplorerScreen(Screen[None]):
 
     def _prepared(self, outcome: Answer | InputError) -> None:
         if isinstance(outcome, tuple) and outcome[0] is self.state.results:
-            self.state.remember(*outcome[1:])
-            if self.state.seen(outcome[1]):
+            self._seen.add(*outcome)
+            if self._seen.get(*outcome[:2]):
                 self._prepare()
 
     def _offered(self) -> list[Binding]:

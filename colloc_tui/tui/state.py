@@ -1,6 +1,6 @@
 """What the explorer shows, and how it changes. Nothing here draws, waits or needs Textual."""
 
-from collections import OrderedDict, defaultdict
+from collections import defaultdict
 from typing import Any
 
 from colloc_tui.errors import InputError
@@ -9,7 +9,7 @@ from colloc_tui.tui.controls import Control, controls_of
 from colloc_tui.tui.table_cursor import TableCursor
 from colloc_tui.views.axes import AXES, CANDIDATE_AXES, Setting
 from colloc_tui.views.catalog import TABS, VIEWS, View
-from colloc_tui.views.content import PINNED, STYLE, Absent, ViewContent
+from colloc_tui.views.content import PINNED, STYLE, ViewContent
 from colloc_tui.views.defaults import complete, resolve, with_named_measures
 from colloc_tui.views.links import Link
 from colloc_tui.views.options import AT, SPLIT
@@ -21,7 +21,6 @@ Outcome = ViewContent | InputError
 PAGE_ROWS = 200  # as many as the store keeps of the top of each list
 MOST_PINS = 8
 CURSOR_STEPS = 50
-_REMEMBERED = 100  # views that come back at once
 
 
 class State:
@@ -47,7 +46,6 @@ class State:
         self._last_view = {tab: views[0] for tab, views in TABS.items()}
         self._arrangements: dict[str, dict[str, Any]] = {}
         self._before_differences: dict[str, Any] = {}
-        self._seen: OrderedDict[Selection, Outcome] = OrderedDict()
         if not results.golds:
             self.go_to("list")
 
@@ -101,26 +99,15 @@ class State:
         return _without_tests(request)
 
     def likely_requests(self) -> list[Selection]:
-        """Those that the keys of the axes would make next, and that are new."""
+        """Those that the keys of the axes would make next."""
         axes = [control for control in self.controls if control.name in AXES]
-        requests = (self.request.changed(**{axis.name: axis.stepped(1)}) for axis in axes)
-        return [each for each in map(_without_tests, requests) if each not in self._seen]
+        request = _without_tests(self.request)
+        return [request.changed(**{axis.name: axis.stepped(1)}) for axis in axes]
 
     def accept(self, request: Selection, outcome: Outcome) -> None:
         self.answered, self.outcome = request, outcome
         table = outcome.table if isinstance(outcome, ViewContent) else None
         self._cursors[request.view].show(table, self.selection.measure)
-        self.remember(request, outcome)
-
-    def remember(self, request: Selection, outcome: Outcome) -> None:
-        if isinstance(outcome, ViewContent | Absent):
-            self._seen[request] = outcome
-            self._seen.move_to_end(request)
-            if len(self._seen) > _REMEMBERED:
-                self._seen.popitem(last=False)
-
-    def seen(self, request: Selection) -> Outcome | None:
-        return self._seen.get(request) if self.results.is_current() else None
 
     def adopt(self, results: OpenResults) -> None:
         """After a rebuild or new judgements, keeps whatever of the selection still exists."""
@@ -128,7 +115,6 @@ class State:
         if results.store is self.results.store:
             results = with_named_measures(results, old)
         self.results = results
-        self._seen.clear()
 
         def exists(axis: str, value: Any) -> bool:
             return value in results.values(axis)

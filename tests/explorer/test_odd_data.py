@@ -13,6 +13,7 @@ from colloc_tui.tui.controls import all_keys
 from colloc_tui.tui.explorer import answer
 from colloc_tui.tui.keys import ACTIONS
 from colloc_tui.tui.keys import KEYS as STATE_KEYS
+from colloc_tui.tui.seen import SeenViews
 from colloc_tui.tui.state import State
 from colloc_tui.views.catalog import TABS
 from colloc_tui.views.selection import Selection
@@ -71,10 +72,12 @@ def built(name):
     return colloc_tui.build(table, "results", gold=golds, measure="all", **declared)
 
 
-def catch_up(state):
+def catch_up(state, views):
     """What the screen does, without its thread."""
     while (request := state.next_request()) != state.answered:
-        state.accept(request, state.seen(request) or answer(state.results, request)[2])
+        outcome = views.get(state.results, request) or answer(state.results, request)[2]
+        views.add(state.results, request, outcome)
+        state.accept(request, outcome)
 
 
 @pytest.mark.parametrize("seed", RUNS)
@@ -83,14 +86,14 @@ def test_thousands_of_random_keys_through_the_state(name, seed):
     """Most keys come before the view that the last one asked for, as when somebody types fast."""
     rng = random.Random(f"{name}{seed}")
     state = State(built(name).opened, Selection("curves"), TerminalStyle(ascii=bool(seed % 2)))
-    steps, seen = all_keys(), set()
+    steps, views, seen = all_keys(), SeenViews(), set()
     for _ in range(3000):
         if rng.random() < 0.5:
             state.step(rng.choice(steps))
         elif (key := rng.choice(STATE_KEYS)).is_offered(state):
             key.do(state)
         if rng.random() < 0.04:
-            catch_up(state)
+            catch_up(state, views)
             seen.add(state.view.name)
             width, height = rng.choice(SIZES)
             if state.content:
@@ -105,11 +108,13 @@ def test_thousands_of_random_keys_through_the_state(name, seed):
 
 @pytest.mark.parametrize("view", [name for names in TABS.values() for name in names])
 def test_a_key_that_is_offered_does_something(study, view):
+    views = SeenViews()
+
     def fresh():
         state = State(study.opened, Selection("curves"), TerminalStyle())
         state.go_to(view, row=1)
         state.cursor.column = 3
-        catch_up(state)
+        catch_up(state, views)
         state.cursor.lines(state.terminal, None, 200, 30, True)
         return state
 
