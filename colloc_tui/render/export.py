@@ -41,7 +41,7 @@ def format_of(path: Path, extensions: dict[str, str]) -> str:
 def _plain(content: ViewContent) -> str:
     lines = (
         "".join(s.text for s in line).rstrip()
-        for line in TextTable(content.table, TerminalStyle()).lines()
+        for line in TextTable(content.table, TerminalStyle()).lines
     )
     return "\n".join([*lines, *map(TerminalStyle().text, content.notes)]) + "\n"
 

@@ -21,7 +21,7 @@ def print_table(
     terminal: TerminalStyle,
     before_printing: Callable[[], None] = lambda: None,
 ) -> None:
-    lines = TextTable(content.table, terminal).lines()
+    lines = TextTable(content.table, terminal).lines
     before_printing()
     _print_lines(console, lines)
     for note in content.notes:

@@ -4,6 +4,7 @@ Rich's own `Table` measures every cell several times, which is too slow for a ke
 """
 
 from collections.abc import Sequence
+from functools import cached_property
 from itertools import accumulate
 
 from rich.cells import cell_len, set_cell_size
@@ -87,7 +88,9 @@ class TextTable:
             line.append(Segment(text, style))
         return line
 
+    @cached_property
     def lines(self) -> list[Line]:
+        """The header and all rows, once the widths are settled."""
         return [self.header(), *map(self.row, range(self.table.frame.height))]
 
     def _texts(self, column: Column) -> list[str]:

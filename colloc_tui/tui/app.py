@@ -15,6 +15,7 @@ from textual.screen import Screen
 from colloc_tui.printing import printable
 from colloc_tui.render.terminal_style import TerminalStyle
 from colloc_tui.tui.explorer import ExplorerScreen
+from colloc_tui.tui.keys import STEP_KEYS
 from colloc_tui.tui.origin import JUDGEMENTS, Origin
 from colloc_tui.tui.state import State
 from colloc_tui.tui.type_ahead import LONGEST_PASTE, TypeAhead
@@ -82,13 +83,18 @@ class Explorer(App[None]):
         return usual
 
     async def on_event(self, event: events.Event) -> None:
-        if isinstance(event, events.Key) and not event.is_forwarded and event.key != "ctrl+c":
+        if isinstance(event, events.Key) and not event.is_forwarded and self._must_queue(event):
             self._type_ahead.add(event)
         else:
             if isinstance(event, events.Paste):
                 line = event.text.strip()[:LONGEST_PASTE].replace("\t", " ").splitlines()[:1]
                 event.text = printable("".join(line))
             await super().on_event(event)
+
+    def _must_queue(self, key: events.Key) -> bool:
+        """A selector's key opens no dialog and is handled on the spot, so none waits for it."""
+        is_next = not self._type_ahead.keys and self.screen_stack == [self.main_screen]
+        return key.key != "ctrl+c" and not (is_next and key.key in STEP_KEYS)
 
     def action_help(self) -> None:
         # Imported here, as is the palette: the first frame needs neither.

@@ -24,7 +24,7 @@ def detail_section(results: OpenResults, request: Selection, terminal: TerminalS
     def lines(width: int) -> list[Line]:
         tables = [[Segment(f" {n}", PLAIN if n.startswith(" ") else BOLD)] for n in content.notes]
         heading = paragraph(terminal, content.status, width, BOLD)
-        return [*heading, [], *tables, [], *TextTable(content.table, terminal).lines()]
+        return [*heading, [], *tables, [], *TextTable(content.table, terminal).lines]
 
     return lines
 

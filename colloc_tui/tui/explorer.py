@@ -15,7 +15,7 @@ from colloc_tui.errors import InputError
 from colloc_tui.tui.bars import ROOMY_HEIGHT, KeyFooter, Notes, StatusLine, TabBar
 from colloc_tui.tui.body import Body, ChartView, TableView, chart_lines
 from colloc_tui.tui.controls import all_keys
-from colloc_tui.tui.keys import ENTER, KEYS
+from colloc_tui.tui.keys import ENTER, KEYS, STEP_KEYS
 from colloc_tui.tui.loader import Loader
 from colloc_tui.tui.origin import Origin
 from colloc_tui.tui.seen import SeenViews
@@ -61,7 +61,8 @@ class ExplorerScreen(Screen[None]):
     VERTICAL_BREAKPOINTS = [(0, "low"), (ROOMY_HEIGHT, "roomy")]  # noqa: RUF012
     BINDINGS: ClassVar[list[BindingType]] = [
         *_BINDINGS,
-        *(Binding(key, f"step({key!r})", show=False) for key in all_keys()),
+        # With priority, a key need not first bubble up from the widget that has the focus.
+        *(Binding(key, f"step({key!r})", priority=key in STEP_KEYS) for key in all_keys()),
         *_ALWAYS,
     ]
 

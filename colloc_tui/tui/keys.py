@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from colloc_tui.tui.controls import all_keys
 from colloc_tui.tui.state import State
 from colloc_tui.views import options
 from colloc_tui.views.catalog import TABS
@@ -111,3 +112,5 @@ ACTIONS = [
 ]
 # fmt: on
 KEYS = [*TAB_KEYS, *MOVES, *ACTIONS]
+# These never do more than step a selector. Others may: `n` opens a dialog where one is offered.
+STEP_KEYS = set(all_keys()).difference(*(key.keys.split(",") for key in KEYS))

@@ -21,6 +21,14 @@ def _text_of(table: Table, rows: range, terminal: TerminalStyle, sort: str | Non
     return TextTable(replace(table, frame=frame, start=table.start + first), terminal, sort)
 
 
+@lru_cache(100)
+def _fitted(text: TextTable, widths: tuple[int, ...], width: int) -> TextTable:
+    text = copy(text)
+    text.widths = list(widths)
+    text.fit(width)
+    return text
+
+
 class TableCursor:
     """The first column always stays in sight. `left` is the next one that is."""
 
@@ -101,23 +109,20 @@ class TableCursor:
             x += starts[min(self.left, len(starts) - 1)] - starts[1]
         return min(bisect_right(starts, x) - 1, len(starts) - 2)
 
-    def lay_out(self, terminal: TerminalStyle, sort: str | None) -> TextTable:
+    def lay_out(self, terminal: TerminalStyle, sort: str | None, width: int = 10**6) -> TextTable:
         assert self.table
-        rows = self.rows_in_sight()
-        text = copy(_text_of(self.table, rows, terminal, sort))
+        text = _text_of(self.table, self.rows_in_sight(), terminal, sort)
         # Columns do not shrink while the user scrolls or steps, so that nothing jumps about.
         keys = self.table.columns
         pairs = zip(keys, text.widths, strict=True)
         self._widths = {key: max(width, self._widths.get(key, 0)) for key, width in pairs}
-        text.widths = [self._widths[key] for key in keys]
-        return text
+        return _fitted(text, tuple(self._widths[key] for key in keys), width)
 
     def lines(
         self, terminal: TerminalStyle, sort: str | None, width: int, height: int, has_focus: bool
     ) -> list[Line]:
         self.resize(height - 1)
-        text = self.lay_out(terminal, sort)
-        text.fit(width)
+        text = self.lay_out(terminal, sort, width)
         cuts, more = self._crop(text, width)
 
         def cropped(line: Line) -> Line:
@@ -126,18 +131,21 @@ class TableCursor:
             parts: list[Line] = [*Segment.divide(line, cuts), [], []]
             return parts[0] + parts[2]
 
-        lines = [cropped(text.header())]
+        header, *rows = text.lines
+        lines = [cropped(header)]
         if more:
             lines[0] = Segment.adjust_line_length(lines[0], width - len(more))
             lines[0].append(Segment(terminal.text(more), BOLD + REVERSE))
         for row in self.rows_in_sight():
             index, is_current = row - text.table.start, row == self.row
-            if not 0 <= index < text.table.frame.height:
+            if not 0 <= index < len(rows):
                 lines.append([Segment(terminal.text(" …"))])
-            elif self.is_on_cell or not is_current:
-                lines.append(cropped(text.row(index, self.column if is_current else None)))
+            elif not is_current:
+                lines.append(cropped(rows[index]))
+            elif self.is_on_cell:
+                lines.append(cropped(text.row(index, self.column)))
             else:
-                line = cropped(text.row(index))
+                line = cropped(rows[index])
                 sign, cells = (line[:1], line[1:]) if text.styles else ([], line)
                 whole = "".join(cell.text for cell in cells)
                 lines.append([*sign, Segment(whole, REVERSE if has_focus else BOLD)])

@@ -21,25 +21,25 @@ LONGEST_PASTE = 500
 class TypeAhead:
     def __init__(self, app: App[None], route: Callable[[events.Key], Awaitable[None]]) -> None:
         self._app, self._route = app, route
-        self._keys: deque[events.Key] = deque()
+        self.keys: deque[events.Key] = deque()
 
     def add(self, key: events.Key) -> None:
-        if len(self._keys) >= LONGEST_PASTE:
+        if len(self.keys) >= LONGEST_PASTE:
             return
-        self._keys.append(key)
-        if len(self._keys) == 1:
+        self.keys.append(key)
+        if len(self.keys) == 1:
             self._app.run_worker(self._feed())
 
     async def _feed(self) -> None:
-        while self._keys:
-            self._app.call_later(self._route, self._keys[0])
+        while self.keys:
+            self._app.call_later(self._route, self.keys[0])
             await self._drained(self._app)
             for _ in range(_ROUNDS):
                 if self._app.screen_stack:
                     screen = self._app.screen
                     for node in (screen.focused or screen).ancestors_with_self:
                         await self._drained(node)
-            self._keys.popleft()
+            self.keys.popleft()
 
     @staticmethod
     async def _drained(node: MessagePump) -> None:
