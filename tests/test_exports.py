@@ -86,6 +86,10 @@ def test_low_coverage_is_marked_in_every_export(view, tmp_path):
 def test_figures(study, tmp_path, view):
     svg = ElementTree.fromstring(exported(study, tmp_path / "a.svg", view))
     assert study.view(view).chart.title in "".join(svg.itertext())
+
+
+@pytest.mark.parametrize("view", ["curves", "compare", "grid"])
+def test_lines_bars_and_cells_in_a_pdf(study, tmp_path, view):
     study.export(tmp_path / "a.pdf", view)
     assert (tmp_path / "a.pdf").read_bytes().startswith(b"%PDF")
 

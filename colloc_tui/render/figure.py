@@ -27,6 +27,7 @@ _MARKERS = "os^Dv*PX<>h"
 _HATCHES = ("", "////", "....", "xxxx")
 _GUIDE = "0.45"
 MOST_CAPTIONS = 32
+DPI = 300
 
 
 @contextmanager
@@ -64,7 +65,7 @@ def make_figure(content: ViewContent) -> Figure:
 def figure_bytes(content: ViewContent, format: str) -> bytes:
     image = io.BytesIO()
     with _print_style():
-        make_figure(content).savefig(image, format=format, dpi=300)
+        make_figure(content).savefig(image, format=format, dpi=DPI)
     return image.getvalue()
 
 

@@ -37,7 +37,7 @@ class Export:
     def form(self) -> Form:
         values = {"n": str(DEFAULT_ROWS)} if self.is_list else {}
         values |= self._suggest(values)
-        return Form(self.terminal, "Export", values, self._submit, self._hint, self._suggest)
+        return Form(self.terminal, "Export", values, self.submit, self._hint, self._suggest)
 
     def _suggest(self, values: Values) -> Values:
         request = self.request
@@ -78,7 +78,7 @@ class Export:
             results += ["--judgements", str(self.results.judgements)]
         return request, path, command_for(request, results, str(path), chart, added)
 
-    def _submit(self, values: Values) -> None:
+    def submit(self, values: Values) -> None:
         request, path, command = self._plan(values)
         destination = Destination.of(path, True, self.origin.inputs, self.results)
         destination.check()

@@ -50,15 +50,17 @@ class Terminal:
         return data
 
     def expect(self, text, after=""):
+        """Sends the keys `after`, and waits for the text, which must be their doing."""
+        assert not (after and text in self.screen), f"{text!r} is on the screen already"
         self.process.send(after)
-        self._wait(lambda: text in self.screen, f"no {text!r}")
+        self.wait(lambda: text in self.screen, f"no {text!r}")
 
     def escape(self, title):
         """Close a dialog, and wait until it is gone: a key right after Esc would be an Alt key."""
         self.process.send("\x1b")
-        self._wait(lambda: title not in self.screen, f"still {title!r}")
+        self.wait(lambda: title not in self.screen, f"still {title!r}")
 
-    def _wait(self, done, complaint):
+    def wait(self, done, complaint):
         deadline = time.monotonic() + 40
         while not done():
             assert time.monotonic() < deadline, f"{complaint} in\n{self.screen}"

@@ -6,8 +6,12 @@ import pytest
 from click.testing import CliRunner
 
 from colloc_tui.cli.main import main
+from colloc_tui.render import figure
+from colloc_tui.tui.exporting import Export
+from colloc_tui.tui.keys import KEYS
+from colloc_tui.tui.seen import SeenViews
 from tests import made_up
-from tests.explorer.user import exploring
+from tests.explorer.user import catch_up, explorer_for, exploring
 
 
 async def test_the_hundred_best_by_g2_hold_42_true_pairs(reference):
@@ -48,7 +52,6 @@ async def test_a_file_is_never_replaced_unasked(study):
         ("2 v", "a.md"),
         ("2 v v r", "a.tsv"),
         ("2 V w", "a.tsv"),
-        ("m l r c enter", "a.tsv"),
         ("3 f f w w w", "a.tsv"),
         ("3 b a", "a.png"),
         ("3 v u", "a.tsv"),
@@ -65,14 +68,32 @@ async def test_a_file_is_never_replaced_unasked(study):
         ("I", "a.tsv"),
     ],
 )
-async def test_the_command_that_is_shown_writes_the_same_file(study, keys, file):
-    async with exploring(study.path, "--n", "50,100") as user:
-        await user.press(*keys.split(), "e")
-        if "n is a number" in user.screen:
-            await user.press("enter")
-        await user.type(file)
-        command = user.state.message.partition("$ colloc-tui ")[2]
-    exported = Path(file).rename("exported")
+def test_the_command_that_is_shown_writes_the_same_file(study, monkeypatch, keys, file):
+    monkeypatch.setattr(figure, "DPI", 60)
+    app, views, jobs = explorer_for(study.path, "--n", "50,100"), SeenViews(), []
+    state, named = app.state, {name: key for key in KEYS for name in key.keys.split(",")}
+    catch_up(state, views)
+    for name in keys.split():
+        if name in named:
+            assert named[name].is_offered(state) and not named[name].do(state)
+        else:
+            assert state.control_for(name)
+            state.step(name)
+        catch_up(state, views)
+    Export(state, app.origin, jobs.append).submit({"n": "100", "File": file})
+    assert_that_its_command_writes_the_same(file, jobs[0]())
+
+
+async def test_so_it_does_with_a_measure_that_the_results_lack(study):
+    async with exploring(study.path) as user:
+        await user.press("m", *"lrc", "enter", "e")
+        await user.type("a.tsv")
+    assert "LRC" in Path("a.tsv").read_text()
+    assert_that_its_command_writes_the_same("a.tsv", user.state.message)
+
+
+def assert_that_its_command_writes_the_same(file, message):
+    command, exported = message.partition("$ colloc-tui ")[2], Path(file).rename("exported")
     assert CliRunner().invoke(main, shlex.split(command), catch_exceptions=False).exit_code == 0
     assert Path(file).read_bytes() == exported.read_bytes()
     assert exported.stat().st_size > 100

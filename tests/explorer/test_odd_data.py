@@ -10,7 +10,6 @@ import colloc_tui
 from colloc_tui.render.terminal_style import TerminalStyle
 from colloc_tui.render.text_chart import text_chart
 from colloc_tui.tui.controls import all_keys
-from colloc_tui.tui.explorer import answer
 from colloc_tui.tui.keys import ACTIONS
 from colloc_tui.tui.keys import KEYS as STATE_KEYS
 from colloc_tui.tui.seen import SeenViews
@@ -18,7 +17,7 @@ from colloc_tui.tui.state import State
 from colloc_tui.views.catalog import TABS
 from colloc_tui.views.selection import Selection
 from tests import made_up
-from tests.explorer.user import exploring
+from tests.explorer.user import catch_up, exploring
 
 KEYS = [
     *"123456" * 2, *"ocxtOCXTvvvVzZyYwWibaALRrfupPdsSjkhlgGmnJeI", "tab", "shift+tab", "space",
@@ -72,14 +71,6 @@ def built(name):
     return colloc_tui.build(table, "results", gold=golds, measure="all", **declared)
 
 
-def catch_up(state, views):
-    """What the screen does, without its thread."""
-    while (request := state.next_request()) != state.answered:
-        outcome = views.get(state.results, request) or answer(state.results, request)[2]
-        views.add(state.results, request, outcome)
-        state.accept(request, outcome)
-
-
 @pytest.mark.parametrize("seed", RUNS)
 @pytest.mark.parametrize("name", ODD)
 def test_thousands_of_random_keys_through_the_state(name, seed):
@@ -126,7 +117,7 @@ def test_a_key_that_is_offered_does_something(study, view):
 
 @pytest.mark.parametrize("seed", RUNS)
 @pytest.mark.parametrize("name", ["partly judged", "hostile words"])
-async def test_random_keys_clicks_and_sizes_never_crash_the_screen(name, seed):
+async def test_random_keys_clicks_and_sizes_never_crash_the_screen(name, seed, timers):
     rng = random.Random(f"{name}{seed}")
     async with exploring(built(name).path, *["--ascii"] * (seed % 2), size=(80, 24)) as user:
         for _ in range(100):

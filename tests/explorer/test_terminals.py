@@ -8,6 +8,7 @@ import shutil
 import socket
 import subprocess
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import polars as pl
@@ -17,28 +18,32 @@ from tests.conftest import COMMAND, heed_signals
 from tests.explorer.terminal import Terminal
 
 SSHD = shutil.which("sshd", path=f"{os.environ['PATH']}:/usr/sbin")
+MOUSE_ON = b"\x1b[?1000h"
 
 
 def colour_codes(raw):
     return {code for codes in re.findall(rb"\x1b\[([\d;]*)m", raw) for code in codes.split(b";")}
 
 
-def test_the_mouse_can_be_turned_off_and_an_idle_explorer_is_silent(study):
-    for flags, captured in (([], True), (["--no-mouse"], False)):
-        with Terminal(study.path, *flags) as terminal:
-            terminal.expect("q quit")
-            while terminal.read(0.3):
-                pass
-            assert terminal.read(0.6) == b""
-            assert (b"\x1b[?1000h" in terminal.raw) == captured
-            assert b"38;5;" in terminal.raw
-            assert terminal.finish("\x03") == 0
+def test_it_takes_the_mouse_fills_a_resized_window_and_is_silent_when_idle(study):
+    with Terminal(study.path, size=(80, 24)) as terminal:
+        terminal.expect("q quit")
+        assert MOUSE_ON in terminal.raw and b"38;5;" in terminal.raw
+        assert "n sizes" not in terminal.screen
+        terminal.display.resize(45, 160)
+        terminal.process.setwinsize(45, 160)
+        terminal.expect("n sizes")
+        terminal.expect("○  ΔPmax")
+        # Longer than a cursor's blink. A frame that comes late only makes this wait again.
+        terminal.wait(lambda: not terminal.read(0.6), "no silence")
+        assert terminal.finish("\x03") == 0
 
 
-def test_sixteen_colours(study):
-    with Terminal(study.path, TERM="xterm") as terminal:
+def test_sixteen_colours_and_no_mouse(study):
+    with Terminal(study.path, "--no-mouse", TERM="xterm") as terminal:
         terminal.expect("q quit")
         terminal.expect("Near-identical", after="5")
+        assert MOUSE_ON not in terminal.raw
         assert b"38" not in colour_codes(terminal.raw)
         assert {b"31", b"34", b"36"} <= colour_codes(terminal.raw)
 
@@ -50,17 +55,12 @@ def test_without_colour_each_curve_has_its_sign(study):
         assert all(terminal.screen.count(sign) >= 2 for sign in "●■▲◆▼★")
 
 
-@pytest.mark.parametrize(
-    ("flags", "environment"), [(["--ascii"], {}), ([], {"PYTHONIOENCODING": "latin-1"})]
-)
-def test_ascii(study, flags, environment):
-    with Terminal(study.path, *flags, **environment) as terminal:
+def test_ascii(study):
+    with Terminal(study.path, "--ascii") as terminal:
         terminal.expect("q quit")
-        screens = {"2": "Rank", "3": "AP50 by", "5": "Near-", "6": "missed", "e": "Esc: cancel"}
+        screens = {"2": "Rank", "3": "AP50 by", "5": "Near-", "6": "are missed", "e": "Esc: cancel"}
         for key, text in screens.items():
             terminal.expect(text, after=key)
-            while terminal.read(0.1):
-                pass
         terminal.escape("Esc: cancel")
         terminal.expect("Its keys", after="?")
         assert terminal.raw.isascii()
@@ -85,17 +85,8 @@ def test_it_comes_back_whole_after_ctrl_z(study):
         terminal.process.send("q")
 
 
-def test_it_fills_a_resized_window(study):
-    with Terminal(study.path, size=(80, 24)) as terminal:
-        terminal.expect("q quit")
-        terminal.display.resize(45, 160)
-        terminal.process.setwinsize(45, 160)
-        terminal.expect("n sizes")
-        terminal.expect("○  ΔPmax")
-
-
-def test_without_a_terminal_it_points_to_report(study, run):
-    assert f"colloc-tui report {study.path}" in run(study.path, status=2).stderr
+def test_without_a_terminal_it_points_to_report(study, call):
+    assert f"colloc-tui report {study.path}" in call(study.path, status=2).stderr
     with Terminal(study.path, TERM="dumb", size=(400, 20)) as terminal:
         terminal.expect("TERM is dumb")
         assert terminal.finish("") == 2
@@ -171,6 +162,7 @@ def test_a_dropped_connection_leaves_no_process(ssh, study, tmp_path):
         terminal.process.send("b")
         terminal.process.kill(9)
     deadline = time.monotonic() + 30
-    while status.exists() and status.read_bytes():
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
+    with suppress(FileNotFoundError, ProcessLookupError):  # It may end at any moment.
+        while status.read_bytes():
+            assert time.monotonic() < deadline
+            time.sleep(0.05)

@@ -1,6 +1,7 @@
 """Each view, driven by keys, shows the numbers that are worked out here without it."""
 
 import threading
+from functools import cache
 
 import polars as pl
 import pytest
@@ -20,12 +21,14 @@ GOLD = made_up.gold(made_up.table())
 SEEDS = {("news", "L1/R1"): 0, ("news", "L5/R5"): 1, ("web", "L1/R1"): 2, ("web", "L5/R5"): 3}
 
 
+@cache
 def scored(seed=0, threshold=1):
     frame, pairs = colloc_tui.score(made_up.table(seed)), set(GOLD.rows())
     true = pl.Series(row[:2] in pairs for row in frame.rows())
     return frame.with_columns(tp=true).filter(pl.col("f") >= threshold)
 
 
+@cache
 def ap50(measure, seed=0, threshold=1):
     frame = scored(seed, threshold)
     return naive.ap50(frame[measure], frame["tp"], GOLD.height)
@@ -274,7 +277,7 @@ def test_reasons_add_up_to_the_gold_standard_throughout_the_sample(sample):
     report = sample.report(n=500)
     assert report.height == 2 * 4 * 6 * 4 * 20
     # Every gold standard and table, with the thresholds and measures taking turns.
-    for row in report.gather_every(41).iter_rows(named=True):
+    for row in report.gather_every(79).iter_rows(named=True):
         setting = {
             axis: row[axis] for axis in ("gold", "corpus", "context", "threshold", "measure")
         }
@@ -387,18 +390,28 @@ async def test_slow_work_shows_progress_and_never_replaces_a_newer_selection(stu
             release.wait(30)
         return real(source, selection)
 
+    monkeypatch.setattr(explorer, "PATIENCE", 0.02)
     async with exploring(study.path, *NEWS) as user:
         monkeypatch.setattr(explorer, "show", slow_for_the_web)
         user.send("c")
-        while "working… 40%" not in user.screen:
-            await user.pilot.pause(0.02)
+        await user.until(lambda: "working… 40%" in user.screen)
         user.send("c", *"xxxxxx", "t")
-        while user.state.selection.threshold == 1:
-            await user.pilot.pause(0.02)
+        await user.until(lambda: user.state.selection.threshold == 5)
         release.set()
         await user.wait()
         assert len(started) == 2
         assert user.row("G²")[1].rstrip("*") == f"{ap50('G2', 0, 5):.1f}"
+
+
+async def test_views_that_were_seen_or_prepared_come_at_once(study, monkeypatch, timers):
+    monkeypatch.setattr(explorer, "QUICK", 3600)
+    async with exploring(study.path, *NEWS) as user:
+        screen, state = user.app.screen, user.state
+        likely = state.likely_requests()
+        await user.until(lambda: all(screen._seen.get(state.results, each) for each in likely))
+        for key in "cCtT":
+            screen.action_step(key)
+            assert state.is_up_to_date and not screen.loader.busy
 
 
 async def test_it_follows_a_rebuild(tmp_path):

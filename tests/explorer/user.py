@@ -1,5 +1,6 @@
 """Somebody at the keyboard, by way of Textual's Pilot."""
 
+import time
 from contextlib import asynccontextmanager, suppress
 
 from textual.events import Key
@@ -8,6 +9,7 @@ from textual.worker import WorkerCancelled
 
 from colloc_tui.cli import main
 from colloc_tui.cli.exploring import make_explorer
+from colloc_tui.tui.explorer import answer
 
 
 class User:
@@ -33,13 +35,29 @@ class User:
         await self.press("enter")
 
     async def wait(self):
+        """Until all messages are handled, all work is done, and the screen is drawn."""
         await self.pilot.pause(0)
-        await self.pilot.pause(0)
-        while workers := [worker for worker in self.app.workers if not worker.is_finished]:
-            for worker in workers:
+        while self._is_busy():
+            for worker in list(self.app.workers):
                 with suppress(WorkerCancelled):
                     await worker.wait()
             await self.pilot.pause(0)
+
+    def _is_busy(self):
+        screen = self.app.screen
+        widgets = screen.walk_children(with_self=True)
+        return (
+            any(not worker.is_finished for worker in self.app.workers)
+            or any(node.message_queue_size for node in (self.app, *widgets))
+            or any(widget._layout_required for widget in widgets)
+            or screen._callbacks
+        )
+
+    async def until(self, is_done):
+        deadline = time.monotonic() + 40
+        while not is_done():
+            assert time.monotonic() < deadline, self.screen
+            await self.pilot.pause(0.02)
 
     async def click(self, text, **options):
         y, line = next((y, line) for y, line in enumerate(self.lines) if text in line)
@@ -69,11 +87,23 @@ class User:
         return self.state.content.table.public()
 
 
-@asynccontextmanager
-async def exploring(*arguments, size=(160, 45)):
+def explorer_for(*arguments):
     options = main.explore.make_context("colloc-tui", list(map(str, arguments))).params
     del options["mouse"]
-    async with make_explorer(**options).run_test(size=size) as pilot:
+    return make_explorer(**options)
+
+
+def catch_up(state, views):
+    """What the screen does, without its thread."""
+    while (request := state.next_request()) != state.answered:
+        outcome = views.get(state.results, request) or answer(state.results, request)[2]
+        views.add(state.results, request, outcome)
+        state.accept(request, outcome)
+
+
+@asynccontextmanager
+async def exploring(*arguments, size=(160, 45)):
+    async with explorer_for(*arguments).run_test(size=size) as pilot:
         user = User(pilot)
         await user.wait()
         yield user

@@ -23,11 +23,13 @@ HIDE_CURSOR, SHOW_CURSOR = b"\x1b[?25l", b"\x1b[?25h"
 # Each holds some work up at a checkpoint, for as long as the file `hold` is there.
 HOLD = """
     import os, time
-    from colloc_tui.cli import building, reporting
+    from colloc_tui.cli import bars, building, reporting
     from colloc_tui.cli.main import run
     from colloc_tui.render import export
     from colloc_tui.study.progress import Step
     from colloc_tui.work import checkpoint
+
+    bars.PATIENCE = 0.05
 
     def hold(report=checkpoint):
         while os.path.exists("hold"):
@@ -69,8 +71,7 @@ def held_up(work):
 def ended(terminal):
     """Its exit status, once all of its output is on the screen."""
     with pytest.raises(pexpect.EOF):
-        for _ in range(600):
-            terminal.read(0.1)
+        terminal.wait(lambda: False, "no end")
     return terminal.process.wait()
 
 
@@ -83,43 +84,43 @@ def assert_restored(terminal):
     assert b"Traceback" not in raw
 
 
-def test_a_latin1_byte_does_no_harm(study):
+def test_a_latin1_byte_does_no_harm_and_a_long_paste_is_cut_to_fit_a_field(study):
     with Terminal(study.path) as terminal:
         terminal.expect("q quit")
         terminal.expect("Rank", after=b"\xe9\xff2")
         terminal.expect("caf\ufffds", after=b"/caf\xe9s")
         terminal.expect("/ caf", after="\r")
-        assert terminal.finish() == 0
-
-
-def test_a_latin1_terminal_can_type_its_letters(study):
-    with Terminal(study.path, PYTHONIOENCODING="latin-1") as terminal:
-        terminal.expect("q quit")
-        terminal.expect("Saved", after=b"e\x15caf\xe9.csv\r")
-    assert Path("café.csv").exists()
-
-
-def test_a_long_paste_is_cut_to_fit_a_field(study):
-    with Terminal(study.path) as terminal:
-        terminal.expect("q quit")
-        terminal.expect("Filter", after="2/")
+        terminal.expect("Filter", after="/")
         terminal.expect("tea tea", after="\x1b[200~" + "tea " * 25_000 + "\x1b[201~")
         terminal.expect("/ tea tea", after="\r")
         assert terminal.finish() == 0
 
 
+def test_a_latin1_terminal_gets_ascii_and_can_type_its_letters(study):
+    with Terminal(study.path, PYTHONIOENCODING="latin-1") as terminal:
+        terminal.expect("q quit")
+        assert terminal.raw.isascii() and b"\\u" not in terminal.raw
+        assert "Corpus <" in terminal.screen
+        terminal.expect("Saved", after=b"e\x15caf\xe9.csv\r")
+    assert Path("café.csv").exists()
+
+
 def test_a_long_paste_that_comes_as_keys_gives_no_commands(study):
+    def takes_keys_again():
+        if not terminal.read(0.3):  # Keys are dropped until there has been a pause.
+            terminal.process.send("5")
+        return "Near-identical" in terminal.screen
+
     with Terminal(study.path) as terminal:
         terminal.expect("q quit")
-        terminal.process.send("the quick fox\r" * 7500)
-        while terminal.read(0.6):
-            pass
-        terminal.expect("Near-identical", after="5")
+        # More than the explorer reads at once, but little enough to be written without a pause.
+        terminal.process.send("the quick fox\r" * 560)
+        terminal.wait(takes_keys_again, "no answer")
         assert terminal.finish() == 0
     assert not list(Path().iterdir())
 
 
-@pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP", "SIGINT"])
+@pytest.mark.parametrize("name", ["SIGHUP", "SIGINT"])  # SIGTERM comes during an export, below.
 def test_a_signal_ends_the_explorer_and_gives_the_terminal_back(study, name):
     with Terminal(study.path) as terminal:
         terminal.expect("q quit")
@@ -189,6 +190,7 @@ def test_an_export_ends_with_the_explorer(study, how):
         terminal.process.send(how) if how == "q" else terminal.process.kill(how)
         assert ended(terminal) == (0 if how == "q" else 143)
         assert b"An export was still being written" in terminal.raw
+        assert_restored(terminal)
     assert list(Path().iterdir()) == [Path("hold")]
 
 
@@ -244,13 +246,13 @@ def test_work_within_our_patience_shows_no_bar():
 
 
 @pytest.mark.parametrize("format", ["csv", "tsv", "json"])
-def test_escape_bytes_are_text_on_a_terminal_and_exact_in_a_pipe(run, format):
+def test_escape_bytes_are_text_on_a_terminal_and_exact_in_a_pipe(call, format):
     word = "a\x1b[31m\x9b\x07b"
     made_up.write_tsv(made_up.table(nodes=[word]), Path("t.tsv"))
     arguments = ["score", "t.tsv", "--measure", "MI", "--format", format]
     with Terminal("-c", f"{shlex.join([COMMAND, *arguments])} 2>log", command="sh") as terminal:
         assert ended(terminal) == 0
-    shown, piped = terminal.raw.decode(), run(*arguments).stdout
+    shown, piped = terminal.raw.decode(), call(*arguments).stdout
     assert not set(shown) & set("\x1b\x9b\x07")
     if format == "json":
         assert json.loads(shown) == json.loads(piped)
