@@ -95,4 +95,5 @@ def _reporting() -> Iterator[_Report]:
     try:
         yield report
     finally:
-        _open_bars.pop().close()
+        clear_bars()
+        _open_bars.clear()

@@ -5,7 +5,7 @@ Rich's own `Table` measures every cell several times, which is too slow for a ke
 
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from rich.cells import cell_len, set_cell_size
 from rich.segment import Segment
@@ -17,6 +17,7 @@ from colloc_tui.views.content import STYLE, Column, Table
 
 Line = list[Segment]
 NARROWEST_WORDS = 14
+MANY_CELLS = 8  # More coloured columns than these stand close together.
 SIGN_WIDTH = 2  # before each row of a legend
 
 
@@ -32,7 +33,12 @@ class TextTable:
             for title, cells in zip(self.titles, self.cells, strict=True)
         ]
         self.styles = frame[STYLE].to_list() if STYLE in frame.columns else None
-        self.gap = 1 if any(column.heat for column in columns) else 2
+        self.gap = 1 if sum(bool(column.heat) for column in columns) > MANY_CELLS else 2
+        # Lists that stand side by side are parted by a rule, or their numbers would run together.
+        self._margins = [""] + [
+            terminal.text("│") if column.needs_next and not before.needs_next else ""
+            for before, column in pairwise(columns)
+        ]
 
     @property
     def starts(self) -> list[int]:
@@ -106,10 +112,10 @@ class TextTable:
         return self.terminal.style(2) + BOLD if column.kind == "label" else PLAIN
 
     def _padded(self, index: int, text: str) -> str:
-        width = self.widths[index]
+        width, gap = self.widths[index], self._margins[index].rjust(self.gap)
         spare = width - cell_len(text)
         if spare < 0:
-            return " " * self.gap + set_cell_size(text, width - 1) + self.terminal.text("…")
+            return gap + set_cell_size(text, width - 1) + self.terminal.text("…")
         if is_numeric(self.table.columns[index]):
-            return " " * (self.gap + spare) + text
-        return " " * self.gap + text + " " * spare
+            return gap + " " * spare + text
+        return gap + text + " " * spare

@@ -114,10 +114,8 @@ def _hints(
 ) -> Line:
     def hint(binding: Binding) -> Line:
         action = binding.action if "." in binding.action else f"screen.{binding.action}"
-        key, meaning = (
-            terminal.text(binding.key_display or binding.key),
-            f" {binding.description}  ",
-        )
+        key = terminal.text(binding.key_display or binding.key)
+        meaning = f" {binding.description}  "
         return [Segment(key, clickable(BOLD, action)), Segment(meaning, clickable(DIM, action))]
 
     line, last = [Segment(" ")], [part for binding in always for part in hint(binding)]

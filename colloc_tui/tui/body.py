@@ -130,8 +130,9 @@ class Body(Bound):
         table_height: int | str = "1fr"
         if chart and state.cursor.table and not beside:
             legend = len(chart.series) if chart.kind == "curves" else 0
+            lowest = LOWEST_CHART + (2 if chart.kind == "lines" else 0)  # It has its own legend.
             rows = max(LEGEND_ROWS, legend, height // 3)
-            rows = min(rows, state.cursor.table.height, height - LOWEST_CHART - 2)
+            rows = min(rows, state.cursor.table.height, height - lowest - 2)
             rows = max(rows, 2)
             if chart.kind == "bars":
                 chart_height = len(chart_lines(chart, state.terminal, width, height - rows))

@@ -122,10 +122,7 @@ class Chooser(ModalScreen[None]):
         for choice in self._listed:
             tick = "" if not self._is_on else "✓ " if self._is_on(choice.value) else "  "
             label = text(tick) + set_cell_size(text(choice.label), width + 2)
-            prompts.append(
-                Text.assemble(
-                    label, (text(shortened(text(choice.meaning), room - cell_len(label))), "dim")
-                )
-            )
+            meaning = text(shortened(text(choice.meaning), room - cell_len(label)))
+            prompts.append(Text.assemble(label, (meaning, "dim")))
         self._list.set_options(prompts)
         self._list.highlighted = highlighted if prompts else None

@@ -35,6 +35,8 @@ class Control:
         return (self.key,) if self.is_switch else (self.key, self.key.upper())
 
     def label(self, value: Any) -> str:
+        if self.is_switch:
+            return "on" if value else "off"
         if self.name in AXES:
             return AXES[self.name].pattern.format(value)
         if self.name in _OF_MEASURES:

@@ -18,7 +18,7 @@ from colloc_tui.tui.concordance import concordance
 from colloc_tui.tui.controls import Control
 from colloc_tui.tui.detail import detail_request, detail_section
 from colloc_tui.tui.exporting import Export, typed_path
-from colloc_tui.tui.form import Form, Values
+from colloc_tui.tui.form import Form, Values, typed_number
 from colloc_tui.tui.help import FILTERS
 from colloc_tui.tui.judging import JudgingScreen
 from colloc_tui.tui.lines import Section
@@ -100,12 +100,12 @@ class Dialogs:
         if state.view.has(DEPTH):
             values = {"n": str(state.selection["depth"])}
             title = "Size of the n-best list"
-            self._ask(title, values, lambda typed: state.change(depth=_number(typed["n"])))
+            self._ask(title, values, lambda typed: state.change(depth=typed_number(typed["n"])))
             return
 
         def submit(typed: Values) -> None:
             wanted = numbers(typed["n"].split() or sizes, "n")
-            state.change(n=tuple(_number(str(size)) for size in wanted), at=None)
+            state.change(n=tuple(typed_number(str(size)) for size in wanted), at=None)
 
         hint = "A column for each, such as 100, 500, 2000."
         self._ask("Precision at n", {"n": ", ".join(map(str, sizes))}, submit, hint)
@@ -115,7 +115,7 @@ class Dialogs:
         hint = "In a filtered list, the number of the row." if state.selection["filter"] else ""
 
         def submit(typed: Values) -> None:
-            state.go_to(state.view.name, _number(typed["Rank"]) - 1)
+            state.go_to(state.view.name, typed_number(typed["Rank"]) - 1)
 
         self._ask("Jump", {"Rank": ""}, submit, hint)
 
@@ -140,7 +140,7 @@ class Dialogs:
 
     def _ask_for_file(self, kind: str) -> None:
         def submit(typed: Values) -> None:
-            depth = _number(typed.get("n", "1"))
+            depth = typed_number(typed.get("n", "1"))
             log = JudgementLog(typed_path(typed["File"]))
             self.app.call_later(self._start_judging, log, kind, depth)  # once the form has closed
 
@@ -194,11 +194,3 @@ class Dialogs:
 
     def _push(self, dialog: Screen[None]) -> None:
         self.app.push_screen(dialog, lambda _: self.update(""))
-
-
-def _number(text: str) -> int:
-    """One number, with or without separators between its thousands."""
-    found = numbers(text.replace(",", "").replace(" ", ""), "This field")
-    if not found or not DEPTH.limits[0] <= found[0] <= DEPTH.limits[1]:
-        raise InputError("Type a whole number from 1 up.")
-    return found[0]

@@ -8,7 +8,8 @@ import os
 import select
 import signal
 import sys
-from typing import Any
+from io import TextIOWrapper
+from typing import Any, cast
 
 from textual import events
 from textual._xterm_parser import XTermParser
@@ -26,7 +27,7 @@ class HardyDriver(LinuxDriver):
         assert sys.__stdout__ and sys.__stdin__
         # Textual draws on stderr, which the user may have closed or sent to a log. And if a write
         # failed, its writer would end, and the app wait for it for ever.
-        self._file = forgiving(sys.__stdout__)
+        self._file = cast(TextIOWrapper, forgiving(sys.__stdout__))
         self._encoding = sys.__stdin__.encoding
 
     def run_input_thread(self) -> None:

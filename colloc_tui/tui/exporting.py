@@ -6,17 +6,15 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from colloc_tui.arguments import numbers
 from colloc_tui.errors import InputError
 from colloc_tui.render.export import FIGURE_EXTENSIONS, TABLE_EXTENSIONS, format_of, save
 from colloc_tui.render.replacing import Destination
-from colloc_tui.tui.form import Form, Question, Values
+from colloc_tui.tui.form import Form, Question, Values, typed_number
 from colloc_tui.tui.origin import Origin
 from colloc_tui.tui.state import State
 from colloc_tui.views.catalog import VIEWS
 from colloc_tui.views.keywords import DEFAULT_ROWS, command_for
 from colloc_tui.views.options import WITH_BEST
-from colloc_tui.views.results import OpenResults
 from colloc_tui.views.selection import Selection
 from colloc_tui.views.show import show
 
@@ -27,9 +25,8 @@ class Export:
     def __init__(
         self, state: State, origin: Origin, run: Callable[[Callable[[], str]], None]
     ) -> None:
-        self.results: OpenResults = state.results
-        self.request, self.origin, self.run = state.request, origin, run
-        self.is_list = state.view.is_list
+        self.results, self.request, self.is_list = state.results, state.request, state.view.is_list
+        self.origin, self.run = origin, run
         self.terminal, self.drawn = state.terminal, state.drawn_measures()
         has_chart = bool(state.content and state.content.chart)
         self.extensions = TABLE_EXTENSIONS | (FIGURE_EXTENSIONS if has_chart else {})
@@ -62,14 +59,8 @@ class Export:
         chart = format_of(path, self.extensions) in FIGURE_EXTENSIONS.values()
         request = self.request
         if self.is_list:
-            sizes = (
-                ()
-                if values["n"].lower() == "all"
-                else numbers(values["n"].replace(",", "") or 0, "n")
-            )
-            if 0 in sizes:
-                raise InputError("n is a number of rows from 1 up, or all.")
-            request = request.changed(start=0, rows=sizes[0] if sizes else None)
+            rows = None if values["n"].lower() == "all" else typed_number(values["n"])
+            request = request.changed(start=0, rows=rows)
         if chart and VIEWS[request.view].has(WITH_BEST):
             request = request.changed(all_measures=False, measure=self.drawn, with_best=False)
         added = self.results.added

@@ -10,11 +10,21 @@ from textual.containers import Horizontal, Vertical
 from textual.screen import ModalScreen
 from textual.widgets import Input, Static
 
+from colloc_tui.arguments import numbers
 from colloc_tui.errors import InputError
 from colloc_tui.render.terminal_style import TerminalStyle
 from colloc_tui.tui.type_ahead import LONGEST_PASTE
+from colloc_tui.views.options import DEPTH
 
 Values = dict[str, str]
+
+
+def typed_number(text: str) -> int:
+    """One number, with or without separators between its thousands."""
+    found = numbers(text.replace(",", "").replace(" ", ""), "This field")
+    if not found or not DEPTH.limits[0] <= found[0] <= DEPTH.limits[1]:
+        raise InputError("Type a whole number from 1 up.")
+    return found[0]
 
 
 class Question(Exception):

@@ -42,13 +42,10 @@ def help_text(state: State, dialog_keys: Sequence[Binding] = ()) -> Section:
     results, view, terminal = state.results, state.view, state.terminal
     keys = [(" ".join(control.keys), control.help) for control in state.controls]
     keys += [(key.display, key_help(state, key)) for key in ACTIONS if key.is_offered(state)]
-    measures = [
-        (
-            label_and_name(measure),
-            measure.description + (f" ({measure.reference})" if measure.reference else ""),
-        )
-        for measure in results.definitions().values()
-    ]
+    measures = []
+    for measure in results.definitions().values():
+        source = f" ({measure.reference})" if measure.reference else ""
+        measures.append((label_and_name(measure), measure.description + source))
     made = [("Built", f"{results.store.manifest.built} by {results.store.manifest.made_by}")]
     made += [("Note", note) for note in notes_for(results, Selection())]
     later: dict[str, Rows] = {

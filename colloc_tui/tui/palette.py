@@ -35,12 +35,11 @@ class Commands(Provider):
             yield DiscoveryHit(Content(entry.name), entry.run, entry.name, entry.help)
 
     async def search(self, query: str) -> Hits:
-        matcher, wanted = self.matcher(query), query.casefold()
-        forms = f" {wanted} ", f" {wanted}"
+        wanted = query.casefold().replace(":", "").strip()
         for entry in self._entries():
             # A whole word comes first, then the start of one, and last a match in the help.
-            words = f" {entry.name.casefold().replace(':', '')} "
-            score = matcher.match(entry.name) + 100 * sum(each in words for each in forms)
+            name = f" {entry.name.casefold().replace(':', '')} "
+            score = sum(form in name for form in (f" {wanted} ", f" {wanted}", wanted))
             if score or wanted in entry.help.casefold():
                 yield Hit(score, Content(entry.name), entry.run, entry.name, entry.help)
 
@@ -82,10 +81,9 @@ class Commands(Provider):
                 if control.name in offered:
                     continue
                 offered.add(control.name)
-                title = control.title if control.is_switch else control.name.replace("_", " ")
-                for value in [not control.value] if control.is_switch else control.values:
-                    label = (
-                        ("on" if value else "off") if control.is_switch else control.label(value)
-                    )
+                title, values = control.name.replace("_", " "), control.values
+                if control.is_switch:
+                    title, values = control.title, (not control.value,)
+                for value in values:
                     take = partial(choose, name, control, value)
-                    yield entry(f"{title.capitalize()}: {label}", control.help, take)
+                    yield entry(f"{title.capitalize()}: {control.label(value)}", control.help, take)

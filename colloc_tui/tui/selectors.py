@@ -112,11 +112,13 @@ def _flow(
     lines = {control: _line(control, threshold, terminal, is_padded=True) for control in controls}
     if _length(lines[control] for control in axes) > width:
         lines = {each: _line(each, threshold, terminal, is_padded=False) for each in controls}
-    is_one_row = _length(lines.values()) <= width
+    # The options start a row of their own, unless all fit in one or they would need two.
+    options = list(lines.values())[len(axes) :]
+    has_own_row = _length(options) <= width < _length(lines.values())
     x, y, places = 1, 0, {}
     for number, (control, line) in enumerate(lines.items()):
         size = Segment.get_line_length(line)
-        starts_options = number == len(axes) and not is_one_row and not y
+        starts_options = number == len(axes) and has_own_row and not y
         if x > 1 and (x + size > width or starts_options):
             if control.is_switch and not (control.value or starts_options):
                 continue
@@ -126,7 +128,6 @@ def _flow(
     return places
 
 
-@lru_cache(1000)
 def _line(control: Control, threshold: str, terminal: TerminalStyle, is_padded: bool) -> Line:
     line = [Segment(f"{control.key} ", clickable(BOLD, "step(1)"))]
     if control.is_switch:

@@ -10,6 +10,7 @@ from scipy import stats
 import colloc_tui
 from colloc_tui.measures.registry import label_of
 from colloc_tui.tui import explorer
+from colloc_tui.tui.dialogs import measure_choices
 from colloc_tui.tui.keys import ACTIONS
 from colloc_tui.views.catalog import TABS, VIEWS
 from colloc_tui.work import checkpoint
@@ -344,6 +345,12 @@ async def test_a_selector_opens_as_a_list_that_can_be_searched(study):
         assert user.row("L1/R1", "│")[1:3] == ["adjacent", "words"]
         await user.press("5", "enter")
         assert user.row("G²")[1].rstrip("*") == f"{ap50('G2', 1):.1f}"
+
+
+async def test_the_last_choice_of_a_long_list_comes_into_sight(study):
+    async with exploring(study.path, size=(80, 24)) as user:
+        await user.press("m", *["pagedown"] * 4)
+        assert measure_choices(study.opened)[-1].label in user.lines[-2]
 
 
 async def test_the_palette_finds_views_options_and_measures_that_were_not_built(study):
