@@ -19,6 +19,7 @@ from colloc_tui.study.study_file import read_study
 from colloc_tui.tui.keys import ACTIONS
 from colloc_tui.views.catalog import VIEWS
 from tests import made_up
+from tests.explorer.shortcuts import draw_coarsely, resample_less
 from tests.explorer.terminal import Terminal
 
 ROOT = Path(__file__).parents[1]
@@ -61,6 +62,8 @@ def follow(text):
 @pytest.fixture
 def readers_files(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    resample_less(monkeypatch)
+    draw_coarsely(monkeypatch)
     tags = ["DET", "ADJ", "NOUN", "VERB", "ADV", "PUNCT"]
     arcs = ["3\tdet", "3\tamod", "4\tnsubj", "0\troot", "4\tadvmod", "4\tpunct"]
     sentences = (

@@ -6,11 +6,11 @@ import pytest
 from click.testing import CliRunner
 
 from colloc_tui.cli.main import main
-from colloc_tui.render import figure
 from colloc_tui.tui.exporting import Export
 from colloc_tui.tui.keys import KEYS
 from colloc_tui.tui.seen import SeenViews
 from tests import made_up
+from tests.explorer.shortcuts import draw_coarsely, resample_less
 from tests.explorer.user import catch_up, explorer_for, exploring
 
 
@@ -69,7 +69,8 @@ async def test_a_file_is_never_replaced_unasked(study):
     ],
 )
 def test_the_command_that_is_shown_writes_the_same_file(study, monkeypatch, keys, file):
-    monkeypatch.setattr(figure, "DPI", 60)
+    resample_less(monkeypatch)
+    draw_coarsely(monkeypatch)
     app, views, jobs = explorer_for(study.path, "--n", "50,100"), SeenViews(), []
     state, named = app.state, {name: key for key in KEYS for name in key.keys.split(",")}
     catch_up(state, views)

@@ -17,6 +17,7 @@ from colloc_tui.tui.state import State
 from colloc_tui.views.catalog import TABS
 from colloc_tui.views.selection import Selection
 from tests import made_up
+from tests.explorer.shortcuts import resample_less
 from tests.explorer.user import catch_up, exploring
 
 KEYS = [
@@ -62,6 +63,11 @@ ODD = {
 
 
 RUNS = range(int(os.environ.get("RANDOM_RUNS", "1")))
+
+
+@pytest.fixture(autouse=True)
+def quick_bootstrap(monkeypatch):
+    resample_less(monkeypatch)
 
 
 def built(name):

@@ -26,7 +26,9 @@ from colloc_tui.study.study_file import read_study
 
 fcntl = pytest.importorskip("fcntl")
 
-LEASE_SECONDS = 0.6
+# A holder that is alive must renew its lease in time, even on a busy machine.
+LEASE_SECONDS = 4.0
+SHORT_LEASE = 0.2  # for tests that wait for it to run out
 HOLDER = """
 import fcntl, pathlib, socket, sys
 path, code, host = pathlib.Path(sys.argv[1]), int(sys.argv[2]), sys.argv[3]
@@ -91,6 +93,12 @@ def test_a_lock_excludes_another_process_and_leaves_only_its_file(lock, flock_er
     assert names_in(lock.parent) == ["a.lock"]
 
 
+def test_a_lease_excludes_another_machine(lock, monkeypatch):
+    monkeypatch.setattr(fcntl, "flock", failing(errno.ENOSYS))
+    with holder(lock, errno.ENOSYS, "node7"):
+        assert not is_free(lock)
+
+
 def test_a_waiting_process_gets_its_turn(lock, flock_error):
     with holder(lock, flock_error) as process:
         threading.Timer(0.1, process.stdin.close).start()
@@ -102,8 +110,10 @@ def test_a_waiting_process_gets_its_turn(lock, flock_error):
 def test_the_lock_of_a_killed_process_is_free(lock, monkeypatch, code, host):
     if code:
         monkeypatch.setattr(fcntl, "flock", failing(code))
+    if host:
+        monkeypatch.setattr(locks, "LEASE_SECONDS", SHORT_LEASE)
     with holder(lock, code, host) as process:
-        assert not is_free(lock)
+        assert host or not is_free(lock)
         process.send_signal(signal.SIGKILL)
     assert is_free(lock)
     assert names_in(lock.parent) == ["a.lock"]
@@ -111,6 +121,7 @@ def test_the_lock_of_a_killed_process_is_free(lock, monkeypatch, code, host):
 
 def test_a_lease_that_was_never_signed_runs_out(lock, monkeypatch):
     monkeypatch.setattr(fcntl, "flock", failing(errno.ENOSYS))
+    monkeypatch.setattr(locks, "LEASE_SECONDS", SHORT_LEASE)
     lock.with_name("a.lock.lease").touch()
     assert is_free(lock)
 
