@@ -99,11 +99,12 @@ def stepping(results: Path) -> dict[str, float]:
             time.sleep(1 / 30)
         held = session.press("x")[0]
         idle = session.read(2)[1]
-    # In a pause the explorer prepares each selector's next value, but not the one before.
+    # In a pause the explorer prepares each selector's next value. Of the four thresholds, that
+    # leaves the last two.
     unprepared = []
-    for keys in ("XCOTT", "CXTOT", "OXCTT", "TXTCO"):
+    for _ in range(5):
         with Session(results) as session:
-            unprepared += [session.press(key)[0] for key in keys]
+            unprepared += [session.press(key)[0] for key in "TT"]
     peer = 1000 * np.percentile([best_of(1, six_curves) for _ in range(40)], 95)
     return {
         "first frame, s": min(starts),
