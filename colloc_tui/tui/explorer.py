@@ -58,6 +58,7 @@ def answer(results: OpenResults, request: Selection) -> Answer:
 
 class ExplorerScreen(Screen[None]):
     AUTO_FOCUS = "#table"
+    BLANK = True
     VERTICAL_BREAKPOINTS = [(0, "low"), (ROOMY_HEIGHT, "roomy")]  # noqa: RUF012
     BINDINGS: ClassVar[list[BindingType]] = [
         *_BINDINGS,
@@ -169,8 +170,8 @@ class ExplorerScreen(Screen[None]):
                 self._prepare()
 
     def _offered(self) -> list[Binding]:
-        pairs = zip(_BINDINGS, KEYS, strict=True)
-        return [binding for binding, key in pairs if key.title and key.is_offered(self.state)]
+        state, pairs = self.state, zip(_BINDINGS, KEYS, strict=True)
+        return [binding for binding, key in pairs if key.title and key.is_offered(state)]
 
     # Keys
 

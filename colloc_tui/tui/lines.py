@@ -91,8 +91,9 @@ class LineView(Widget):
         size = self.outer_size
         if self._drawn_for != size:
             self._lines, self._drawn_for = self.draw(size.width), size
-        lines = (self._lines[y] if y < len(self._lines) else () for y in crop.line_range)
-        return [_strip_of(tuple(line), size.width).crop(crop.x, crop.right) for line in lines]
+        strips = [_strip_of(tuple(line), size.width) for line in self._lines[crop.y : crop.bottom]]
+        strips += [_strip_of((), size.width)] * (crop.height - len(strips))
+        return [strip.crop(crop.x, crop.right) for strip in strips]
 
 
 class LoadedView(LineView):
@@ -125,6 +126,7 @@ class LoadedView(LineView):
 class Bound(Widget):
     """A widget that is bound to the explorer's state. Its `watch_state` follows each change."""
 
+    BLANK = True  # Textual need not draw what lies behind the lines of its children.
     state: var[State] = var[State](None, init=False)  # type: ignore[arg-type]
 
     def __init__(self, state: State) -> None:
