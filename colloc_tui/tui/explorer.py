@@ -13,11 +13,12 @@ from textual.screen import Screen
 
 from colloc_tui.errors import InputError
 from colloc_tui.tui.bars import ROOMY_HEIGHT, KeyFooter, Notes, StatusLine, TabBar
-from colloc_tui.tui.body import Body, ChartView, TableView, chart_strips
+from colloc_tui.tui.body import Body, ChartView, TableView, chart_lines
 from colloc_tui.tui.controls import all_keys
-from colloc_tui.tui.keys import ENTER, KEYS
+from colloc_tui.tui.keys import ENTER, KEYS, STEP_KEYS
 from colloc_tui.tui.loader import Loader
 from colloc_tui.tui.origin import Origin
+from colloc_tui.tui.seen import SeenViews
 from colloc_tui.tui.selectors import Selector, SelectorBar
 from colloc_tui.tui.state import Outcome, State
 from colloc_tui.views.content import ViewContent
@@ -57,10 +58,12 @@ def answer(results: OpenResults, request: Selection) -> Answer:
 
 class ExplorerScreen(Screen[None]):
     AUTO_FOCUS = "#table"
+    BLANK = True
     VERTICAL_BREAKPOINTS = [(0, "low"), (ROOMY_HEIGHT, "roomy")]  # noqa: RUF012
     BINDINGS: ClassVar[list[BindingType]] = [
         *_BINDINGS,
-        *(Binding(key, f"step({key!r})", show=False) for key in all_keys()),
+        # With priority, a key need not first bubble up from the widget that has the focus.
+        *(Binding(key, f"step({key!r})", priority=key in STEP_KEYS) for key in all_keys()),
         *_ALWAYS,
     ]
 
@@ -75,7 +78,8 @@ class ExplorerScreen(Screen[None]):
         self.exports: list[Loader[str]] = []  # that are being written
         self._requested: tuple[OpenResults, Selection] | None = None
         self._footer = KeyFooter(state.terminal, self._offered, _ALWAYS)
-        state.accept(*answer(state.results, state.request)[1:])
+        self._seen = SeenViews()
+        self._accept(*answer(state.results, state.request)[1:])
 
     def compose(self) -> ComposeResult:
         yield TabBar(self.state, self.origin.title).data_bind(ExplorerScreen.state)
@@ -88,12 +92,6 @@ class ExplorerScreen(Screen[None]):
     def on_mount(self) -> None:
         self._ticker = self.set_interval(PATIENCE, self._show_state, pause=True)
         self._pause = self.set_interval(PAUSE, self._prepare)
-
-    def on_unmount(self) -> None:
-        self.loader.cancel()
-        self._preparer.cancel()
-        for export in self.exports:
-            export.cancel()
 
     def on_resize(self) -> None:
         self.call_after_refresh(lambda: self.update(self.state.message))
@@ -109,7 +107,7 @@ class ExplorerScreen(Screen[None]):
         request = state.next_request()
         if (state.results, request) != self._requested:
             self._requested = state.results, request
-            if outcome := state.seen(request):
+            if outcome := self._seen.get(state.results, request):
                 self.loader.cancel()
                 self._answered((state.results, request, outcome))
                 return
@@ -119,17 +117,22 @@ class ExplorerScreen(Screen[None]):
         if not self.loader.busy or state.is_up_to_date:
             self._show_state()
 
+    def _accept(self, request: Selection, outcome: Outcome) -> None:
+        self.state.accept(request, outcome)
+        self._seen.add(self.state.results, request, outcome)
+
     def _answered(self, outcome: Answer | InputError) -> None:
         self._ticker.pause()
         state, message = self.state, self.state.message
         if isinstance(outcome, InputError):
-            state.accept(state.next_request(), outcome)
+            self._accept(state.next_request(), outcome)
         elif outcome[0] is state.results:
-            state.accept(*outcome[1:])
+            self._accept(*outcome[1:])
         else:
             if outcome[0].store is not state.results.store:
                 message = "The results have been rebuilt."
             state.adopt(outcome[0])
+            self._seen = SeenViews()
             self.call_later(gc.collect)  # The old results may hold whole tables.
         self.update(message)
 
@@ -147,27 +150,28 @@ class ExplorerScreen(Screen[None]):
         self._pause.pause()
         state, size = self.state, self.query_one(ChartView).outer_size
         is_quick = not self.loader.busy and self.loader.seconds < QUICK
-        if not (is_quick and size and self.is_current and (requests := state.likely_requests())):
-            return
         results = state.results
+        requests = [each for each in state.likely_requests() if not self._seen.get(results, each)]
+        if not (is_quick and size and self.is_current and requests):
+            return
 
         def job() -> Answer:
             found = answer(results, requests[0])
             if isinstance(found[2], ViewContent) and found[2].chart:
-                chart_strips(found[2].chart, state.terminal, *size)
+                chart_lines(found[2].chart, state.terminal, *size)
             return found
 
         self._preparer.request(job)
 
     def _prepared(self, outcome: Answer | InputError) -> None:
         if isinstance(outcome, tuple) and outcome[0] is self.state.results:
-            self.state.remember(*outcome[1:])
-            if self.state.seen(outcome[1]):
+            self._seen.add(*outcome)
+            if self._seen.get(*outcome[:2]):
                 self._prepare()
 
     def _offered(self) -> list[Binding]:
-        pairs = zip(_BINDINGS, KEYS, strict=True)
-        return [binding for binding, key in pairs if key.title and key.is_offered(self.state)]
+        state, pairs = self.state, zip(_BINDINGS, KEYS, strict=True)
+        return [binding for binding, key in pairs if key.title and key.is_offered(state)]
 
     # Keys
 

@@ -10,13 +10,11 @@ from rich.segment import Segment
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.message import Message
-from textual.reactive import var
-from textual.widget import Widget
 
 from colloc_tui.render.terminal_style import BOLD, DIM, PLAIN, REVERSE, TerminalStyle
 from colloc_tui.render.text_table import Line
 from colloc_tui.tui.controls import Control
-from colloc_tui.tui.lines import LineView, clickable, shortened
+from colloc_tui.tui.lines import Bound, LineView, clickable, shortened
 from colloc_tui.tui.state import State
 from colloc_tui.views.axes import AXES
 from colloc_tui.views.notes import threshold_label
@@ -45,7 +43,7 @@ class Selector(LineView, can_focus=True):
         chosen: Control
 
     def __init__(self, shows: Control) -> None:
-        super().__init__(id=shows.name)
+        super().__init__()
         self.shows = shows
         self._place: tuple[tuple[int, int], Line] = (0, 0), []
 
@@ -69,14 +67,11 @@ class Selector(LineView, can_focus=True):
             self.post_message(self.Opened(self.shows))
 
 
-class SelectorBar(Widget):
+class SelectorBar(Bound):
     """Lets the selectors flow into lines. A switch that is off is left out where room is short."""
 
-    state: var[State] = var[State](None, init=False)  # type: ignore[arg-type]
-
     def __init__(self, state: State) -> None:
-        super().__init__()
-        self.set_reactive(SelectorBar.state, state)
+        super().__init__(state)
         self._selectors: dict[str, Selector] = {}
 
     def compose(self) -> ComposeResult:
@@ -117,11 +112,13 @@ def _flow(
     lines = {control: _line(control, threshold, terminal, is_padded=True) for control in controls}
     if _length(lines[control] for control in axes) > width:
         lines = {each: _line(each, threshold, terminal, is_padded=False) for each in controls}
-    is_one_row = _length(lines.values()) <= width
+    # The options start a row of their own, unless all fit in one or they would need two.
+    options = list(lines.values())[len(axes) :]
+    has_own_row = _length(options) <= width < _length(lines.values())
     x, y, places = 1, 0, {}
     for number, (control, line) in enumerate(lines.items()):
         size = Segment.get_line_length(line)
-        starts_options = number == len(axes) and not is_one_row and not y
+        starts_options = number == len(axes) and has_own_row and not y
         if x > 1 and (x + size > width or starts_options):
             if control.is_switch and not (control.value or starts_options):
                 continue
@@ -131,7 +128,6 @@ def _flow(
     return places
 
 
-@lru_cache(1000)
 def _line(control: Control, threshold: str, terminal: TerminalStyle, is_padded: bool) -> Line:
     line = [Segment(f"{control.key} ", clickable(BOLD, "step(1)"))]
     if control.is_switch:

@@ -10,14 +10,15 @@ import colloc_tui
 from colloc_tui.render.terminal_style import TerminalStyle
 from colloc_tui.render.text_chart import text_chart
 from colloc_tui.tui.controls import all_keys
-from colloc_tui.tui.explorer import answer
 from colloc_tui.tui.keys import ACTIONS
 from colloc_tui.tui.keys import KEYS as STATE_KEYS
+from colloc_tui.tui.seen import SeenViews
 from colloc_tui.tui.state import State
 from colloc_tui.views.catalog import TABS
 from colloc_tui.views.selection import Selection
 from tests import made_up
-from tests.explorer.user import exploring
+from tests.explorer.shortcuts import resample_less
+from tests.explorer.user import catch_up, exploring
 
 KEYS = [
     *"123456" * 2, *"ocxtOCXTvvvVzZyYwWibaALRrfupPdsSjkhlgGmnJeI", "tab", "shift+tab", "space",
@@ -64,17 +65,16 @@ ODD = {
 RUNS = range(int(os.environ.get("RANDOM_RUNS", "1")))
 
 
+@pytest.fixture(autouse=True)
+def quick_bootstrap(monkeypatch):
+    resample_less(monkeypatch)
+
+
 def built(name):
     table, golds = ODD[name]
     declared = {"gold_scope": "table"} if golds else {}
     declared |= {"descending": "[/]'$"} if name == "hostile words" else {}
     return colloc_tui.build(table, "results", gold=golds, measure="all", **declared)
-
-
-def catch_up(state):
-    """What the screen does, without its thread."""
-    while (request := state.next_request()) != state.answered:
-        state.accept(request, state.seen(request) or answer(state.results, request)[2])
 
 
 @pytest.mark.parametrize("seed", RUNS)
@@ -83,14 +83,14 @@ def test_thousands_of_random_keys_through_the_state(name, seed):
     """Most keys come before the view that the last one asked for, as when somebody types fast."""
     rng = random.Random(f"{name}{seed}")
     state = State(built(name).opened, Selection("curves"), TerminalStyle(ascii=bool(seed % 2)))
-    steps, seen = all_keys(), set()
+    steps, views, seen = all_keys(), SeenViews(), set()
     for _ in range(3000):
         if rng.random() < 0.5:
             state.step(rng.choice(steps))
         elif (key := rng.choice(STATE_KEYS)).is_offered(state):
             key.do(state)
         if rng.random() < 0.04:
-            catch_up(state)
+            catch_up(state, views)
             seen.add(state.view.name)
             width, height = rng.choice(SIZES)
             if state.content:
@@ -105,11 +105,13 @@ def test_thousands_of_random_keys_through_the_state(name, seed):
 
 @pytest.mark.parametrize("view", [name for names in TABS.values() for name in names])
 def test_a_key_that_is_offered_does_something(study, view):
+    views = SeenViews()
+
     def fresh():
         state = State(study.opened, Selection("curves"), TerminalStyle())
         state.go_to(view, row=1)
         state.cursor.column = 3
-        catch_up(state)
+        catch_up(state, views)
         state.cursor.lines(state.terminal, None, 200, 30, True)
         return state
 
@@ -121,7 +123,7 @@ def test_a_key_that_is_offered_does_something(study, view):
 
 @pytest.mark.parametrize("seed", RUNS)
 @pytest.mark.parametrize("name", ["partly judged", "hostile words"])
-async def test_random_keys_clicks_and_sizes_never_crash_the_screen(name, seed):
+async def test_random_keys_clicks_and_sizes_never_crash_the_screen(name, seed, timers):
     rng = random.Random(f"{name}{seed}")
     async with exploring(built(name).path, *["--ascii"] * (seed % 2), size=(80, 24)) as user:
         for _ in range(100):
