@@ -32,7 +32,10 @@ _NO_LABEL = pl.Series([""])
 
 
 class Trait(NamedTuple):
-    """Each of its `most` commonest labels gives a feature: its share of the occurrences `among`."""
+    """Each of its `most` commonest labels gives a feature: its share of the occurrences `among`.
+
+    With none to be among, the feature is its number.
+    """
 
     group: str
     name: str
@@ -42,18 +45,22 @@ class Trait(NamedTuple):
 
 OFFSET = Trait(groups.ORDER, "the collocate is {} the node", 2 * NEAR, "near")
 LEFT = Trait(groups.ORDER, "the collocate comes first", among="near")
+ADJACENT = {
+    -1: Trait(groups.ORDER, "times right before the node", among=""),
+    1: Trait(groups.ORDER, "times right after the node", among=""),
+}
 RELATION = Trait(groups.RELATIONS, "joined by {}", 16, "linked")
-BETWEEN = Trait(groups.NEIGHBOURS, "{} between them", 7)
+BETWEEN = Trait(groups.NEIGHBOURS, "{} between them", 8)
 BEFORE = Trait(groups.NEIGHBOURS, "{} before them", 6)
 AFTER = Trait(groups.NEIGHBOURS, "{} after them", 5)
 HYPHEN = Trait(groups.WORDING, "a hyphen between them")
 # These compare an occurrence with the pair's previous one, which needs no memory of all others.
-SAME = {
-    "wording": Trait(groups.WORDING, "worded as the time before"),
-    "before": Trait(groups.NEIGHBOURS, "after the same word as the time before"),
-    "after": Trait(groups.NEIGHBOURS, "before the same word as the time before"),
-    "passage": Trait(groups.SPREAD, "in the same passage as the time before"),
-    "document": Trait(groups.SPREAD, "in the same document as the time before"),
+CHANGED = {
+    "wording": Trait(groups.WORDING, "worded otherwise than the time before"),
+    "before": Trait(groups.NEIGHBOURS, "after another word than the time before"),
+    "after": Trait(groups.NEIGHBOURS, "before another word than the time before"),
+    "passage": Trait(groups.SPREAD, "passages", among=""),
+    "document": Trait(groups.SPREAD, "documents", among=""),
 }
 _MOST_CLASSES = 5
 
@@ -102,7 +109,7 @@ class _Seen:
     near: Ints
     linked: Ints
     close: Ints
-    values: dict[str, Ints]  # of each close occurrence, for the traits in `SAME`
+    values: dict[str, Ints]  # of each close occurrence, for the traits in `CHANGED`
 
 
 @dataclass(frozen=True)
@@ -117,24 +124,32 @@ class UsageCounter:
         of_pairs, of_words = Tally(), Tally()
         frequencies = np.zeros(len(self.pairs.words), np.int64)
         totals = {among: np.zeros(size, np.int64) for among in ("near", "close", "linked")}
-        previous = {name: np.full(size, -1) for name in SAME}
+        previous = {name: np.full(size, -1) for name in CHANGED}
         for seen in parallel_map(lambda each: self._look(*each), _numbered(blocks)):
             of_pairs.extend(seen.pairs)
             of_words.extend(seen.words)
             frequencies += seen.frequencies
             for among, pairs in zip(totals, (seen.near, seen.close, seen.linked), strict=True):
                 np.add.at(totals[among], pairs, 1)
-            of_pairs.extend(_repeats(seen, previous))
+            of_pairs.extend(_changes(seen, previous))
         del previous
         totals["linked"] = np.maximum(totals["linked"], totals["near"])
 
+        sides = dict(zip(PAIR, (self.pairs.nodes, self.pairs.collocates), strict=True))
         (close,) = totals["close"].nonzero()
         feature = Feature(groups.FREQUENCY, f"times within {CLOSE} words", "count")
         features.add(feature, totals["close"][close], close)
         for trait, label, pairs, counts in of_pairs.commonest():
-            feature = Feature(trait.group, trait.name.format(label), "share")
-            features.add(feature, counts / totals[trait.among][pairs], pairs)
-        sides = dict(zip(PAIR, (self.pairs.nodes, self.pairs.collocates), strict=True))
+            name = trait.name.format(label)
+            if trait.among:
+                shares = counts / totals[trait.among][pairs]
+                features.add(Feature(trait.group, name, "share"), shares, pairs)
+            else:
+                features.add(Feature(trait.group, name, "count"), counts, pairs)
+            if trait in ADJACENT.values():
+                for side, words in sides.items():
+                    feature = Feature(trait.group, f"{name}, as a share of the {side}", "rate")
+                    features.add(feature, counts / frequencies[words[pairs]], pairs)
         for side, words in sides.items():
             feature = Feature(groups.WORDS, f"the {side}'s frequency", "count")
             features.add_for_words(feature, frequencies, words)
@@ -170,6 +185,8 @@ class UsageCounter:
         near, first, second = self._occurrences(block, words, known, f"L{NEAR}/R{NEAR}")
         tally.add(OFFSET, near, Coded(_OFFSETS, second - first + NEAR))
         tally.add(LEFT, near[second < first])
+        for offset, trait in ADJACENT.items():
+            tally.add(trait, near[second - first == offset])
 
         is_close = abs(second - first) <= CLOSE
         close, first, second = near[is_close], first[is_close], second[is_close]
@@ -246,7 +263,7 @@ def _is_inflected(forms: Coded, words: Words) -> Mask:
     return np.not_equal(codes.take(forms.codes), codes.take(words.codes + len(forms.words)))
 
 
-def _repeats(seen: _Seen, previous: dict[str, Ints]) -> Tally:
+def _changes(seen: _Seen, previous: dict[str, Ints]) -> Tally:
     """`previous` has each pair's last values from earlier blocks, and gets those of this one."""
     tally, opens = Tally(), is_first(seen.close)
     closes = np.roll(opens, -1)
@@ -254,5 +271,5 @@ def _repeats(seen: _Seen, previous: dict[str, Ints]) -> Tally:
         earlier = np.roll(values, 1)
         earlier[opens] = previous[name][seen.close[opens]]
         previous[name][seen.close[closes]] = values[closes]
-        tally.add(SAME[name], seen.close[values == earlier])
+        tally.add(CHANGED[name], seen.close[values != earlier])
     return tally
