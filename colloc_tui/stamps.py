@@ -1,6 +1,8 @@
 """Telling whether an input file has changed."""
 
 import hashlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
@@ -27,12 +29,24 @@ class Stamp(NamedTuple):
 
     def check(self, path: Path) -> None:
         """To be called once the file has been read, and before anything made of it is stored."""
-        is_pipe = path.exists() and not path.is_file()
-        if is_pipe or (path.exists() and Stamp.of(path) == self):
-            return
-        raise InputError.at(
-            path, None, "this changed while it was read. Try again once nothing writes to it."
-        )
+        is_pipe = path.exists() and not path.is_file()  # Its times move with every write.
+        if not is_pipe and (not path.exists() or Stamp.of(path) != self):
+            raise changed(path)
+
+
+@contextmanager
+def unchanged(path: Path) -> Iterator[None]:
+    """Refuses what was read from a file that changed meanwhile, even if reading it failed."""
+    stamp = Stamp.of(path)
+    try:
+        yield
+    finally:
+        stamp.check(path)
+
+
+def changed(path: Path) -> InputError:
+    remedy = "Let the program that writes it finish, and try again."
+    return InputError.at(path, None, f"the file changed while it was read. {remedy}")
 
 
 def identity(path: Path, stamp: Stamp, may_hash: bool = True) -> object:

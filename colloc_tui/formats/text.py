@@ -2,7 +2,6 @@
 
 import codecs
 import io
-import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -13,7 +12,6 @@ import polars as pl
 
 from colloc_tui.errors import InputError
 from colloc_tui.formats.compression import open_bytes, unpacked_name
-from colloc_tui.stamps import Stamp
 
 # UTF-32 comes first because its little-endian mark starts with that of UTF-16.
 _MARKS = {
@@ -85,29 +83,6 @@ def file_errors(path: Path, encoding: str | None = None) -> Iterator[None]:
         raise InputError.at(path, None, "it does not fit into memory.") from error
     except OSError as error:
         raise InputError.at(path, None, f"cannot be read: {error.strerror or error}.") from error
-
-
-@contextmanager
-def unchanged(path: Path) -> Iterator[None]:
-    """Refuses what was read from a file that changed meanwhile, even if reading it failed."""
-    before = _stamp(path)
-    try:
-        yield
-    except InputError:
-        if _stamp(path) == before:
-            raise
-    if _stamp(path) != before:
-        raise changed(path)
-
-
-def changed(path: Path) -> InputError:
-    remedy = "Let the program that writes it finish, and try again."
-    return InputError.at(path, None, f"the file changed while it was read. {remedy}")
-
-
-def _stamp(path: Path) -> Stamp | None:
-    """None for a file that is gone, and for a pipe, whose times move with every write."""
-    return Stamp.of(path) if os.path.isfile(path) else None  # noqa: PTH113, as it never raises
 
 
 @contextmanager

@@ -17,10 +17,11 @@ from colloc_tui.errors import InputError
 from colloc_tui.formats.options import FileOptions, GoldOptions, LabelColumns, TableOptions
 from colloc_tui.formats.paths import located, windows_hint
 from colloc_tui.formats.tables.word_list import WordList
-from colloc_tui.formats.text import open_text, unchanged
+from colloc_tui.formats.text import open_text
 from colloc_tui.measures.formulas import parse_formula
 from colloc_tui.questions import Question
 from colloc_tui.reading_options import CORPUS
+from colloc_tui.stamps import unchanged
 from colloc_tui.study.files_read import note_read
 from colloc_tui.study.reading import Reading
 from colloc_tui.study.study import (

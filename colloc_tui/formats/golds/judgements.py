@@ -17,7 +17,8 @@ from colloc_tui.formats.options import GoldOptions
 from colloc_tui.formats.tables.grid import Grid, first, show
 from colloc_tui.formats.tables.labels import SPELLINGS, normalised
 from colloc_tui.formats.tables.numbers import MISSING
-from colloc_tui.formats.text import changed, file_errors
+from colloc_tui.formats.text import file_errors
+from colloc_tui.stamps import changed
 from colloc_tui.words import fold
 
 COLUMNS = ("node", "collocate", "tp", "queue")

@@ -19,8 +19,9 @@ from colloc_tui.formats.tables.header import SAMPLE, Row, best_header, filled, f
 from colloc_tui.formats.tables.parquet_limits import refuse_oversized_parquet
 from colloc_tui.formats.tables.whole_text import read_utf8
 from colloc_tui.formats.tables.workbook_limits import refuse_oversized_workbook
-from colloc_tui.formats.text import extension, file_errors, unchanged
+from colloc_tui.formats.text import extension, file_errors
 from colloc_tui.questions import Choice, Question
+from colloc_tui.stamps import unchanged
 from colloc_tui.work import parallel_map
 
 PARQUET = (".parquet", ".pq")
