@@ -16,8 +16,9 @@ from benchmarks.timing import COMMAND, Figures, Run, best_of, run_process
 from colloc_tui.counting.count import count_corpus
 from colloc_tui.counting.reading import CorpusReader, even_shard_bytes
 from colloc_tui.formats.candidates import COUNTS, PAIR, Candidates
-from colloc_tui.formats.corpora.corpus import Corpus, open_corpus
+from colloc_tui.formats.corpora.corpus import Corpus
 from colloc_tui.formats.corpora.ngrams import read_ngrams
+from colloc_tui.formats.corpora.opening import open_corpus
 from colloc_tui.work import cores, parallel_map
 
 WIDTHS = {f"L{width}/R{width}": width for width in (1, 2, 3, 4, 5, 10)}

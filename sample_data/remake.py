@@ -11,7 +11,7 @@ import polars as pl
 from colloc_tui.counting.count import count_corpus
 from colloc_tui.counting.reading import CorpusReader
 from colloc_tui.formats.candidates import COUNTS, PAIR
-from colloc_tui.formats.corpora.corpus import open_corpus
+from colloc_tui.formats.corpora.opening import open_corpus
 
 HERE = Path(__file__).parent
 SOURCES = ["framenet", "american", "gutenberg"]

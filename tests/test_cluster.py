@@ -7,7 +7,7 @@ import pytest
 import colloc_tui
 from colloc_tui.cache import Cache
 from colloc_tui.counting.count import count_corpus
-from colloc_tui.formats.corpora.corpus import open_corpus
+from colloc_tui.formats.corpora.opening import open_corpus
 from colloc_tui.study.subcorpora import Readers
 from colloc_tui.work import Cluster
 from tests import made_up

@@ -14,7 +14,7 @@ import colloc_tui
 from colloc_tui import InputError
 from colloc_tui.cache import cache_root
 from colloc_tui.counting import forecast, range_counter
-from colloc_tui.formats.corpora.corpus import open_corpus
+from colloc_tui.formats.corpora.opening import open_corpus
 from colloc_tui.study import counted, table_task
 from colloc_tui.views.catalog import VIEWS
 from tests import made_up

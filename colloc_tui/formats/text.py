@@ -108,3 +108,10 @@ def _undecodable_line(path: Path, encoding: str | None) -> int | None:
                 return line + part.count("\n", 0, escaped.start())
             line += part.count("\n")
     return None
+
+
+def damaged(path: Path, kind: str, error: BaseException) -> InputError:
+    """For a file that the library for its `kind` cannot read."""
+    cause = str(error).partition("\n")[0]
+    remedy = "Copy or save it again, or give it the extension of its real format."
+    return InputError.at(path, None, f"this is not a whole {kind} ({cause}). {remedy}")

@@ -11,8 +11,9 @@ import polars as pl
 from colloc_tui.arguments import names, refuse_foreign_frame
 from colloc_tui.counting.options import CountingOptions
 from colloc_tui.errors import InputError
-from colloc_tui.formats.corpora.corpus import Corpus, open_corpus
+from colloc_tui.formats.corpora.corpus import Corpus
 from colloc_tui.formats.corpora.languages import language_code
+from colloc_tui.formats.corpora.opening import open_corpus
 from colloc_tui.formats.options import FileOptions, TableOptions
 from colloc_tui.formats.tables.word_list import WordList, read_words
 from colloc_tui.formats.text import stem

@@ -11,9 +11,9 @@ import polars as pl
 from colloc_tui.arguments import refuse_foreign_frame
 from colloc_tui.counting.contexts import canonical_context
 from colloc_tui.errors import InputError
-from colloc_tui.formats.corpora.corpus import is_corpus
+from colloc_tui.formats.corpora.files import is_corpus
 from colloc_tui.formats.options import GoldOptions, LabelColumns
-from colloc_tui.formats.tables.table import looks_like_table
+from colloc_tui.formats.tables.delimited import looks_like_table
 from colloc_tui.formats.text import extension, stem
 from colloc_tui.keys import fingerprint
 from colloc_tui.measures.measure import Formula

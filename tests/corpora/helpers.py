@@ -1,7 +1,7 @@
 from colloc_tui.counting.count import count_corpus
 from colloc_tui.counting.reading import CorpusReader
 from colloc_tui.formats.candidates import COUNTS, PAIR
-from colloc_tui.formats.corpora.corpus import open_corpus
+from colloc_tui.formats.corpora.opening import open_corpus
 
 READING = ("format", "columns", "tokenize", "tagged", "encoding", "lexical_tags")
 

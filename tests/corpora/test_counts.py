@@ -11,7 +11,7 @@ import pytest
 from colloc_tui.counting import pairs, tally
 from colloc_tui.counting.contexts import DEFAULT_CONTEXTS, canonical_context
 from colloc_tui.errors import InputError
-from colloc_tui.formats.corpora.corpus import open_corpus
+from colloc_tui.formats.corpora.opening import open_corpus
 from colloc_tui.work import Cluster
 from tests.corpora import naive
 from tests.corpora.helpers import (

@@ -13,7 +13,8 @@ import pytest
 
 from colloc_tui.errors import InputError
 from colloc_tui.formats.corpora import shards
-from colloc_tui.formats.corpora.corpus import is_corpus, open_corpus
+from colloc_tui.formats.corpora.files import is_corpus
+from colloc_tui.formats.corpora.opening import open_corpus
 from colloc_tui.questions import Question
 from tests.corpora.helpers import (
     STRONG_TEA,

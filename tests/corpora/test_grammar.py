@@ -13,7 +13,7 @@ from colloc_tui.counting.concordance import find_lines
 from colloc_tui.counting.contexts import canonical_context
 from colloc_tui.counting.options import CountingOptions
 from colloc_tui.errors import InputError
-from colloc_tui.formats.corpora.corpus import open_corpus
+from colloc_tui.formats.corpora.opening import open_corpus
 from tests.corpora import naive_grammar
 from tests.corpora.helpers import VERTICAL_COLUMNS, conllu, count, signatures, vertical
 from tests.corpora.naive_grammar import Sentence, Token

@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 from colloc_tui.errors import InputError
-from colloc_tui.formats.corpora.corpus import open_corpus
+from colloc_tui.formats.corpora.opening import open_corpus
 from tests.corpora.helpers import corpus_of, count, counts_of, signatures
 
 LAYOUTS = {

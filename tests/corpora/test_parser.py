@@ -10,7 +10,7 @@ import colloc_tui
 from colloc_tui.cache import Cache, cache_root
 from colloc_tui.errors import InputError
 from colloc_tui.formats.corpora import parser
-from colloc_tui.formats.corpora.corpus import open_corpus
+from colloc_tui.formats.corpora.opening import open_corpus
 from colloc_tui.formats.corpora.parser import check_parser, parsed_files
 from colloc_tui.formats.corpora.text_layout import TextLayout
 from tests.corpora.helpers import sentences_in

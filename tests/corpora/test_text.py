@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from colloc_tui.errors import InputError
-from colloc_tui.formats.corpora.corpus import open_corpus
+from colloc_tui.formats.corpora.opening import open_corpus
 from colloc_tui.formats.corpora.text_layout import TextLayout, find_layout
 from colloc_tui.questions import Question
 from tests.corpora.helpers import corpus_of, count, counts_of, sentences_in, signatures

@@ -12,7 +12,7 @@ import pytest
 
 from colloc_tui.errors import InputError
 from colloc_tui.formats import compression
-from colloc_tui.formats.corpora.corpus import open_corpus
+from colloc_tui.formats.corpora.opening import open_corpus
 from colloc_tui.formats.golds import judgements
 from colloc_tui.formats.golds.reader import read_gold
 from colloc_tui.formats.tables import sources, whole_text

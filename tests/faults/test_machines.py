@@ -18,7 +18,7 @@ import pytest
 
 from colloc_tui import atomic, locks
 from colloc_tui.errors import InputError
-from colloc_tui.formats.corpora.corpus import open_corpus
+from colloc_tui.formats.corpora.opening import open_corpus
 from colloc_tui.formats.golds.judgements import read_judgements
 from colloc_tui.locks import Busy, locked
 from colloc_tui.store.judgement_log import JudgementLog

@@ -8,7 +8,8 @@ import pytest
 from colloc_tui.errors import InputError
 from colloc_tui.formats.golds.judgements import read_judgements
 from colloc_tui.formats.golds.reader import read_gold
-from colloc_tui.formats.tables.table import looks_like_table, read_table
+from colloc_tui.formats.tables.delimited import looks_like_table
+from colloc_tui.formats.tables.table import read_table
 from colloc_tui.formats.tables.word_list import read_words
 from tests.tables import test_gold, test_judgements, test_table_files
 

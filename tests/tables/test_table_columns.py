@@ -11,7 +11,8 @@ import pytest
 from colloc_tui.errors import InputError
 from colloc_tui.formats.candidates import Candidates
 from colloc_tui.formats.options import TableOptions
-from colloc_tui.formats.tables.table import looks_like_table, read_table
+from colloc_tui.formats.tables.delimited import looks_like_table
+from colloc_tui.formats.tables.table import read_table
 
 ODD_WORDS = ["null", "nan", "NA", "None", "true", "007", "#metoo", "#", '"', '"quoted"', '""']
 ODD_WORDS += ["[/x]", "=1+1", "'=1", "-ing", "50%_a&b", "漢字", "\x1b[0m", "a,b", "a;b", "\\", "*"]

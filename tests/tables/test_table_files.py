@@ -9,7 +9,8 @@ import pytest
 
 from colloc_tui.errors import InputError
 from colloc_tui.formats.options import TableOptions
-from colloc_tui.formats.tables.table import looks_like_table, read_table
+from colloc_tui.formats.tables.delimited import looks_like_table
+from colloc_tui.formats.tables.table import read_table
 
 HEADER = "node→collocate→f→f1→f2→N→mine\n"
 BODY = "tea→strong→3→1200→60→50000→1.5\nice cream→café→2→30→1000→50000→-0.25\n"

@@ -17,6 +17,13 @@ from colloc_tui.questions import Choice, Question
 
 # Richest first: a treebank's folder often holds the bare text as well.
 FORMATS = ("conllu", "vertical", "xml", "ngrams", "text")
+_ALIASES = {
+    "conllu": ("conll", "conll-u", "cupt"),
+    "xml": ("tei", "bnc"),
+    "vertical": ("vrt", "vert"),
+    "text": ("txt", "plain"),
+    "ngrams": ("google", "web1t5"),
+}
 _EXTENSIONS = {
     "conllu": (".conllu", ".conllup", ".cupt", ".conll", ".conllx", ".conll06", ".conll09"),
     "vertical": (".vrt", ".vert"),
@@ -38,6 +45,18 @@ def format_of(path: Path) -> str | None:
     if ngrams.FILE_NAME.fullmatch(unpacked_name(path).name):
         return "ngrams"
     return _BY_EXTENSION.get(extension(path))
+
+
+def is_corpus(path: Path) -> bool:
+    """Judges by the name alone, so a `.txt` file may still be a table."""
+    return path.is_dir() or format_of(path) is not None
+
+
+def format_named(written: str) -> str:
+    for format, aliases in _ALIASES.items():
+        if written.lower() in (format, *aliases):
+            return format
+    raise InputError.unknown("corpus format", written.lower(), FORMATS)
 
 
 def find_files(

@@ -5,14 +5,18 @@ import re
 from dataclasses import replace
 from io import BytesIO
 from itertools import islice
+from pathlib import Path
 
 from colloc_tui.errors import InputError
 from colloc_tui.formats import limits
 from colloc_tui.formats.options import FileOptions
+from colloc_tui.formats.tables import names, nsp
 from colloc_tui.formats.tables.grid import Grid, under_header
-from colloc_tui.formats.tables.header import SAMPLE, Row, best_header, find_start, is_number
+from colloc_tui.formats.tables.header import SAMPLE, Row, best_header, filled, find_start, is_number
 from colloc_tui.formats.tables.labels import SPELLINGS
+from colloc_tui.formats.tables.layouts import implied_header, layout_of
 from colloc_tui.formats.tables.parsing import COLON, CSV, SPACE, TAB, parse
+from colloc_tui.formats.text import open_text
 
 _MAX_COMMENTS = 10_000
 
@@ -21,8 +25,8 @@ def read_delimited(
     source: str, data: bytes, lines: list[str], options: FileOptions, needs_header: bool
 ) -> Grid:
     """`lines` are the first of `data`."""
-    separator = choose_separator(lines, options)
-    rows = [split_line(line, separator) for line in lines]
+    separator = _choose_separator(lines, options)
+    rows = [_split_line(line, separator) for line in lines]
     start = find_start(source, rows, options, needs_header)
     # The parser skips one line. In most large files that is the header, which spares a copy.
     if not (start.first == 1 and start.header and data.endswith(b"\n")):
@@ -38,6 +42,26 @@ def read_delimited(
         has_names = is_quoted or some[:, 0].str.contains(r"^\d+$").all()
         start = replace(start, header=["", *start.header]) if has_names else start
     return under_header(grid, start, rows)
+
+
+def looks_like_table(path: Path, encoding: str | None = None) -> bool:
+    """Whether a .txt file has a known header over numbers, as no running text does."""
+    try:
+        with open_text(path, encoding) as file:
+            lines = first_lines(str(path), file.read(100_000).encode())
+    except InputError:
+        return False  # A corpus may be empty, and its reader names other faults.
+    if nsp.recognises(lines) or implied_header(lines[0]):
+        return True
+    separator = _choose_separator(lines, FileOptions())
+    rows = [_split_line(line, separator) for line in lines]
+    at, _ = best_header(rows, FileOptions())
+    if at is None or len(header := filled(rows[at])) < 2:
+        return False
+    known = sum(map(names.is_known, header))
+    is_header = separator == TAB or known > 2 or known == len(header) or layout_of(header).name
+    below = [row for row in rows[at + 1 :] if any(row)]
+    return bool(is_header) and 2 * sum(any(map(is_number, row)) for row in below) >= len(below)
 
 
 def first_lines(source: str, data: bytes) -> list[str]:
@@ -59,7 +83,7 @@ def first_lines(source: str, data: bytes) -> list[str]:
     return lines
 
 
-def split_line(line: str, separator: str) -> Row:
+def _split_line(line: str, separator: str) -> Row:
     """Good enough to find the header by. With no separator, the line is one cell."""
     if not separator or (separator == SPACE and line.startswith("#")):
         return [re.sub('^"(.+)"$', r"\1", line.strip())]
@@ -70,7 +94,7 @@ def split_line(line: str, separator: str) -> Row:
     return [cell.strip() for cell in cells]
 
 
-def choose_separator(lines: list[str], options: FileOptions) -> str:
+def _choose_separator(lines: list[str], options: FileOptions) -> str:
     """The one that gives a known header, or else the one that most lines have. "" for none."""
     if declared := re.fullmatch(r'"?sep=([\t,;|])"?\s*', lines[0]):
         return declared[1]
@@ -78,7 +102,7 @@ def choose_separator(lines: list[str], options: FileOptions) -> str:
     data = data or [line for line in lines if line.strip()]
     usual = [mark for mark in (TAB, *CSV, "|") if 2 * sum(mark in x for x in data) >= len(data)]
     for separator in (TAB, *CSV, "|", *([] if TAB in usual else [SPACE])):
-        rows = [split_line(line, separator) if separator in line else [] for line in lines]
+        rows = [_split_line(line, separator) if separator in line else [] for line in lines]
         at, is_sure = best_header(rows, options)
         if at is not None and len(rows[at]) > 1 and (is_sure or separator in usual):
             below = [row for row in rows[at + 1 :] if any(row)][:1]
@@ -91,7 +115,7 @@ def choose_separator(lines: list[str], options: FileOptions) -> str:
     if TAB in usual or 2 * marks.count(commonest) >= len(data):
         return TAB if TAB in usual else commonest
     # A phrase has spaces too, so they separate cells only if most rows end in a number or a label.
-    rows = [split_line(line, SPACE) for line in data]
+    rows = [_split_line(line, SPACE) for line in data]
     ends = [row[-1].lower() for row in rows if len(row) > 2]
     if 2 * sum(is_number(end) or end in SPELLINGS for end in ends) > len(rows):
         return SPACE

@@ -1,11 +1,12 @@
 """What each column of a candidate table is: by the user's options, a known layout, or its name."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 import polars as pl
 
 from colloc_tui.errors import InputError
-from colloc_tui.formats.candidates import COUNTS, PAIR
+from colloc_tui.formats.candidates import COUNTS, NODE_F, PAIR
 from colloc_tui.formats.options import TableOptions
 from colloc_tui.formats.tables import names
 from colloc_tui.formats.tables.grid import Grid, is_blank, show
@@ -31,8 +32,21 @@ class Roles:
     counts: dict[str, str | int] = field(default_factory=dict)
     labels: list[str] = field(default_factory=list)
     scores: list[str] = field(default_factory=list)
+    ascending: list[str] = field(default_factory=list)  # the scores that rank lowest first
+    details: list[str] = field(default_factory=list)  # the numbers that `count --details` writes
     kept: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+
+    def meanings(self, declared: Iterable[str]) -> dict[str | int, str]:
+        """What each column is, for `check`. Those that are `declared` hold labels too."""
+        return (
+            {name: role for role, name in (self.words | self.counts).items()}
+            | dict.fromkeys((*self.labels, *declared), "labels")
+            | dict.fromkeys(self.scores, "score, highest first")
+            | dict.fromkeys(self.ascending, "score, lowest first")
+            | dict.fromkeys(self.kept, "kept text")
+            | dict.fromkeys(self.details, "a detail")
+        )
 
 
 def assign_roles(grid: Grid, layout: Layout, options: TableOptions, taken: set[str]) -> Roles:
@@ -48,14 +62,14 @@ def assign_roles(grid: Grid, layout: Layout, options: TableOptions, taken: set[s
     found = _counts_by_name(grid, free, given, options)
     _choose_notation(grid, roles, found)
     roles.scores = [name for name, role in given.items() if role == "score"]
-    ordered = {names.key(name) for name in (*options.ascending, *options.descending)}
+    rising, falling = ({*map(names.key, each)} for each in (options.ascending, options.descending))
     text = []
     for name in free:
         cells = grid.cells[name]
         is_index = names.is_numbering(name) or grid.is_row_names(name)
         if name in found.values() and (len(found) > 1 or name in roles.counts.values()):
             continue
-        if names.key(name) in ordered or names.key(name) == "score":
+        if names.key(name) in {*rising, *falling, "score"}:
             roles.scores.append(name)
         elif is_index and (holds_numbers(cells) or len(roles.words) == 2):
             continue
@@ -68,6 +82,11 @@ def assign_roles(grid: Grid, layout: Layout, options: TableOptions, taken: set[s
     _complete_words(grid, roles, options, [name for name in text if not grid.is_tag(name)])
     kept = {*text, *(name for name, role in given.items() if role == "text")}
     roles.kept = [name for name in grid.columns if name in kept - set(roles.words.values())]
+    if NODE_F in roles.scores and len(roles.counts) == len(COUNTS):
+        roles.details = [name for name in roles.scores if name in ("docs", NODE_F)]
+        roles.scores = [name for name in roles.scores if name not in roles.details]
+    rising |= {names.key(name) for name in roles.scores if names.is_lower_better(name)} - falling
+    roles.ascending = names.matching(roles.scores, rising)
     return roles
 
 
