@@ -68,18 +68,12 @@ class Candidates:
             kind = pl.Categorical(pl.Categories.random())
             sides = sides.select(pl.all().cast(pl.String).cast(kind))
         sides = sides.select(pl.all().fill_null(pl.lit("", kind)))
-        numbered = sides.select(pl.all().to_physical())
-        is_used = np.zeros(max(side.to_numpy().max(initial=0) for side in numbered) + 1, bool)
-        for side in numbered:
-            is_used[side.to_numpy()] = True
-        used = np.flatnonzero(is_used)
-        words = tidy(pl.Series("word", used).cast(numbered.dtypes[0]).cat.to(kind).cast(pl.String))
-        order = words.arg_sort().to_numpy()
-        words = words.gather(order)
-        is_new = words.ne_missing(words.shift())  # Tidying may have made two words the same.
-        codes = np.zeros(len(is_used), np.uint32)
-        codes[used[order]] = is_new.cum_sum().to_numpy() - 1
-        return cls(words.filter(is_new), recoded(frame.with_columns(numbered), codes))
+        used = pl.concat(side.unique() for side in sides).unique()
+        words, numbers = tidy(used.cast(pl.String).alias("word")), used.to_physical().to_numpy()
+        codes = np.zeros(numbers.max(initial=0) + 1, np.uint32)
+        codes[numbers] = words.rank("dense") - 1  # Tidying may have made two words the same.
+        numbered = frame.with_columns(side.to_physical() for side in sides)
+        return cls(words.unique().sort(), recoded(numbered, codes))
 
     def __len__(self) -> int:
         return self.rows.height

@@ -8,8 +8,6 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
-import polars as pl
-
 from colloc_tui.errors import InputError
 from colloc_tui.formats.compression import open_bytes, unpacked_name
 
@@ -47,23 +45,20 @@ def codec_for(path: Path, encoding: str | None, start: bytes) -> str:
     return next(marked, codecs.lookup(encoding or "utf-8").name)
 
 
-def checked_utf8(data: bytes) -> bytes:
-    """With `\\n` line ends. Polars checks faster; Python then raises the UnicodeError."""
-    start = len(data) if data.isascii() else 0
-    while start < len(data):
-        stop = data.find(b"\n", start + (1 << 19)) + 1 or len(data)
-        try:
-            pl.Series([data[start:stop]]).cast(pl.String)
-        except pl.exceptions.ComputeError:
-            data.decode()
-        start = stop
-    return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in data else data
+def decoded(
+    path: Path, stream: io.BufferedReader, encoding: str | None, errors: str = "strict"
+) -> IO[str]:
+    return io.TextIOWrapper(stream, codec_for(path, encoding, stream.peek(4)), errors)
 
 
 @contextmanager
 def open_text(path: Path, encoding: str | None = None) -> Iterator[IO[str]]:
     """Decompressed and decoded text with `\\n` line ends. Faults become an InputError."""
-    with file_errors(path, encoding), _open(path, encoding) as text:
+    with (
+        file_errors(path, encoding),
+        open_bytes(path) as stream,
+        decoded(path, stream, encoding) as text,
+    ):
         yield text
 
 
@@ -85,22 +80,14 @@ def file_errors(path: Path, encoding: str | None = None) -> Iterator[None]:
         raise InputError.at(path, None, f"cannot be read: {error.strerror or error}.") from error
 
 
-@contextmanager
-def _open(path: Path, encoding: str | None, errors: str = "strict") -> Iterator[IO[str]]:
-    with (
-        open_bytes(path) as stream,
-        io.TextIOWrapper(stream, codec_for(path, encoding, stream.peek(4)), errors) as text,
-    ):
-        yield text
-
-
 def _undecodable_line(path: Path, encoding: str | None) -> int | None:
     if not path.is_file():
         return None  # Opening a named pipe a second time would block.
     line = 1
     with (
         suppress(UnicodeError, OSError, InputError),
-        _open(path, encoding, "surrogateescape") as text,
+        open_bytes(path) as stream,
+        decoded(path, stream, encoding, "surrogateescape") as text,
     ):
         for _ in range(_SEARCHED_MEGABYTES):
             part = text.read(1 << 20)

@@ -12,7 +12,7 @@ from colloc_tui.errors import InputError
 from colloc_tui.formats import limits
 from colloc_tui.formats.compression import is_compressed
 from colloc_tui.formats.corpora.tokens import BadLine
-from colloc_tui.formats.text import checked_utf8, codec_for, file_errors, open_text
+from colloc_tui.formats.text import codec_for, file_errors, open_text
 
 Parsed = TypeVar("Parsed")
 
@@ -131,9 +131,8 @@ class Cutter:
         with file_errors(path), path.open("rb") as raw:
             start = raw.read(_LOOKAHEAD)
         # Old Macs end lines with CR alone, which `cut` does not know.
-        return codec_for(path, self.encoding, start) == "utf-8" and not re.search(
-            rb"\r[^\n]", start
-        )
+        has_lone_cr = re.search(rb"\r[^\n]", start)
+        return codec_for(path, self.encoding, start) == "utf-8" and not has_lone_cr
 
     def _ranges(self, path: Path, stored: int) -> Iterator[Piece]:
         start = 0
@@ -182,7 +181,11 @@ class Cutter:
             return self._stream(piece.path)
         with file_errors(piece.path), piece.path.open("rb") as raw:
             raw.seek(piece.start)
-            return [replace(piece, data=checked_utf8(raw.read(piece.stop - piece.start)))]
+            data = raw.read(piece.stop - piece.start)
+            data.decode()  # only to refuse what is not UTF-8
+        if b"\r" in data:
+            data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+        return [replace(piece, data=data)]
 
 
 def stored_size(path: Path) -> int:

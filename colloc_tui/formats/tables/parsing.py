@@ -9,12 +9,10 @@ from numpy.typing import NDArray
 from colloc_tui.errors import InputError
 from colloc_tui.formats import limits
 from colloc_tui.formats.tables.grid import Grid
-from colloc_tui.work import parallel_map
 
 TAB, SPACE, COLON = "\t", " ", ": "
 CSV = (";", ",")
 _BREAK, _QUOTE = b'\n"'
-_BLOCK = 1 << 20
 
 
 def parse(source: str, data: bytes, separator: str, all_quoted: bool, first_line: int) -> Grid:
@@ -95,14 +93,8 @@ def _misplaced_quote(data: bytes, mark: str) -> int | None:
 
 def _delimiters(data: bytes, mark: str) -> NDArray[np.uint8]:
     """Only the separators, line breaks and quotes."""
-
-    def of_block(start: int) -> NDArray[np.uint8]:
-        codes = np.frombuffer(data, np.uint8)[start : start + _BLOCK]
-        return codes.take(
-            np.flatnonzero((codes == ord(mark)) | (codes == _BREAK) | (codes == _QUOTE))
-        )
-
-    return np.concatenate(list(parallel_map(of_block, range(0, len(data), _BLOCK))))
+    others = bytes(set(range(256)) - {ord(mark), _BREAK, _QUOTE})
+    return np.frombuffer(data.translate(None, others), np.uint8)
 
 
 def _is_quoted(delimiters: NDArray[np.uint8]) -> NDArray[np.bool_]:
@@ -117,10 +109,8 @@ def _measure_rows(
     lines = np.arange(np.count_nonzero(delimiters == _BREAK))
     if quotes:
         outside = ~_is_quoted(delimiters)
-        lines, delimiters = (
-            lines[outside[np.flatnonzero(delimiters == _BREAK)]],
-            delimiters.compress(outside),
-        )
+        lines = lines[outside[delimiters == _BREAK]]
+        delimiters = delimiters[outside]
     if b'"' in data:
-        delimiters = delimiters.compress(delimiters != _QUOTE)
+        delimiters = delimiters[delimiters != _QUOTE]
     return lines, np.diff(np.flatnonzero(delimiters == _BREAK), prepend=-1)

@@ -1,18 +1,16 @@
 """Reading a table's text into memory, and refusing endless lines and blanks on the way."""
 
-import codecs
-from collections.abc import Iterator
 from io import BytesIO
 from pathlib import Path
 
 from colloc_tui.errors import InputError
 from colloc_tui.formats import limits
 from colloc_tui.formats.compression import open_bytes
-from colloc_tui.formats.text import checked_utf8, codec_for, file_errors
+from colloc_tui.formats.text import decoded, file_errors
 
 _BLOCK = 1 << 18
 _PROBE = 1 << 9
-_NO_CONTENT = b' \t\r\n,;|"'
+_NO_CONTENT = b' \t\n,;|"'
 _WIDEST_CHARACTER = 4  # bytes
 
 
@@ -20,10 +18,13 @@ def read_utf8(path: Path, encoding: str | None = None) -> bytes:
     """Decompressed and decoded, with `\\n` line ends."""
     whole = BytesIO()
     blank_lines = open_line = 0
-    with file_errors(path, encoding):
-        for block in _blocks(path, encoding):
+    with (
+        file_errors(path, encoding),
+        open_bytes(path, limits.TABLE_ALLOWANCE) as stream,
+        decoded(path, stream, encoding) as text,
+    ):
+        while block := text.read(_BLOCK).encode():
             end = block.rfind(b"\n")
-            end = block.rfind(b"\r") if end < 0 else end
             open_line = open_line + len(block) if end < 0 else len(block) - end - 1
             if open_line > _WIDEST_CHARACTER * limits.LINE:
                 raise limits.long_line(path, whole.getvalue().count(b"\n") + 1)
@@ -33,21 +34,9 @@ def read_utf8(path: Path, encoding: str | None = None) -> bytes:
                 cause = f"it has over {limits.BLANK_LINES:,} blank lines, the limit. Remove them."
                 raise InputError.at(path, None, cause)
             whole.write(block)
-        return checked_utf8(whole.getvalue())
-
-
-def _blocks(path: Path, encoding: str | None) -> Iterator[bytes]:
-    with open_bytes(path, limits.TABLE_ALLOWANCE) as stream:
-        block = stream.read(_BLOCK)
-        codec = codec_for(path, encoding, block)
-        decoder = codecs.getincrementaldecoder(codec)()
-        while block:
-            yield block if codec == "utf-8" else decoder.decode(block).encode()
-            block = stream.read(_BLOCK)
-        yield decoder.decode(b"", final=True).encode()
+    return whole.getvalue()
 
 
 def _blank_lines(block: bytes) -> int:
     """A lower bound: a line that is not blank has at least one byte of content."""
-    lines = block.count(b"\n") or block.count(b"\r")
-    return max(lines - len(block.translate(None, _NO_CONTENT)), 0)
+    return max(block.count(b"\n") - len(block.translate(None, _NO_CONTENT)), 0)
