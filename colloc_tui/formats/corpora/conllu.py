@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from colloc_tui.formats.corpora import columns
-from colloc_tui.formats.corpora.coding import Coded, Indices, Mask, contains
+from colloc_tui.formats.corpora.coding import Indices, Mask, contains
 from colloc_tui.formats.corpora.columns import Lines, Names
 from colloc_tui.formats.corpora.tokens import DocumentStart, Tokens, sentence_bounds
 
@@ -35,14 +35,11 @@ def read_conllu(
 ) -> Tokens:
     every = Lines.of(data)
     is_comment = _comments(every, names)
-    lines = every[~is_comment] if is_comment.any() else every
-    if names[0] == "id":
-        first = lines.field(0)
-        blank = _blank(lines, first)
-    else:
-        blank = contains(lines.whole(), "^[\\s\ufeff]*(# .*)?$")
-    for others in (every[np.flatnonzero(is_comment)], lines[np.flatnonzero(blank)]):
-        columns.refuse_other_columns(_may_declare(others), declaration, declared or names)
+    lines = every[~is_comment]
+    blank = _blank(lines, names)
+    if b"global.columns" in data:
+        for others in (every[is_comment], lines[blank]):
+            columns.refuse_other_columns(others, declaration, declared or names)
     lines.refuse(
         ~blank & (lines.widths < len(names)),
         lambda row: (
@@ -51,10 +48,7 @@ def read_conllu(
         ),
     )
     words, ids = np.flatnonzero(~blank), None
-    if names[0] == "id":
-        words = np.flatnonzero(~blank & ~first.matches(_RANGE_OR_EMPTY_NODE))
-        ids = columns.numbers(first)[words]
-    elif "id" in names:
+    if "id" in names:
         field = lines[words].field(names.index("id"))
         is_word = ~field.matches(_RANGE_OR_EMPTY_NODE)
         words, ids = words[is_word], columns.numbers(field)[is_word]
@@ -81,21 +75,17 @@ def _comments(lines: Lines, names: Sequence[str]) -> Mask:
     return is_comment
 
 
-def _blank(lines: Lines, ids: Coded) -> Mask:
+def _blank(lines: Lines, names: Sequence[str]) -> Mask:
     """Also indented comments, and the `<s>` lines that some treebanks have between sentences."""
-    blank = ids.matches("^[\\s\ufeff]*(#.*|</?s[ >].*)?$")
+    if names[0] != "id":
+        return contains(lines.whole(), "^[\\s\ufeff]*(# .*)?$")
+    blank = lines.field(0).matches("^[\\s\ufeff]*(#.*|</?s[ >].*)?$")
     unusual = lines[blank & (lines.widths > 1)]
     unusual.refuse(
         ~contains(unusual.whole(), "^[\\s\ufeff]*([#<]|$)"),
         lambda _: "this word has no ID. Number the words of each sentence from 1.",
     )
     return blank
-
-
-def _may_declare(lines: Lines) -> Lines:
-    """The lines with a `g` where `#global` or `# global` has it, also after a byte order mark."""
-    early = lines.text.bytes.take(np.add.outer(lines.starts(), [1, 2, 5]), mode="clip")
-    return lines[(early == ord("g")).any(axis=1)]
 
 
 def _documents(lines: Lines, words: Indices) -> Iterator[DocumentStart]:

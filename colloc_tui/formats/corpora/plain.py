@@ -12,24 +12,20 @@ _RARE_SPACE = "[\\s\ufeff]"
 _NUMBER = "(?m)^\ufeff? *[0-9]+\t"
 
 
-def read_plain(data: bytes) -> Tokens:
-    units, line_ends = split_at_space(data)
-    return Tokens(units, sentence_bounds(line_ends, len(units.codes)))
-
-
-def read_tagged(data: bytes, separator: str) -> Tokens:
-    tokens = read_plain(data)
-    chunks = tokens.units
+def read_plain(data: bytes, separator: str | None) -> Tokens:
+    """With a `separator`, each word has its tag after that."""
+    chunks, line_ends = split_at_space(data)
+    bounds = sentence_bounds(line_ends, len(chunks.codes))
+    if not separator:
+        return Tokens(chunks, bounds)
     words, tags = split_tags(chunks.words, separator)
-    return Tokens(chunks.respelled(words), tokens.bounds, chunks.respelled(tags.fill_null("_")))
+    return Tokens(chunks.respelled(words), bounds, chunks.respelled(tags.fill_null("_")))
 
 
 def split_tags(chunks: pl.Series, separator: str) -> tuple[pl.Series, pl.Series]:
     """At the last separator, as words may hold one: `1/2/cd`. A missing tag is null."""
-    tags = chunks.str.extract(f"{separator}[^{separator}]+$", 0)
-    tags = tags.set(tags.eq_missing(chunks), None)
-    lengths = chunks.str.len_chars() - tags.str.len_chars().fill_null(0)
-    return pl.select(pl.lit(chunks).str.head(pl.lit(lengths))).to_series(), tags.str.slice(1)
+    words, tags = chunks.str.extract_groups(f"^(.+){separator}([^{separator}]+)$").struct.unnest()
+    return words.fill_null(chunks), tags
 
 
 def without_numbers(data: bytes) -> bytes:
@@ -58,17 +54,8 @@ def split_at_space(data: bytes) -> tuple[Coded, Indices]:
 
 def _split_at_ascii_space(data: bytes) -> tuple[Coded, Indices]:
     text = Text(data)
-    ends = np.flatnonzero(text.bytes <= SPACE)
-    enders = text.bytes.take(ends)
-    is_space = (enders == SPACE) | (enders == NEWLINE) | (enders == TAB)
-    if not is_space.all():
-        ends, enders = ends[is_space], enders[is_space]
-    starts = np.zeros(len(ends), np.intp)
-    np.add(ends[:-1], 1, out=starts[1:])
-    lengths = np.subtract(ends, starts, out=ends)
-    breaks = np.flatnonzero(enders == NEWLINE) + 1
-    if not lengths.all():
-        filled = lengths > 0
-        breaks -= np.searchsorted(np.flatnonzero(~filled), breaks)
-        starts, lengths = starts[filled], lengths[filled]
-    return text.code(starts, lengths), breaks
+    ends = np.flatnonzero((text.bytes == SPACE) | (text.bytes == NEWLINE) | (text.bytes == TAB))
+    lengths = np.diff(ends, prepend=-1) - 1
+    words = np.flatnonzero(lengths)
+    breaks = np.searchsorted(words, np.flatnonzero(text.bytes.take(ends) == NEWLINE), "right")
+    return text.code((ends - lengths).take(words), lengths.take(words)), breaks

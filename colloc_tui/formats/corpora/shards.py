@@ -13,6 +13,7 @@ from colloc_tui.formats import limits
 from colloc_tui.formats.compression import is_compressed
 from colloc_tui.formats.corpora.tokens import BadLine
 from colloc_tui.formats.text import codec_for, file_errors, open_text
+from colloc_tui.stamps import Stamp
 
 Parsed = TypeVar("Parsed")
 
@@ -189,8 +190,7 @@ class Cutter:
 
 
 def stored_size(path: Path) -> int:
-    with file_errors(path):
-        return path.stat().st_size
+    return Stamp.of(path).size
 
 
 def likely_size(path: Path) -> int:
