@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
 from dataclasses import dataclass
 from pathlib import Path
@@ -67,8 +67,7 @@ def parallel_map(
             yield task(item)
         return
     running: deque[Future[Outcome]] = deque()
-    with ExitStack() as stack:
-        executor = cluster.executor if cluster else stack.enter_context(ThreadPoolExecutor(slots))
+    with nullcontext(cluster.executor) if cluster else ThreadPoolExecutor(slots) as executor:
         try:
             for item in items:
                 running.append(executor.submit(task, item))

@@ -38,10 +38,8 @@ class Block:
         arcs = tokens.arcs
         if arcs:
             some, new = np.flatnonzero(kept.take(arcs.heads)), np.cumsum(kept) - 1
-            relations = Coded(arcs.relations.words, arcs.relations.codes.take(some))
-            arcs = Arcs(
-                new.take(arcs.heads.take(some)), new.take(arcs.dependents.take(some)), relations
-            )
+            heads, dependents = new[arcs.heads[some]], new[arcs.dependents[some]]
+            arcs = Arcs(heads, dependents, arcs.relations[some])
         bounds = np.append(0, np.cumsum(sizes[chosen]))
         tags, forms = (column and cut(column) for column in (tokens.tags, tokens.forms))
         return Block(

@@ -1,6 +1,5 @@
 """A corpus's counts, which are handed out a range of nodes at a time to bound their memory."""
 
-import operator
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
@@ -146,12 +145,11 @@ class Counts:
                     for group, work in works.items()
                     for nodes in _cut(work, node_batch, size)
                 ]
-                calls = (
-                    partial(task, self._range(group, groups[group], nodes, counters, details))
+                items = (
+                    self._range(group, groups[group], nodes, counters, details)
                     for group, nodes in ranges
                 )
-                outcomes = parallel_map(operator.call, calls, cluster)
-                with closing(outcomes):
+                with closing(parallel_map(task, items, cluster)) as outcomes:
                     for outcome, (group, nodes) in zip(outcomes, ranges, strict=True):
                         done += int(works[group][nodes.start : nodes.stop].sum())
                         report(_PREPARING + (1 - _PREPARING) * done / whole, 0)

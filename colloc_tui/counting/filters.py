@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from colloc_tui.counting.pairs import Numbers
-from colloc_tui.counting.tally import LEXICAL, TAGGED, TOKENS, Tally
+from colloc_tui.counting.tally import LEXICAL, TAGGED, Tally
 from colloc_tui.counting.words import tag_counts, without_class
 from colloc_tui.errors import InputError
 from colloc_tui.formats import tagsets
@@ -47,16 +47,11 @@ class Filters:
         return allowed(self.nodes), allowed(self.collocates)
 
     def count_tags(
-        self,
-        tally: Tally,
-        words: Indices,
-        tags: Coded,
-        counts: Numbers | None,
-        tagset: Tagset | None,
+        self, tally: Tally, words: Indices, tags: Coded, counts: Numbers, tagset: Tagset | None
     ) -> None:
         """For each word: its tokens with a tag that we know, and those with a lexical one.
 
-        `counts` says how many tokens each item stands for, if not one.
+        `counts` says how many tokens each item stands for.
         """
         seen = tag_counts(tags, counts)
         tally.facts.update({("tag", tag): count for tag, count in seen.items()})
@@ -70,14 +65,7 @@ class Filters:
         for name, chosen in ((TAGGED, known), (LEXICAL, lexical)):
             holds = tags.words.str.strip_chars().is_in(pl.Series(chosen, dtype=pl.String).implode())
             some = holds.to_numpy().take(tags.codes)
-            if counts is not None:
-                tally.add(name, words, counts * some)
-            elif holds.all():
-                tally.marginals[name] = tally.marginals[TOKENS]
-            else:
-                tally.marginals[name] = np.bincount(
-                    words.compress(some), minlength=len(tally.words)
-                )
+            tally.add(name, words, some * counts)
 
     def by_tags(self, total: Tally, tagset: Tagset | None) -> tuple[Mask, Mask, tuple[str, ...]]:
         """The words that their tags allow as nodes and as collocates, and notes."""

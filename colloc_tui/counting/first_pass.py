@@ -65,7 +65,7 @@ def _count_shard(
         prepared = job.prepared(block)
         _count_block(job, prepared, with_pairs)
         if isinstance(block, Block) and job.options.details and not prepared.tally.facts[TOO_MANY]:
-            sentences.append(with_nodes(block, prepared.codes < prepared.nodes))
+            sentences.append(with_nodes(block, prepared.is_node.take(prepared.codes)))
         return prepared.tally
 
     tallies = map(count, blocks)
@@ -81,7 +81,7 @@ def _count_shard(
 def _count_block(job: Job, block: Prepared, with_pairs: bool) -> None:
     tally, work = block.tally, 0
     for group, source in block.sources:
-        places = np.flatnonzero(source.nodes < block.nodes)
+        places = np.flatnonzero(block.is_node.take(source.nodes))
         if isinstance(source, SentenceText) and source.is_overlong(places):
             tally.facts[OVERLONG, group[0]] = 1
             continue

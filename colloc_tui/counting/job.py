@@ -20,7 +20,7 @@ from colloc_tui.counting.spans import SpanText
 from colloc_tui.counting.syntax import arc_list, arcs_in, both_ways
 from colloc_tui.counting.tally import TOKENS, ContextGroup, Tally, tokens_of
 from colloc_tui.counting.token_files import Parsed
-from colloc_tui.counting.words import Annotation, Words, counted_words
+from colloc_tui.counting.words import Annotation, Words
 from colloc_tui.formats.corpora.coding import Coded, Indices, Mask
 from colloc_tui.formats.corpora.ngrams import ARC, TAGGED, Ngrams
 from colloc_tui.formats.corpora.tokens import Tokens
@@ -37,7 +37,7 @@ class Prepared:
 
     tally: Tally
     codes: Indices  # each token's word
-    nodes: int  # The words before this one are the nodes.
+    is_node: Mask
     is_collocate: Mask
     # Made one at a time. Making one also adds its marginals to `tally`.
     sources: Iterator[tuple[ContextGroup, PairSource]]
@@ -74,57 +74,40 @@ def map_shards(
     `task` is asked for that function anew for each shard, as it is handed to a worker.
     """
     forms = options.needs_forms
+    shards: Iterator[ShardReader | Block]
     if options.where or options.share < 1 or options.details:
         # Documents run on from shard to shard, so they are followed between reading and counting.
-        blocks = read_blocks(reader, options, Documents(options.where), forms)
-        calls = (partial(_on_block, task(), block) for block in blocks)
+        shards = read_blocks(reader, options, Documents(options.where), forms)
     else:
         shards = reader.shards(Extras(forms, documents=False))
-        calls = (partial(_on_shard, task(), shard) for shard in shards)
+    calls = (partial(_on_shard, task(), shard) for shard in shards)
     return parallel_map(operator.call, calls, reader.cluster)
 
 
-def _on_block(
-    function: Callable[[Iterator[Parsed | Block]], Outcome], block: Block
-) -> tuple[Outcome, int]:
-    return function(iter([block])), block.share
-
-
 def _on_shard(
-    function: Callable[[Iterator[Parsed | Block]], Outcome], shard: ShardReader
+    function: Callable[[Iterator[Parsed | Block]], Outcome], shard: ShardReader | Block
 ) -> tuple[Outcome, int]:
+    if isinstance(shard, Block):
+        return function(iter([shard])), shard.share
     with closing(shard.blocks()) as blocks:
         return function(blocks), shard.share
 
 
-def _nodes_first(job: Job, vocabulary: Coded) -> tuple[Coded, int, Mask]:
-    """Gives the nodes the lowest codes: `code < nodes` then finds them, and pair keys are short."""
-    is_node, is_collocate = job.filters.by_spelling(vocabulary.words)
-    order = np.argsort(~is_node, kind="stable")
-    places = np.empty_like(order)
-    places[order] = np.arange(len(order))
-    reordered = Coded(vocabulary.words.gather(order), places.take(vocabulary.codes))
-    return reordered, int(is_node.sum()), is_collocate[order]
-
-
 def _prepared_tokens(job: Job, tokens: Tokens) -> Prepared:
-    vocabulary, codes = counted_words(tokens, job.options, job.annotation.tagset, job.keep_case)
-    vocabulary, nodes, is_collocate = _nodes_first(job, vocabulary)
-    words = Words(
-        vocabulary.words, vocabulary.codes.take(codes), tokens.tags, job.annotation.tagset
-    )
+    words = job.words_of(tokens)
     tally = Tally(words.words)
     tally.marginals[TOKENS] = np.bincount(words.codes, minlength=len(words.words))
     tally.facts[TOKENS] = len(words.codes)
     if tokens.tags:
-        job.filters.count_tags(tally, words.codes, tokens.tags, None, job.annotation.tagset)
+        ones = np.ones_like(words.codes)
+        job.filters.count_tags(tally, words.codes, tokens.tags, ones, job.annotation.tagset)
     if tokens.arcs:
         relations = tokens.arcs.relations
         sizes = np.bincount(relations.codes, minlength=len(relations.words))
         for relation, size in zip(relations.words, sizes.tolist(), strict=True):
             tally.facts["relation", relation] += size
     sources = _sources_of_tokens(job, tally, tokens, words)
-    return Prepared(tally, words.codes, nodes, is_collocate, sources)
+    return Prepared(tally, words.codes, *job.filters.by_spelling(words.words), sources)
 
 
 def _sources_of_tokens(
@@ -150,7 +133,7 @@ def _sources_of_tokens(
 def _prepared_ngrams(job: Job, grams: Ngrams) -> Prepared:
     orders, counts = grams.orders, grams.counts
     spellings = fold(grams.ends.words, job.keep_case, job.options.language)
-    units, nodes, is_collocate = _nodes_first(job, Coded.of(spellings))
+    units = Coded.of(spellings)
     first, last = np.split(units.codes.take(grams.ends.codes), 2)
     tally = Tally(units.words)
     tally.add(TOKENS, first, counts * (orders == 1))
@@ -169,4 +152,4 @@ def _prepared_ngrams(job: Job, grams: Ngrams) -> Prepared:
                 ends = both_ways(first[arcs], last[arcs])
                 yield group, arc_list(tally, SYNTACTIC, *ends, np.tile(counts[arcs], 2))
 
-    return Prepared(tally, first, nodes, is_collocate, sources())
+    return Prepared(tally, first, *job.filters.by_spelling(units.words), sources())

@@ -60,16 +60,9 @@ class Pairs:
     @classmethod
     def counted(cls, packing: Packing, keys: Numbers) -> "Pairs":
         """Counts each key once. Like `summed`, it overwrites its arrays."""
-        # Half as wide, keys sort twice as fast.
-        highest, lowest = keys.max(initial=0), np.int64(0)
-        if highest >= 1 << 32:
-            lowest = keys.min()
-            keys -= lowest
-        ordered = keys.astype(np.uint32) if highest - lowest < 1 << 32 else keys
-        ordered.sort()
-        bounds = np.flatnonzero(np.append(is_first(ordered), True))
-        distinct = ordered.take(bounds[:-1]) + lowest
-        return cls(packing, distinct, _narrow(bounds[1:] - bounds[:-1]))
+        keys.sort()
+        starts = np.flatnonzero(is_first(keys))
+        return cls(packing, keys.take(starts), _narrow(np.diff(starts, append=len(keys))))
 
     @classmethod
     def summed(cls, packing: Packing, keys: Numbers, counts: NDArray[np.signedinteger]) -> "Pairs":

@@ -1,6 +1,5 @@
 """Sentences as contexts: a word counts once in each."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -44,9 +43,6 @@ class SentenceText:
         return np.repeat(np.diff(self.bounds), sizes)
 
     def is_overlong(self, places: Indices) -> bool:
-        longest = (int(np.diff(each).max(initial=0)) for each in (self.node_bounds, self.bounds))
-        if math.prod(longest) <= MOST_PAIRS_IN_A_SENTENCE:
-            return False
         pairs = np.diff(np.searchsorted(places, self.node_bounds)) * np.diff(self.bounds)
         return bool((pairs > MOST_PAIRS_IN_A_SENTENCE).any())
 
@@ -63,20 +59,8 @@ class SentenceText:
 
 def _distinct_words(codes: Indices, bounds: Indices, word_bits: int) -> tuple[Indices, Indices]:
     """The distinct words of each sentence in turn, and the bounds between the sentences."""
-    lengths = np.diff(bounds)
-    words, sizes = np.empty_like(codes), np.empty_like(lengths)
-    done = 0
-    # So few sentences at a time that their keys fit in 32 bits, which sort twice as fast.
-    step = 1 << min(32 - word_bits, 11)
-    numbers = np.arange(step, dtype=np.uint32) << word_bits
-    for first in range(0, len(lengths), step):
-        some = lengths[first : first + step]
-        keys = codes[bounds[first] : bounds[first + len(some)]].astype(np.uint32)
-        keys |= np.repeat(numbers[: len(some)], some)
-        keys.sort()
-        keys = keys.compress(is_first(keys))
-        starts = np.searchsorted(keys, numbers[: len(some)])
-        sizes[first : first + step] = np.diff(starts, append=len(keys))
-        words[done : done + len(keys)] = keys & ((1 << word_bits) - 1)
-        done += len(keys)
-    return words[:done], np.append(0, np.cumsum(sizes))
+    numbers = np.arange(len(bounds)) << word_bits
+    keys = np.repeat(numbers[:-1], np.diff(bounds)) | codes
+    keys.sort()
+    keys = keys.compress(is_first(keys))
+    return keys & ((1 << word_bits) - 1), np.searchsorted(keys, numbers)

@@ -11,7 +11,7 @@ import polars as pl
 from colloc_tui.counting.contexts import REVERSED
 from colloc_tui.counting.options import CountingOptions
 from colloc_tui.errors import InputError
-from colloc_tui.formats.corpora.coding import Coded, Indices, Mask
+from colloc_tui.formats.corpora.coding import Coded, Indices
 from colloc_tui.formats.corpora.tokens import Tokens
 from colloc_tui.formats.tagsets import Tagset, find_tagset
 from colloc_tui.words import fold
@@ -52,39 +52,32 @@ class Words:
     def of(
         cls, tokens: Tokens, options: CountingOptions, tagset: Tagset | None, keep_case: bool
     ) -> "Words":
-        distinct, codes = counted_words(tokens, options, tagset, keep_case)
+        units = (tokens.forms if options.unit == "form" else None) or tokens.units
+        spellings, codes = fold(units.words, keep_case, options.language), units.codes
+        if options.unit == "lemma+pos" and len(codes):
+            if not (classes := classes_of(tokens.tags, tagset)):
+                raise InputError(
+                    "The unit lemma+pos needs a tagged corpus. Give one, or a `parser`."
+                )
+            both, codes = np.unique(
+                codes.astype(np.intp) << 32 | classes.codes, return_inverse=True
+            )
+            spellings = (
+                spellings.gather(both >> 32) + JOINT + classes.words.gather(both & 0xFFFFFFFF)
+            )
+        distinct = Coded.of(spellings.extend_constant("", 1))
         return cls(distinct.words, distinct.codes.take(codes), tokens.tags, tagset)
 
     @cached_property
     def classes(self) -> Coded | None:
         return classes_of(self.tags, self.tagset)
 
-    def in_classes(self, names: tuple[str, ...]) -> Mask:
-        """For each token. No names allow any class."""
-        if not names or not self.classes:
-            return np.full(len(self.codes), not names)
-        allowed: Mask = self.classes.words.is_in(names).to_numpy()
-        return allowed.take(self.classes.codes)
-
     def codes_in(self, names: tuple[str, ...]) -> Indices:
-        """`codes`, with the word "" for the tokens of other classes."""
+        """`codes`, with the word "" for the tokens of other classes. No names allow any class."""
         if not names:
             return self.codes
-        return np.where(self.in_classes(names), self.codes, (self.words == "").arg_true()[0])
-
-
-def counted_words(
-    tokens: Tokens, options: CountingOptions, tagset: Tagset | None, keep_case: bool
-) -> tuple[Coded, Indices]:
-    """The word that each of the tokens' distinct units counts as, and each token's unit."""
-    units = (tokens.forms if options.unit == "form" else None) or tokens.units
-    spellings, codes = fold(units.words, keep_case, options.language), units.codes
-    if options.unit == "lemma+pos" and len(codes):
-        if not (classes := classes_of(tokens.tags, tagset)):
-            raise InputError("The unit lemma+pos needs a tagged corpus. Give one, or a `parser`.")
-        both, codes = np.unique(codes.astype(np.intp) << 32 | classes.codes, return_inverse=True)
-        spellings = spellings.gather(both >> 32) + JOINT + classes.words.gather(both & 0xFFFFFFFF)
-    return Coded.of(spellings.extend_constant("", 1)), codes
+        is_allowed = self.classes.matches(f"^({'|'.join(names)})$") if self.classes else False
+        return np.where(is_allowed, self.codes, (self.words == "").arg_true()[0])
 
 
 def classes_of(tags: Coded | None, tagset: Tagset | None) -> Coded | None:
@@ -107,6 +100,4 @@ def tag_counts(tags: Coded, counts: Indices | None = None) -> Counter[str]:
 
 
 def without_class(words: pl.Series) -> pl.Series:
-    if not words.str.contains(JOINT, literal=True).any():
-        return words
     return words.str.split(JOINT).list.first()
