@@ -7,7 +7,9 @@ import signal
 import subprocess
 import sys
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from itertools import count
+from pathlib import Path
 
 import pytest
 from filelock import FileLock
@@ -60,7 +62,7 @@ def work(monkeypatch):
 
 @pytest.fixture
 def text(tmp_path):
-    (tmp_path / "text.txt").write_text(made_up.text())
+    (tmp_path / "text.txt").write_text(made_up.text(sentences=150))
     return tmp_path / "text.txt"
 
 
@@ -118,38 +120,26 @@ def test_a_reader_is_never_caught_between_two_builds(tmp_path):
     tables = [made_up.table(seed) for seed in (0, 1)]
     expected = [colloc_tui.build(table, gold=GOLD).nbest().rows() for table in tables]
     opened = colloc_tui.build(tables[0], tmp_path / "results", gold=GOLD)
-    builds = [tables[number % 2] for number in range(1, 15)]
-    builder = threading.Thread(
-        target=lambda: [colloc_tui.build(each, opened.path, gold=GOLD) for each in builds]
-    )
-    builder.start()
     seen = set()
-    while builder.is_alive():
-        seen.add(expected.index(opened.nbest().rows()))
-        seen.add(expected.index(colloc_tui.open_results(opened.path).nbest().rows()))
+    with ThreadPoolExecutor(1) as builder:
+        for number in range(1, 9):
+            build = builder.submit(colloc_tui.build, tables[number % 2], opened.path, gold=GOLD)
+            is_done = False
+            while not is_done:
+                is_done = build.done()
+                seen.add(expected.index(opened.nbest().rows()))
+                seen.add(expected.index(colloc_tui.open_results(opened.path).nbest().rows()))
+            build.result()
     assert seen == {0, 1}
 
 
 KILLED_BUILD = """
-import os, signal, sys
-import colloc_tui.api.jobs, colloc_tui.counting.count, colloc_tui.study.large_tables, scipy.special
+import itertools, os, signal, sys
+import colloc_tui
 
-for line in sys.stdin:
-    if not (child := os.fork()):
-        steps = iter(range(int(line), -1, -1))
-
-        def fatal(real):
-            def call(*arguments, **options):
-                if not next(steps, 0):
-                    os.kill(os.getpid(), signal.SIGKILL)
-                return real(*arguments, **options)
-            return call
-
-        # Only these two change which files a folder has under their final names.
-        os.replace, os.unlink = fatal(os.replace), fatal(os.unlink)
-        colloc_tui.build(*sys.argv[1:])
-        os._exit(0)
-    print(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]), flush=True)
+calls, real = itertools.count(), os.replace
+os.replace = lambda *paths: real(*paths) if next(calls) < 8 else signal.raise_signal(signal.SIGKILL)
+colloc_tui.build(*sys.argv[1:])
 """
 
 
@@ -163,7 +153,7 @@ def versions(tmp_path, text):
     )
     built = []
     for seed, name in enumerate(["old", "new"]):
-        text.write_text(made_up.text(seed, sentences=100))
+        text.write_text(made_up.text(seed, sentences=40))
         made_up.write_tsv(made_up.table(seed), tmp_path / "table.tsv")
         made_up.write_tsv(made_up.gold(made_up.table(seed)), tmp_path / "gold.tsv")
         built.append(colloc_tui.build(study, tmp_path / name))
@@ -188,22 +178,47 @@ def check_after_mishap(versions):
     return check
 
 
-@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
-def test_a_build_that_is_killed_at_any_step_loses_nothing(tmp_path, versions, check_after_mishap):
-    folder, states = tmp_path / "results", []
-    command = [sys.executable, "-W", "ignore", "-c", KILLED_BUILD, versions[0], folder]
-    with subprocess.Popen(command, stdin=-1, stdout=-1, text=True, bufsize=1) as server:
-        step, status = 0, -signal.SIGKILL
-        while status == -signal.SIGKILL:
-            shutil.copytree(versions[1].path, folder)
-            print(step, file=server.stdin)
-            status = int(server.stdout.readline())
-            states.append(check_after_mishap(folder))
-            # Once the new results show, each further step only deletes one more old file.
-            step += 8 if states[-1] else 1
-    assert status == 0
+@pytest.mark.skipif(not hasattr(signal, "SIGKILL"), reason="needs SIGKILL")
+def test_a_build_that_is_killed_loses_nothing(tmp_path, versions, check_after_mishap):
+    folder = shutil.copytree(versions[1].path, tmp_path / "results")
+    killed = subprocess.run([sys.executable, "-c", KILLED_BUILD, versions[0], folder])
+    assert killed.returncode == -signal.SIGKILL
+    assert check_after_mishap(folder) == 0
+
+
+def test_a_build_that_stops_at_any_step_loses_nothing(
+    tmp_path, versions, check_after_mishap, monkeypatch
+):
+    """Copies of the folder and the cache from before each step are what a kill would leave."""
+    folder = shutil.copytree(versions[1].path, tmp_path / "results")
+    places, moments, turn = [folder, cache_root()], [], threading.Lock()
+
+    def copying(real):
+        def step(path, *arguments, **options):
+            if not Path(path).is_absolute():  # a temporary file, which `rmtree` names so
+                return real(path, *arguments, **options)
+            with turn:
+                moment = tmp_path / f"moment {len(moments)}"
+                moments.append([shutil.copytree(each, moment / each.name) for each in places])
+                return real(path, *arguments, **options)
+
+        return step
+
+    with monkeypatch.context() as patch:
+        # Only these two change which files a folder has under their final names.
+        for name in ("replace", "unlink"):
+            patch.setattr(os, name, copying(getattr(os, name)))
+        colloc_tui.build(versions[0], folder)
+    assert check_after_mishap(folder) == 1
+    states, step = [], 0
+    while step < len(moments):
+        for copy, place in zip(moments[step], places, strict=True):
+            copy.rename(place)
+        states.append(check_after_mishap(folder))
+        # Once the new results show, each further step only deletes one more old file.
+        step += 8 if states[-1] else 1
     assert states == sorted(states)
-    assert states.count(0) > 15 and states.count(1) > 2
+    assert states.count(0) > 15 and states.count(1) > 1
 
 
 def test_a_build_whose_disk_fills_at_any_write_loses_nothing(

@@ -29,8 +29,8 @@ OTHER_GOLD = made_up.gold(made_up.table(1, made_up.NODES[8:]), unseen=())
 
 @pytest.fixture
 def text(tmp_path, monkeypatch):
-    monkeypatch.setattr("colloc_tui.counting.reading.even_shard_bytes", lambda *_: 2000)
-    (tmp_path / "text.txt").write_text(made_up.text(sentences=300))
+    monkeypatch.setattr("colloc_tui.counting.reading.even_shard_bytes", lambda *_: 1000)
+    (tmp_path / "text.txt").write_text(made_up.text(sentences=130))
     return tmp_path / "text.txt"
 
 
@@ -69,8 +69,14 @@ def flip_a_bit(path, rng):
     path.write_bytes(content)
 
 
+@pytest.fixture(scope="module")
+def fresh():
+    """The contents of fresh builds, which do not depend on where other results are."""
+    return {}
+
+
 @pytest.mark.parametrize(("gold", "output"), [(GOLD, None), (None, "same"), (GOLD, "another")])
-def test_each_change_does_only_its_own_work(tmp_path, text, work, monkeypatch, gold, output):
+def test_each_change_does_only_its_own_work(tmp_path, text, work, monkeypatch, fresh, gold, output):
     monkeypatch.setattr(table_task, "LEAST_ROWS_FOR_HEAD", 0)
     monkeypatch.setattr(table_task, "HEAD_SIZE", 3)
     options = {"gold": gold, "context": "L1/R1", "threshold": [1], "measure": ["G2"]}
@@ -92,15 +98,18 @@ def test_each_change_does_only_its_own_work(tmp_path, text, work, monkeypatch, g
         results = colloc_tui.build(text, folder, **options)
         assert work() == expected, change
         built.append((dict(options), contents(results)))
-    for options, reused in built[1:]:
-        assert reused == contents(colloc_tui.build(text, tmp_path / "new", fresh=True, **options))
+    for number, (options, reused) in enumerate(built[1:]):
+        key = number, options["gold"] is None
+        if key not in fresh:
+            fresh[key] = contents(colloc_tui.build(text, tmp_path / "new", fresh=True, **options))
+        assert reused == fresh[key]
 
 
 @pytest.mark.parametrize("is_table", [False, True])
 def test_another_threshold_stores_no_second_copy(tmp_path, text, call, is_table):
     target = made_up.write_tsv(made_up.table(), tmp_path / "table.tsv") if is_table else text
     for flags in ([], ["--threshold", "7"], ["--threshold", "1", "--measure", "LRC"]):
-        call("report", target, *flags)
+        call("report", target, *([] if is_table else ["--context", "L1/R1,sentence"]), *flags)
     files = list(cache_root().rglob("*.candidates.parquet"))
     assert len(files) == 3 * len({path.stat().st_ino for path in files})
 
@@ -155,19 +164,19 @@ def test_reading_that_is_cut_off_resumes(text, work):
 WITH_FUNCTION = """
 import sys, colloc_tui
 from colloc_tui.counting import count
-if sys.argv[2] == "again":
-    count.count_corpus = None
+count.count_corpus = None
 formulas = {"mine": lambda cells: cells.O11}
 print(colloc_tui.build(sys.argv[1], context="L1/R1", formulas=formulas).path)
 """
 
 
 def test_a_python_function_has_nothing_counted_again(text):
-    paths = [
-        subprocess.check_output([sys.executable, "-c", WITH_FUNCTION, text, time])
-        for time in ("first", "again")
-    ]
-    assert paths[0] == paths[1]
+    first = colloc_tui.build(text, context="L1/R1", formulas={"mine": lambda cells: cells.O11})
+    path = str(first.path)
+    del first  # Open results keep their folder to themselves.
+    gc.collect()
+    again = subprocess.check_output([sys.executable, "-c", WITH_FUNCTION, text], text=True)
+    assert again.strip() == path
 
 
 def test_two_functions_of_one_name_keep_their_own_results(text):
@@ -205,7 +214,7 @@ def test_an_edit_that_is_undone_during_a_build_does_not_stay(tmp_path, text, mon
 
 
 @pytest.mark.parametrize("job", [colloc_tui.count, colloc_tui.build])
-@pytest.mark.parametrize("harm", [lambda path: os.truncate(path, 6000), Path.unlink])
+@pytest.mark.parametrize("harm", [lambda path: os.truncate(path, 2500), Path.unlink])
 def test_a_corpus_that_is_cut_short_while_it_is_counted_is_refused(text, job, harm):
     def progress(_):
         if text.exists():

@@ -2,6 +2,7 @@
 
 import random
 
+import numpy as np
 import polars as pl
 import pytest
 from polars.testing import assert_frame_equal
@@ -337,7 +338,7 @@ def test_p_values_and_positions_rank_lowest_first(pp_verb):
 
 def test_a_score_with_gaps_gives_figures_only_where_it_has_none():
     table = pl.read_parquet(JOINT)
-    noise = pl.Series([random.Random(n).random() for n in range(table.height)])
+    noise = pl.Series(np.random.default_rng(0).random(table.height))
     table = table.with_columns(mine=pl.when(pl.col("f") >= 5).then(noise))
     results = build(table, "mine,G2", [1, 5], gold=WORDNET)
     figures = results.report(n=100, measure="mine")["ap50", "p@100", "coverage"].rows()

@@ -62,8 +62,12 @@ def sample_of(text, path):
 
 
 STUDIES = {
-    "no gold": {},
-    "two golds": {"gold": {"a": GOLD, "b": GOLD.head(40)}, "gold_undirected": False},
+    "no gold": {"context": "L3/R3,syntactic"},
+    "two golds": {
+        "context": "L3/R3,syntactic",
+        "gold": {"a": GOLD, "b": GOLD.head(40)},
+        "gold_undirected": False,
+    },
     "undirected": {"gold": GOLD, "gold_undirected": True},
     "whole table": {"gold": GOLD, "gold_scope": "table", "gold_undirected": False},
     "classes": {"gold": GOLD, "gold_undirected": True, "unit": "lemma+pos"},
@@ -73,23 +77,22 @@ STUDIES = {
 }
 
 
-@pytest.mark.parametrize(
-    ("study", "first_pass"), [*((study, True) for study in STUDIES), ("two golds", False)]
-)
+@pytest.mark.parametrize("study", STUDIES)
 def test_every_view_is_the_same_in_little_memory(
-    tmp_path, parsed, monkeypatch, little_memory, study, first_pass
+    tmp_path, parsed, monkeypatch, little_memory, study
 ):
     monkeypatch.setattr(table_task, "LEAST_ROWS_FOR_HEAD", 0)
     monkeypatch.setattr(table_task, "HEAD_SIZE", 6)
-    options = {"context": "L3/R3,syntactic", "threshold": [1, 2], "measure": "G2,MI,LRC"}
+    options = {"context": "L3/R3", "threshold": [1, 2], "measure": "G2,MI,LRC"}
     options |= STUDIES[study]
     if study == "judgements":
         options["gold"] = sample_of(parsed, tmp_path / "judged.tsv")
-    usual = colloc_tui.build(parsed, tmp_path / "usual", **options)
-    little_memory(200 if study == "two golds" else 600, first_pass)
-    in_parts = colloc_tui.build(parsed, tmp_path / "parts", fresh=True, **options)
-    assert len(in_parts.opened.store.manifest.entries[0].table.parts) > 2
-    assert every_view(in_parts, context="L3/R3") == every_view(usual, context="L3/R3")
+    usual = every_view(colloc_tui.build(parsed, tmp_path / "usual", **options), context="L3/R3")
+    for first_pass in (False, True) if study == "two golds" else (True,):
+        little_memory(200 if study == "two golds" else 600, first_pass)
+        in_parts = colloc_tui.build(parsed, tmp_path / f"{first_pass}", fresh=True, **options)
+        assert len(in_parts.opened.store.manifest.entries[0].table.parts) > 2
+        assert every_view(in_parts, context="L3/R3") == usual
 
 
 def test_count_gives_the_same_rows_in_little_memory(parsed, little_memory):
@@ -107,20 +110,20 @@ def write_zipfian(path, tokens, words=3000):
 
 
 def test_memory_does_not_grow_with_the_pairs(tmp_path, monkeypatch, little_memory):
-    monkeypatch.setattr("colloc_tui.counting.reading.even_shard_bytes", lambda *_: 50_000)
+    monkeypatch.setattr("colloc_tui.counting.reading.even_shard_bytes", lambda *_: 25_000)
     monkeypatch.setattr(table_task, "LEAST_ROWS_FOR_HEAD", 0)
-    little_memory(100_000)
+    little_memory(50_000)
 
     def measured(tokens):
-        text = write_zipfian(tmp_path / f"{tokens}.txt", tokens)
+        text = write_zipfian(tmp_path / f"{tokens}.txt", tokens, 2100)
         tracemalloc.start()
         results = colloc_tui.build(text, context="L10/R10", measure="G2")
         peak = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
         return results.report()["candidates"].max(), peak
 
-    measured(20_000)  # for the imports
-    (few, small_peak), (many, peak) = measured(40_000), measured(240_000)
+    measured(5_000)  # for the imports
+    (few, small_peak), (many, peak) = measured(20_000), measured(120_000)
     assert many > 3.5 * few
     assert peak < 1.6 * small_peak
 
@@ -175,7 +178,7 @@ def test_a_threshold_in_a_flag_or_a_study_file_brings_the_rare_pairs(large, tmp_
 
 
 def test_a_count_that_is_cut_off_resumes(tmp_path, text, monkeypatch, little_memory):
-    little_memory()
+    little_memory(700)
     ranges, real = [], range_counter.RangeCounter.count
 
     def count(self, total, nodes):

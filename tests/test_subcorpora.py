@@ -14,8 +14,7 @@ from tests.corpora.helpers import conllu
 GENRES = {"news": 1, "web": 2}
 
 
-@pytest.fixture
-def folder(tmp_path):
+def write_study(folder):
     """A corpus of two genres, each also as a file of its own, and a gold standard."""
     texts = {
         genre: "".join(
@@ -25,22 +24,35 @@ def folder(tmp_path):
         for genre, seed in GENRES.items()
     }
     for genre, text in texts.items():
-        (tmp_path / f"{genre}.vrt").write_text(text)
+        (folder / f"{genre}.vrt").write_text(text)
     whole = "".join(f'<text genre="{genre}">\n{text}</text>\n' for genre, text in texts.items())
-    (tmp_path / "all.vrt").write_text(whole)
+    (folder / "all.vrt").write_text(whole)
     gold = made_up.gold(made_up.table(0, made_up.NODES[:8]), 0)
-    made_up.write_tsv(gold.filter(pl.col("node") != pl.col("collocate")), tmp_path / "gold.tsv")
-    (tmp_path / "study.toml").write_text(
+    made_up.write_tsv(gold.filter(pl.col("node") != pl.col("collocate")), folder / "gold.tsv")
+    (folder / "study.toml").write_text(
         'contexts = ["L1/R1", "L3/R3", "sentence"]\nthresholds = 1\nmeasures = "G2,t"\n'
         '[gold]\ng = { file = "gold.tsv", undirected = false }\n'
         '[corpus.all]\nfiles = "all.vrt"\nsplit = "genre"\nsizes = [0.25, 0.5, 1]\n'
         '[corpus.alone]\nfiles = "web.vrt"\n'
     )
-    return tmp_path
+    return folder
 
 
-def test_a_part_gives_the_figures_of_its_own_file(folder):
-    results = colloc_tui.build(folder / "study.toml")
+@pytest.fixture
+def folder(tmp_path):
+    return write_study(tmp_path)
+
+
+@pytest.fixture(scope="module")
+def results(tmp_path_factory):
+    """Those of the study, which is beside them."""
+    folder = write_study(tmp_path_factory.mktemp("subcorpora"))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("COLLOC_TUI_CACHE", str(folder / "cache"))
+        return colloc_tui.build(folder / "study.toml", folder / "out")
+
+
+def test_a_part_gives_the_figures_of_its_own_file(results):
     assert results.values("corpus")[:6] == [
         *("all (25%)", "all (50%)", "all"),
         *("all (news, 25%)", "all (news, 50%)", "all (news)"),
@@ -60,8 +72,7 @@ def test_a_sample_lies_within_each_larger_one(folder):
     assert (wide["all (60%)"] <= wide["all"]).all()
 
 
-def test_a_learning_curve_joins_the_sizes_of_each_corpus(folder):
-    results = colloc_tui.build(folder / "study.toml")
+def test_a_learning_curve_joins_the_sizes_of_each_corpus(results):
     options = {"along": "corpus", "chart": "lines", "context": "L3/R3", "measure": "G2"}
     shown = results.view("compare", **options)
     table, chart = shown.table.public(), shown.chart
@@ -73,31 +84,31 @@ def test_a_learning_curve_joins_the_sizes_of_each_corpus(folder):
     assert results.figure("compare", **options).axes[0].get_xscale() == "log"
 
 
-def test_a_rebuild_reads_no_corpus(folder):
+def test_a_rebuild_reads_no_corpus(results):
     steps = []
-    colloc_tui.build(folder / "study.toml", folder / "out")
-    colloc_tui.build(folder / "study.toml", folder / "out", progress=steps.append)
+    colloc_tui.build(results.path.with_name("study.toml"), results.path, progress=steps.append)
     assert steps == []
 
 
-def test_flags_that_name_an_axis_take_lists(folder, call):
-    call("build", "study.toml", "-o", "out")
+def test_flags_that_name_an_axis_take_lists(results, call):
+    out = results.path
     chosen = ["--corpus", "alone,all (web, 50%)", "--context", "L1/R1", "--context", "sentence"]
-    rows = [line.split("\t") for line in call("report", "out", *chosen).stdout.splitlines()[1:]]
+    rows = [line.split("\t") for line in call("report", out, *chosen).stdout.splitlines()[1:]]
     assert {(row[1], row[2]) for row in rows} == {
         (corpus, context)
         for corpus in ("alone", "all (web, 50%)")
         for context in ("L1/R1", "sentence")
     }
-    assert "one corpus at a time" in call("nbest", "out", *chosen[:2], status=2).stderr
-    typo = call("report", "out", "--view", "compare", "--split", "contxt", status=2)
+    assert "one corpus at a time" in call("nbest", out, *chosen[:2], status=2).stderr
+    typo = call("report", out, "--view", "compare", "--split", "contxt", status=2)
     assert "Did you mean 'context'" in typo.stderr
-    compared = colloc_tui.open_results(folder / "out").report("compare", context=["L1/R1", "L3/R3"])
+    compared = results.report("compare", context=["L1/R1", "L3/R3"])
     assert compared["context"].to_list() == ["L1/R1", "L3/R3"]
 
 
 def test_split_names_an_attribute_and_an_axis(folder, call):
     flags = ["--gold", "gold.tsv", "--gold-directed", "--view", "compare", "--along", "corpus"]
+    flags += ["--context", "L1/R1"]
     done = call("report", "all.vrt", *flags, "--split", "genre", "--split", "measure")
     assert "all (news)" in done.stdout
     assert "Dice" in done.stdout

@@ -26,8 +26,21 @@ def counts_of(corpus, contexts, shard_bytes=None, cluster=None, **options):
     return count_corpus(reader, contexts, **options)
 
 
+def tables_of(counts):
+    """Every context's table. Counting by ranges then reads the corpus only once more."""
+    parts = {context: [] for context in counts.contexts}
+    for of_range in counts.map(lambda nodes: list(nodes.parts()), counts.contexts):
+        for context, part in of_range:
+            parts[context].append(part)
+    return {context: counts.maker.table(context, each) for context, each in parts.items()}
+
+
 def signatures(counts, context):
-    rows = counts.table(context).with_words().select(*PAIR, *COUNTS).iter_rows()
+    return signatures_in(counts.table(context))
+
+
+def signatures_in(table):
+    rows = table.with_words().select(*PAIR, *COUNTS).iter_rows()
     return {(node, collocate): tuple(signature) for node, collocate, *signature in rows}
 
 

@@ -22,6 +22,8 @@ from tests.corpora.helpers import (
     counts_of,
     everything,
     signatures,
+    signatures_in,
+    tables_of,
     vertical,
 )
 
@@ -117,15 +119,16 @@ def test_every_context_equals_a_naive_loop(tmp_path, monkeypatch, little_memory,
 
     spelled = [[(spell(word[1]), *word[3:]) for word in sentence] for sentence in sentences]
     assert counts.tokens == sum(map(len, sentences))
+    tables = tables_of(counts)
     for context in contexts:
-        found = signatures(counts, context)
+        found = signatures_in(tables[context])
         assert found == {
             (a, b): signature
             for (a, b), signature in naive.signatures(spelled, context).items()
             if listed(a, nodes) and listed(b, collocates) and (all_words or a != b)
         }
         assert list(found) == sorted(found)
-        assert counts.table(context).words.to_list() == sorted({w for p in found for w in p})
+        assert tables[context].words.to_list() == sorted({w for p in found for w in p})
         assert all(0 < f <= min(f1, f2) and f1 + f2 - f <= n for f, f1, f2, n in found.values())
 
 

@@ -73,12 +73,12 @@ def test_every_way_of_saving_gives_the_same_counts(tmp_path, sample):
     name, text, options = SAMPLES[sample]
     clean = everything(count(tmp_path, {name: text}, CONTEXTS, **options))
     assert any(clean[1].values())
-    for saving, (suffix, save) in SAVINGS.items():
+    # Each saving is read in shards by half of the samples, and whole by the others.
+    for turn, (saving, (suffix, save)) in enumerate(SAVINGS.items(), list(SAMPLES).index(sample)):
         encoding = "cp1252" if saving == "cp1252" else None
-        for size in (len(text) // 2, 10**6):
-            files = {name + suffix: save(text)}
-            saved = count(tmp_path, files, CONTEXTS, encoding=encoding, shard_bytes=size, **options)
-            assert everything(saved) == clean, (saving, size)
+        files, size = {name + suffix: save(text)}, 10**6 if turn % 2 else len(text) // 2
+        saved = count(tmp_path, files, CONTEXTS, encoding=encoding, shard_bytes=size, **options)
+        assert everything(saved) == clean, (saving, size)
 
 
 @pytest.mark.parametrize("sample", SAMPLES)

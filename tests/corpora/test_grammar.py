@@ -15,7 +15,7 @@ from colloc_tui.counting.options import CountingOptions
 from colloc_tui.errors import InputError
 from colloc_tui.formats.corpora.opening import open_corpus
 from tests.corpora import naive_grammar
-from tests.corpora.helpers import VERTICAL_COLUMNS, conllu, count, signatures, vertical
+from tests.corpora.helpers import VERTICAL_COLUMNS, conllu, count, signatures, tables_of, vertical
 from tests.corpora.naive_grammar import Sentence, Token
 
 LEMMAS = ["a", "b", "tea", "été", "c", ","]
@@ -121,13 +121,14 @@ def test_every_context_unit_subcorpus_and_detail_equals_a_naive_loop(
     names = ["f", "f1", "f2", "N"]
     if options.details:
         names += [f"kept:{n}" for n in ("pos1", "pos2", "relation", "phrase", "docs", "node_f")]
+    tables = tables_of(counts)
     for context, parts in CONTEXTS.items():
         expected = {
             (a, b): row[: len(names)]
             for (a, b), row in naive_grammar.table(sentences, *parts).items()
             if a[0] in (nodes or a) and not {a[0], b[0]} & set(stop_words or ())
         }
-        rows = [] if context in counts.skipped else counts.table(context).with_words().to_dicts()
+        rows = [] if context in counts.skipped else tables[context].with_words().to_dicts()
         found = {
             tuple(
                 (row[side], row[tag] if unit == "lemma+pos" else "")

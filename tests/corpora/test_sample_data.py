@@ -19,9 +19,8 @@ def table(corpus, context):
 def test_the_joint_corpus_is_the_sum_of_the_others(context):
     parts = [table(corpus, context) for corpus in ("framenet", "american", "gutenberg")]
     joint = table("joint", context)
-    assert (
-        pl.concat(parts).group_by(PAIR).agg(pl.sum("f")).sort(PAIR).equals(joint.select(*PAIR, "f"))
-    )
+    balance = pl.concat([*parts, joint.with_columns(-pl.col("f"))]).group_by(PAIR).agg(pl.sum("f"))
+    assert balance.height == joint.height and (balance["f"] == 0).all()
     assert sum(part["N"][0] for part in parts) == joint["N"][0]
 
 

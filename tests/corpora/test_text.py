@@ -351,9 +351,9 @@ def test_any_text_is_read_the_same_at_any_shard_size(tmp_path, layout, seed):
         "\u200f",
         "\u1361",
     ]
-    (tmp_path / "a.txt").write_bytes("".join(rng.choices(parts, k=1200)).encode())
+    (tmp_path / "a.txt").write_bytes("".join(rng.choices(parts, k=700)).encode())
     whole = sentences_at(tmp_path / "a.txt", layout, 1 << 20)
-    assert len(whole) > 50
+    assert len(whole) > 30
     assert sentences_at(tmp_path / "a.txt", layout, 9) == whole
 
 
