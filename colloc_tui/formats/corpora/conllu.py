@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from colloc_tui.formats.corpora import columns
-from colloc_tui.formats.corpora.coding import Indices, Mask, contains
+from colloc_tui.formats.corpora.coding import Coded, Indices, Mask, contains
 from colloc_tui.formats.corpora.columns import Lines, Names
 from colloc_tui.formats.corpora.tokens import DocumentStart, Tokens, sentence_bounds
 
@@ -36,7 +36,11 @@ def read_conllu(
     every = Lines.of(data)
     is_comment = _comments(every, names)
     lines = every[~is_comment]
-    blank = _blank(lines, names)
+    if names[0] == "id":
+        first = lines.field(0)
+        blank = _blank(lines, first)
+    else:
+        blank = contains(lines.whole(), "^[\\s\ufeff]*(# .*)?$")
     if b"global.columns" in data:
         for others in (every[is_comment], lines[blank]):
             columns.refuse_other_columns(others, declaration, declared or names)
@@ -48,7 +52,10 @@ def read_conllu(
         ),
     )
     words, ids = np.flatnonzero(~blank), None
-    if "id" in names:
+    if names[0] == "id":
+        words = np.flatnonzero(~blank & ~first.matches(_RANGE_OR_EMPTY_NODE))
+        ids = columns.numbers(first)[words]
+    elif "id" in names:
         field = lines[words].field(names.index("id"))
         is_word = ~field.matches(_RANGE_OR_EMPTY_NODE)
         words, ids = words[is_word], columns.numbers(field)[is_word]
@@ -75,11 +82,9 @@ def _comments(lines: Lines, names: Sequence[str]) -> Mask:
     return is_comment
 
 
-def _blank(lines: Lines, names: Sequence[str]) -> Mask:
+def _blank(lines: Lines, ids: Coded) -> Mask:
     """Also indented comments, and the `<s>` lines that some treebanks have between sentences."""
-    if names[0] != "id":
-        return contains(lines.whole(), "^[\\s\ufeff]*(# .*)?$")
-    blank = lines.field(0).matches("^[\\s\ufeff]*(#.*|</?s[ >].*)?$")
+    blank = ids.matches("^[\\s\ufeff]*(#.*|</?s[ >].*)?$")
     unusual = lines[blank & (lines.widths > 1)]
     unusual.refuse(
         ~contains(unusual.whole(), "^[\\s\ufeff]*([#<]|$)"),

@@ -53,9 +53,19 @@ def split_at_space(data: bytes) -> tuple[Coded, Indices]:
 
 
 def _split_at_ascii_space(data: bytes) -> tuple[Coded, Indices]:
+    # In place where it can be: temporary arrays here would set a count's peak of memory.
     text = Text(data)
-    ends = np.flatnonzero((text.bytes == SPACE) | (text.bytes == NEWLINE) | (text.bytes == TAB))
-    lengths = np.diff(ends, prepend=-1) - 1
-    words = np.flatnonzero(lengths)
-    breaks = np.searchsorted(words, np.flatnonzero(text.bytes.take(ends) == NEWLINE), "right")
-    return text.code((ends - lengths).take(words), lengths.take(words)), breaks
+    ends = np.flatnonzero(text.bytes <= SPACE)
+    enders = text.bytes.take(ends)
+    is_space = (enders == SPACE) | (enders == NEWLINE) | (enders == TAB)
+    if not is_space.all():
+        ends, enders = ends[is_space], enders[is_space]
+    starts = np.zeros(len(ends), np.intp)
+    np.add(ends[:-1], 1, out=starts[1:])
+    lengths = np.subtract(ends, starts, out=ends)
+    breaks = np.flatnonzero(enders == NEWLINE) + 1
+    if not lengths.all():
+        filled = lengths > 0
+        breaks -= np.searchsorted(np.flatnonzero(~filled), breaks)
+        starts, lengths = starts[filled], lengths[filled]
+    return text.code(starts, lengths), breaks

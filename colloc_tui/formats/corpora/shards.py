@@ -183,7 +183,8 @@ class Cutter:
         with file_errors(piece.path), piece.path.open("rb") as raw:
             raw.seek(piece.start)
             data = raw.read(piece.stop - piece.start)
-            data.decode()  # only to refuse what is not UTF-8
+            if not data.isascii():
+                data.decode()  # only to refuse what is not UTF-8
         if b"\r" in data:
             data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
         return [replace(piece, data=data)]
