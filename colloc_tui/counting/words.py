@@ -55,16 +55,7 @@ class Words:
         units = (tokens.forms if options.unit == "form" else None) or tokens.units
         spellings, codes = fold(units.words, keep_case, options.language), units.codes
         if options.unit == "lemma+pos" and len(codes):
-            if not (classes := classes_of(tokens.tags, tagset)):
-                raise InputError(
-                    "The unit lemma+pos needs a tagged corpus. Give one, or a `parser`."
-                )
-            both, codes = np.unique(
-                codes.astype(np.intp) << 32 | classes.codes, return_inverse=True
-            )
-            spellings = (
-                spellings.gather(both >> 32) + JOINT + classes.words.gather(both & 0xFFFFFFFF)
-            )
+            spellings, codes = _with_classes(spellings, codes, classes_of(tokens.tags, tagset))
         distinct = Coded.of(spellings.extend_constant("", 1))
         return cls(distinct.words, distinct.codes.take(codes), tokens.tags, tagset)
 
@@ -78,6 +69,16 @@ class Words:
             return self.codes
         is_allowed = self.classes.matches(f"^({'|'.join(names)})$") if self.classes else False
         return np.where(is_allowed, self.codes, (self.words == "").arg_true()[0])
+
+
+def _with_classes(
+    lemmas: pl.Series, codes: Indices, classes: Coded | None
+) -> tuple[pl.Series, Indices]:
+    """A word for each lemma in each class that it occurs in, and each token's word."""
+    if not classes:
+        raise InputError("The unit lemma+pos needs a tagged corpus. Give one, or a `parser`.")
+    both, codes = np.unique(codes.astype(np.intp) << 32 | classes.codes, return_inverse=True)
+    return lemmas.gather(both >> 32) + JOINT + classes.words.gather(both & 0xFFFFFFFF), codes
 
 
 def classes_of(tags: Coded | None, tagset: Tagset | None) -> Coded | None:

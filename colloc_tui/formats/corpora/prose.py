@@ -116,9 +116,8 @@ def _cut_chunks(chunks: pl.Series, language: Language) -> _ChunkTokens:
     owners = np.repeat(np.arange(len(chunks)), lists.list.len().to_numpy())[~is_break]
     counts = np.bincount(owners, minlength=len(chunks))
     opens = np.roll(is_break, 1)[~is_break]
-    return _ChunkTokens(
-        Coded.of(items.filter(~is_break)), np.cumsum(counts) - counts, counts, opens
-    )
+    starts = np.cumsum(counts) - counts
+    return _ChunkTokens(Coded.of(items.filter(~is_break)), starts, counts, opens)
 
 
 def _token_pattern(language: Language) -> str:
