@@ -18,10 +18,10 @@ def _span(sentences, left, right):
     for sentence in sentences:
         for node in set(sentence):
             places = [place for place, word in enumerate(sentence) if word == node]
+            after = {at + step for at in places for step in range(1, right + 1)}
+            before = {at - step for at in places for step in range(1, left + 1)}
             for place, word in enumerate(sentence):
-                after = any(0 < place - at <= right for at in places)
-                before = any(0 < at - place <= left for at in places)
-                if after or (before and word != node):
+                if place in after or (place in before and word != node):
                     f[node, word] += 1
                     f1[node] += 1
     return {(a, b): (n, f1[a], f2[b], f2.total()) for (a, b), n in f.items()}

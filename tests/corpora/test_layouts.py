@@ -407,5 +407,6 @@ def test_xml_faults(tmp_path, doctype, word, message):
 
 def test_an_endless_xml_sentence_is_refused(tmp_path, monkeypatch):
     monkeypatch.setattr(tei, "LONGEST_HELD", 1 << 20)
+    word = f"<w>{'tea' * 100}</w>"
     with pytest.raises(InputError, match="longer than 1 MB"):
-        corpus_of(tmp_path, {"a.xml": tei_of(f"<s>{'<w>tea</w>' * 150_000}</s>")})
+        corpus_of(tmp_path, {"a.xml": tei_of(f"<s>{word * 5000}</s>")})

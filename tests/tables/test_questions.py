@@ -130,14 +130,14 @@ def graded(tmp_path, monkeypatch):
     return ["t.tsv", "--gold", "g.csv", "--gold-complete"]
 
 
-def test_a_script_gets_one_message_and_nothing_is_left_behind(graded, run, tmp_path):
-    done = run("build", *graded, "--gold-true", ">=2", "-o", "r", status=2)
+def test_a_script_gets_one_message_and_nothing_is_left_behind(graded, call, tmp_path):
+    done = call("build", *graded, "--gold-true", ">=2", "-o", "r", status=2)
     assert done.stderr.count("Error") == 1
     assert "--gold-scope nodes" in done.stderr and 'scope = "table"' in done.stderr
     assert not (tmp_path / "r").exists()
 
 
-def test_on_a_terminal_the_user_picks_and_the_command_goes_on(graded, run, tmp_path):
+def test_on_a_terminal_the_user_picks_and_the_command_goes_on(graded, call, tmp_path):
     with Terminal("report", *graded, "-o", "picked.tsv", size=(120, 60)) as terminal:
         terminal.expect("3. Others are true")
         terminal.expect("Labels:", after="3\r")
@@ -145,7 +145,7 @@ def test_on_a_terminal_the_user_picks_and_the_command_goes_on(graded, run, tmp_p
         terminal.expect("2. It speaks for the whole table")
         terminal.expect("Next time, add: --gold-scope nodes", after="1\r")
         assert terminal.finish("") == 0
-    by_flags = run("report", *graded, "--gold-true", "2,3", "--gold-scope", "nodes")
+    by_flags = call("report", *graded, "--gold-true", "2,3", "--gold-scope", "nodes")
     assert (tmp_path / "picked.tsv").read_text() == by_flags.stdout
 
 
