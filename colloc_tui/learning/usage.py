@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -62,7 +63,7 @@ CHANGED = {
     "passage": Trait(groups.SPREAD, "passages", among=""),
     "document": Trait(groups.SPREAD, "documents", among=""),
 }
-_MOST_CLASSES = 5
+_MOST_CLASSES = 6
 
 
 class Tally:
@@ -89,7 +90,7 @@ class Tally:
         """For each trait and label that gives a feature: the items that have it, and how often."""
         for trait in sorted(self._parts):
             rows = _summed(self._parts.pop(trait))
-            totals = rows.group_by("label").agg(pl.col("n").sum()).cast({"label": pl.String})
+            totals = rows.group_by("label").len("n").cast({"label": pl.String})
             for label in totals.sort("n", "label", descending=True)["label"].head(trait.most):
                 own = rows.filter(pl.col("label") == label)
                 yield trait, label, own["item"].to_numpy(), own["n"].to_numpy()
@@ -160,6 +161,13 @@ class UsageCounter:
                 name = f"anywhere, the {side} is {trait.name.format(label)}"
                 features.add_for_words(Feature(trait.group, name, "share"), shares, words)
 
+    @cached_property
+    def _is_used(self) -> Mask:
+        """For each word, whether some pair has it. The last entry is for the code −1."""
+        is_used = np.zeros(len(self.pairs.words) + 1, bool)
+        is_used[self.pairs.nodes] = is_used[self.pairs.collocates] = True
+        return is_used
+
     def _look(self, block: Block, first_sentence: int) -> _Seen:
         tokens = block.tokens
         words = Words.of(tokens, self.options, self.annotation.tagset, self.keep_case)
@@ -171,7 +179,7 @@ class UsageCounter:
         has_capital[tokens.bounds[:-1]] = False
         marks = {"capitalised": has_capital, "inflected": _is_inflected(forms, words)}
 
-        of_words, listed = Tally(), np.flatnonzero(codes >= 0)
+        of_words, listed = Tally(), np.flatnonzero(self._is_used.take(codes))
         for name, is_marked in marks.items():
             of_words.add(Trait(groups.WORDS, name), codes[listed[is_marked[listed]]])
         if classes:
@@ -238,7 +246,7 @@ class UsageCounter:
         found = Occurrences(
             block.tokens, words, context_of(context), self.annotation, ends[1] > ends[0]
         )
-        first, second = found.of(range(len(known)), known >= 0)
+        first, second = found.of(range(len(known)), self._is_used.take(known))
         keys = known.take(words.codes.take(first)) << 32 | known.take(words.codes.take(second))
         rows = pl.DataFrame({"key": keys, "places": first << 32 | second}).sort(pl.all())
         keys, places = (column.to_numpy() for column in rows)

@@ -137,7 +137,7 @@ class Learner:
                 golds[name] = chosen | self._rows_of_new_nodes(table, name), labels
                 is_used |= golds[name][0]
         rows = np.flatnonzero(is_used)
-        weights = np.maximum(table.frequencies()[rows], 1) ** 0.8
+        weights = np.maximum(table.frequencies()[rows], 1)
         return _Labelled(rows, bare_pairs(table).take(rows), weights / weights.sum(), golds)
 
     def _rows_of_new_nodes(self, table: Candidates, gold: str) -> Mask | bool:
