@@ -19,7 +19,7 @@ Keys = Mapping[str, Any]
 
 _FLAG_PREFIX = {"gold": "--gold-", "column": "--gold-", "list": "--list-"}
 FLAG_FOR_FALSE = {"complete": "partial", "undirected": "directed", "fill": "no-fill"}
-FLAG_FOR_FALSE |= {"tokenize": "no-tokenize", "tagged": "untagged"}
+FLAG_FOR_FALSE |= {"tokenize": "no-tokenize", "tagged": "untagged", "learn": "no-learn"}
 
 
 class Blank(str):
@@ -73,7 +73,7 @@ class Question(InputError):
         """The keys, and where in a study file they go."""
         subject = self.subject or Subject("table")
         listed = ", ".join(f"{key} = {_toml(value)}" for key, value in keys.items())
-        name = _toml_key(subject.name)
+        name = toml_key(subject.name)
         if subject.kind == "column":
             return f"[gold] {name} = {{ column = {_toml(subject.name)}, {listed} }}"
         if subject.kind == "corpus":
@@ -116,10 +116,10 @@ def _listed(value: Any) -> Sequence[Any]:
 
 def _toml(value: Any) -> str:
     if isinstance(value, Mapping):
-        entries = (f"{_toml_key(key)} = {_toml(each)}" for key, each in value.items())
+        entries = (f"{toml_key(key)} = {_toml(each)}" for key, each in value.items())
         return f"{{ {', '.join(entries)} }}"
     return json.dumps(value, ensure_ascii=False)
 
 
-def _toml_key(key: str) -> str:
+def toml_key(key: str) -> str:
     return key if re.fullmatch(r"[A-Za-z0-9_-]+", key) else _toml(key)

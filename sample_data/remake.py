@@ -9,14 +9,16 @@ from pathlib import Path
 import polars as pl
 
 from colloc_tui.counting.count import count_corpus
+from colloc_tui.counting.options import CountingOptions
 from colloc_tui.counting.reading import CorpusReader
-from colloc_tui.formats.candidates import COUNTS, PAIR
+from colloc_tui.formats.candidates import COUNTS, KEPT, PAIR, named
 from colloc_tui.formats.corpora.opening import open_corpus
 
 HERE = Path(__file__).parent
 SOURCES = ["framenet", "american", "gutenberg"]
 CORPORA = {"joint": SOURCES, **{source: [source] for source in SOURCES}}
 CONTEXTS = ["syntactic", "L1/R1", "L2/R2", "L3/R3", "L5/R5", "sentence"]
+DETAILS = CountingOptions(details=True)
 STUDY = """\
 # Written by remake.py. README.md gives the sources and their licences.
 thresholds = [1, 2, 3, 5]
@@ -76,14 +78,21 @@ def main() -> None:
     for name, sources in CORPORA.items():
         corpus = open_corpus([f"{source}.conllu" for source in sources], arguments.parsed)
         counts = count_corpus(
-            CorpusReader(corpus), CONTEXTS, nodes=nodes, collocates=sorted(lexicon)
+            CorpusReader(corpus), CONTEXTS, options=DETAILS, nodes=nodes, collocates=sorted(lexicon)
         )
-        study += f"\n[corpus.{name}]\ntokens = {counts.tokens}\n\n[corpus.{name}.tables]\n"
+        # With a model for each corpus, the demo would take twice as long to open.
+        learn = "learn = true\n" if name == "joint" else ""
+        study += f"\n[corpus.{name}]\ntokens = {counts.tokens}\n{learn}\n[corpus.{name}.tables]\n"
         for context in counts.contexts:
             table = counts.table(context)
             file = f"tables/{name}-{context.replace('/', '').lower()}.parquet"
-            rows = table.with_words().select(*PAIR, *COUNTS)
-            rows.write_parquet(HERE / file, compression_level=19, statistics=False)
+            details = {detail: KEPT + detail for detail in named(table.rows.columns, KEPT)}
+            # The sentence tables are the largest by far, and would double with details.
+            details = {} if context == "sentence" else details
+            rows = table.with_words().select(*PAIR, *COUNTS, **details)
+            rows.write_parquet(
+                HERE / file, compression_level=22, statistics=False, row_group_size=len(rows)
+            )
             study += f'"{context}" = "{file}"\n'
     (HERE / "study.toml").write_text(study, "utf-8")
 

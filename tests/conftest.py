@@ -65,7 +65,8 @@ def study(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def sample(tmp_path_factory):
-    return colloc_tui.build(sample_study(), tmp_path_factory.mktemp("sample") / "results")
+    folder = tmp_path_factory.mktemp("sample") / "results"
+    return colloc_tui.build(sample_study(), folder, learn=False)
 
 
 @pytest.fixture

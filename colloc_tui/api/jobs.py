@@ -183,7 +183,7 @@ def build(
     measure: OneOrMore = None,
     formulas: Mapping[str, str | Formula] | None = None,
     scores: Mapping[str, Data | Mapping[str, Any]] | None = None,
-    learn: bool = False,
+    learn: bool | None = None,
     scheduler: str | None = None,
     fresh: bool = False,
     progress: Progress | None = None,

@@ -120,7 +120,7 @@ def _for_new_nodes(study: Study, new: list[str], corpus: str | None, context: st
     study = replace(study, corpora=corpora or study.corpora, lists=lists, formulas={})
     study = study.including([context] if context else [], [], [])
     origin = [study.origin, "suggest", list(study.golds), chosen]
-    return replace(study, learn=True, new_nodes=new, measures=(), thresholds=(1,), origin=origin)
+    return replace(study.learning(True), new_nodes=new, measures=(), thresholds=(1,), origin=origin)
 
 
 def _setting(

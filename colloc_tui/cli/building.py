@@ -9,7 +9,7 @@ from colloc_tui.api.results import Results
 from colloc_tui.arguments import formulas_of, names, numbers
 from colloc_tui.cli.asking import with_answers
 from colloc_tui.cli.messages import progress, tell, waiting
-from colloc_tui.cli.targets import parted, with_sample
+from colloc_tui.cli.targets import for_sample, parted, with_sample
 from colloc_tui.formats.facts import counted
 from colloc_tui.printing import path_argument, shell_line
 from colloc_tui.questions import Answers
@@ -36,7 +36,7 @@ def build(
     def work(answers: Answers) -> Store:
         study = study_of(
             with_sample(target),
-            Reading.of(options, answers),
+            Reading.of(for_sample(target, options), answers),
             gold=list(map(Path, parted(gold))),
             contexts=names(context),
             thresholds=numbers(threshold, "--threshold"),

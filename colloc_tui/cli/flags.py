@@ -120,7 +120,8 @@ table_reading = together(
 score_reading = together(
     option("--scores", multiple=True, metavar="NAME=FILE",
            help="A measure from a file of `node collocate score`. Can be repeated."),
-    option("--learn", is_flag=True, help="Add `learned`: a model trained on each gold standard."),
+    option("--learn/--no-learn", default=None,
+           help="Add the measure `learned`: a model that is trained on each gold standard."),
     option("--ascending", callback=_comma_list, metavar="LIST",
            help="Score columns whose lowest values are best."),
     option("--descending", callback=_comma_list, metavar="LIST",

@@ -4,12 +4,13 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
 from importlib.resources import files
+from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from colloc_tui.arguments import formulas_of, names, numbers
 from colloc_tui.cli.asking import with_answers
-from colloc_tui.cli.messages import progress
+from colloc_tui.cli.messages import progress, tell
 from colloc_tui.errors import InputError
 from colloc_tui.formats.text import stem
 from colloc_tui.questions import Answers
@@ -37,6 +38,15 @@ def sample_study() -> Path:
 def with_sample(target: tuple[Path, ...]) -> tuple[Path, ...]:
     """`demo` names the sample study, unless there is such a file or folder."""
     return (sample_study(),) if target == (DEMO,) and not DEMO.exists() else target
+
+
+def for_sample(target: tuple[Path, ...], reading: dict[str, Any]) -> dict[str, Any]:
+    """The sample opens without the extra `learn` too."""
+    is_open = with_sample(target) == (sample_study(),) and reading.get("learn") is None
+    if not is_open or find_spec("lightgbm"):
+        return reading
+    tell("To see the measure `learned` too, install LightGBM: pip install lightgbm")
+    return reading | {"learn": False}
 
 
 def parted(golds: Iterable[str | Path], known: Collection[str] = ()) -> list[str]:
@@ -73,7 +83,7 @@ def open_target(
         files = [file for file in files if str(file) not in opened.results.golds]
     else:
         selected = [gold for gold in (*golds, *parted(golds)) if Path(gold) not in files]
-        inputs = files
+        inputs, reading = files, for_sample(target, reading)
         if judgements and reading.get("learn") and not files:
             inputs = [judgements]  # A model is trained in a build, on what is judged by then.
         asked = inputs, selected, reading, formulas, options, judgements, for_explorer

@@ -105,6 +105,7 @@ class CorpusReader:
         files = [identity(path, self._stamps[path], may_hash) for path in corpus.files]
         self.key = key_of(vars(corpus) | {"files": files, "notes": (), "lexical_tags": None})
         self._shard_bytes = shard_bytes
+        self.needed_later = Extras(forms=False, documents=False)  # so that it is read only once
         self._folder = cache.folder(self.key, Note(TOKENS, name)) if cache else None
         if fresh:
             self._forget(lambda _: True)
@@ -129,6 +130,7 @@ class CorpusReader:
     def shards(self, wanted: Extras) -> Iterator[ShardReader]:
         # Tasks travel without the list of files, which may be long.
         corpus = replace(self.corpus, files=())
+        wanted = Extras(*map(max, wanted, self.needed_later))
         for extras in _EVERY_EXTRAS:
             if self._folder and extras.covers(wanted) and (listed := self._listed(extras)):
                 files = [(self._folder / name, share) for name, share in listed]

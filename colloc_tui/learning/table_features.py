@@ -51,7 +51,7 @@ def details_of(table: Candidates, at: Ints) -> pl.DataFrame:
     """Other columns of text are left out: they may be remarks that give the labels away."""
     tags = [KEPT + name for name in named(table.rows.columns, KEPT) if is_tag(name)]
     columns = pl.selectors.by_name(*tags, _PHRASE, DOCS, require_all=False)
-    return table.rows.select(columns).hstack([pl.Series(_AT, at)])
+    return table.rows.select(columns, pl.Series(_AT, at))
 
 
 def add_details(features: Features, pairs: Pairs, details: Sequence[pl.DataFrame]) -> None:

@@ -21,11 +21,10 @@ TREES = 150
 # Each model has one thread, so that the scores do not depend on the number of cores.
 PARAMETERS = {
     "objective": "binary",
-    "learning_rate": 0.1,
+    "learning_rate": 0.06,
     "num_leaves": 20,
     "min_data_in_leaf": 30,
     "feature_fraction": 0.3,
-    "extra_trees": True,
     "lambda_l2": 10,
     "max_bin": 31,
     "use_missing": False,

@@ -24,7 +24,7 @@ from colloc_tui.work import parallel_map
 
 # Offsets are taken within NEAR tokens. All else but relations is taken within CLOSE tokens.
 NEAR, CLOSE = 5, 2
-SENTENCES_IN_A_PASSAGE = 300
+SENTENCES_IN_A_PASSAGE, SENTENCES_IN_A_PART = 300, 20_000
 _MOST_ROWS_WAITING = 8_000_000
 _OFFSETS = pl.Series(
     [f"{abs(at)} {'before' if at < 0 else 'after'}" for at in range(-NEAR, NEAR + 1)]
@@ -61,9 +61,10 @@ CHANGED = {
     "before": Trait(groups.NEIGHBOURS, "after another word than the time before"),
     "after": Trait(groups.NEIGHBOURS, "before another word than the time before"),
     "passage": Trait(groups.SPREAD, "passages", among=""),
+    "part": Trait(groups.SPREAD, "in another part of the corpus than the time before"),
     "document": Trait(groups.SPREAD, "documents", among=""),
 }
-_MOST_CLASSES = 6
+_MOST_CLASSES = 5
 
 
 class Tally:
@@ -232,6 +233,7 @@ class UsageCounter:
             "before": spelled(start - 1, has_before),
             "after": spelled(end + 1, has_after),
             "passage": (first_sentence + sentence) // SENTENCES_IN_A_PASSAGE,
+            "part": (first_sentence + sentence) // SENTENCES_IN_A_PART,
             "document": block.documents.take(sentence),
         }
         frequencies = np.bincount(codes[listed], minlength=len(self.pairs.words))

@@ -84,7 +84,7 @@ def _build(
     sources = {place: describe(table.source) for place, table in study.tables().items()}
     golds.ask(_surveys_by_source(surveyor, sources))
 
-    readers = Readers(home.cache, cluster, writer.fresh)
+    readers = Readers(home.cache, cluster, writer.fresh, for_learning=study.learn)
     parts = Subcorpora(study, readers, writer, progress)
     with_parts = replace(study, corpora=parts.corpora)
     counter = CountedTables(with_parts, golds.by_name, writer, progress)
@@ -162,7 +162,7 @@ def _add_scores(
         scores = TableScores(tables, surveyor.load, writer, added)
         with reporting(progress, f"Scoring the pairs of {name}"):
             scores.add(scorers)
-        if study.learn and tables:
+        if corpus.learn and tables:
             from colloc_tui.study.learning import Learner  # Other builds start faster without it.
 
             reader = readers.of(name, corpus.text) if corpus.text else None

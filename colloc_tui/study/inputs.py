@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from importlib import import_module
-from importlib.util import find_spec
 from pathlib import Path
 
 import polars as pl
@@ -93,10 +92,6 @@ def unread_tables(study: Study) -> dict[Place, Unread]:
         rules = study.labels, *lists, study.keep_case, study.language
         tables[place] = Unread(key, table_subject(*place), table, stamp, *rules)
     return tables
-
-
-def has_booster() -> bool:
-    return find_spec("lightgbm") is not None
 
 
 def require_booster() -> None:

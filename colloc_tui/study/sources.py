@@ -76,11 +76,12 @@ def study_of(
         measures=measures or study.measures,
         formulas={**study.formulas, **{n: f for n, f in own.items() if isinstance(f, str)}},
         functions={name: f for name, f in own.items() if not isinstance(f, str)},
-        learn=bool(reading.get("learn")) or study.learn,
         lists={**study.lists, **lists},
         keep_case=bool(reading.get("keep_case")) or study.keep_case,
         all_words=bool(reading.get("all_words")) or study.all_words,
     )
+    if "learn" in reading.given:
+        study = study.learning(bool(reading.get("learn")))
     if needs_details(study.formulas) and "docs" not in study.scores:
         study = replace(study, corpora={n: _with_details(c) for n, c in study.corpora.items()})
     if not any(each.source for each in study.lists.values()):

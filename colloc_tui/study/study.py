@@ -53,6 +53,7 @@ class CorpusSource:
     tables: Mapping[str, TableSource] = field(default_factory=dict)
     tokens: int | None = None
     counting: CountingOptions = field(default_factory=CountingOptions)
+    learn: bool = False
 
     def narrowed(self, part: Subcorpus) -> "CorpusSource":
         sizes = (part.share,) if part.share < 1 else ()
@@ -71,7 +72,6 @@ class Study:
     formulas: Mapping[str, str] = field(default_factory=dict)
     functions: Mapping[str, Formula] = field(default_factory=dict)
     scores: Mapping[str, ScoreSource] = field(default_factory=dict)
-    learn: bool = False
     new_nodes: Sequence[str] = ()  # that a model trained on a whole gold standard is to score
     lists: Mapping[str, WordList] = field(default_factory=dict)  # by their keys in `LISTS`
     keep_case: bool = False
@@ -86,6 +86,10 @@ class Study:
         check_names(self.formulas, self.added_names)
         for options in (*self.labels.declared.values(), self.labels.others):
             _check_label_column(options)
+
+    @property
+    def learn(self) -> bool:
+        return any(corpus.learn for corpus in self.corpora.values())
 
     @property
     def added_names(self) -> list[str]:
@@ -127,6 +131,10 @@ class Study:
             for name, each in self.corpora.items()
         }
         return replace(self, corpora=corpora)
+
+    def learning(self, learn: bool) -> "Study":
+        """In all its corpora, or in none."""
+        return replace(self, corpora={n: replace(c, learn=learn) for n, c in self.corpora.items()})
 
     def with_table_keys(self, keys: Callable[[Place], Keys]) -> "Study":
         return self.with_tables(lambda place, t: replace(t, options=t.options.updated(keys(place))))

@@ -88,6 +88,7 @@ class _Corpus(Struct):
     encoding: str | None = None
     tables: dict[str, Any] = {}
     tokens: int | None = None
+    learn: bool | None = None
 
 
 def read_study(path: Path, reading: Reading = _NO_FLAGS) -> Study:
@@ -163,7 +164,6 @@ class _StudyFile:
                 names(top.measures),
                 top.formulas,
                 scores=scores,
-                learn=top.learn,
                 lists=lists,
                 named_thresholds=thresholds or (),
                 keep_case=top.keep_case,
@@ -189,14 +189,15 @@ class _StudyFile:
         counting = self._counting(
             name, value if isinstance(value, dict) else {}, bool(corpus.files)
         )
+        learn = top.learn if corpus.learn is None else corpus.learn
         if not corpus.files:
-            return CorpusSource(None, tables, corpus.tokens, counting)
+            return CorpusSource(None, tables, corpus.tokens, counting, learn)
         files = [corpus.files] if isinstance(corpus.files, str) else corpus.files
         given = msgspec.structs.asdict(corpus) | {"encoding": encoding}
         keys = {key: given[key] for key in (*CORPUS.values(), "encoding") if given[key] is not None}
         with self._at("corpus", name):
             text = self.reading.corpus(name, files, self.path.parent, keys, counting)
-        return CorpusSource(text, tables, corpus.tokens, counting)
+        return CorpusSource(text, tables, corpus.tokens, counting, learn)
 
     def _for_all_scores(self, options: Options) -> Options:
         with self._at():

@@ -24,20 +24,27 @@ class Readers:
     """One reader for each text, which all the parts of a corpus share."""
 
     def __init__(
-        self, cache: Cache | None, cluster: Cluster | None = None, fresh: bool = False
+        self,
+        cache: Cache | None,
+        cluster: Cluster | None = None,
+        fresh: bool = False,
+        for_learning: bool = False,
     ) -> None:
         self.cache, self._cluster, self._fresh = cache, cluster, fresh
+        self._for_learning = for_learning
         self._readers: dict[Corpus, CorpusReader] = {}
 
     def of(self, name: str, text: Corpus) -> "CorpusReader":
         # Imported here: a study of tables starts faster without it.
-        from colloc_tui.counting.reading import CorpusReader
+        from colloc_tui.counting.reading import CorpusReader, Extras
 
         if text not in self._readers:
             cache = self.cache
             if cache and self._cluster and not self._cluster.sees(cache.scratch()):
                 cache = None
             reader = CorpusReader(text, cache, self._cluster, name=name, fresh=self._fresh)
+            if self._for_learning and text.format != "ngrams":
+                reader.needed_later = Extras(forms=True, documents=True)
             self._readers[text] = reader
         return self._readers[text]
 

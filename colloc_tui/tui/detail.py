@@ -32,14 +32,14 @@ def detail_section(results: OpenResults, request: Selection, terminal: TerminalS
 class DetailPane(LoadedView):
     """Follows the cursor. In a large table it leaves out the ranks, which Enter gives."""
 
-    _request: Selection | None = None
+    _request: tuple[OpenResults, Selection | None] | None = None
 
     def follow(self, state: State) -> None:
         is_wanted = self.display and state.is_up_to_date and state.cursor.current()
         request = detail_request(state).changed(quick=True) if is_wanted else None
-        if request == self._request:
+        if (state.results, request) == self._request:
             return
-        self._request = request
+        self._request = state.results, request
         if request:
             self.loader.request(partial(detail_section, state.results, request, state.terminal))
         else:

@@ -19,6 +19,7 @@ from colloc_tui.tui.controls import Control
 from colloc_tui.tui.detail import detail_request, detail_section
 from colloc_tui.tui.exporting import Export, typed_path
 from colloc_tui.tui.form import Form, Values, typed_number
+from colloc_tui.tui.formula import FormulaForm
 from colloc_tui.tui.help import FILTERS
 from colloc_tui.tui.judging import JudgingScreen
 from colloc_tui.tui.lines import Section
@@ -37,7 +38,7 @@ def measure_choices(results: OpenResults) -> list[Choice]:
     """Those of the results, and then the other built-in ones, which are computed when chosen."""
     known = results.definitions()
     measures = [
-        *(known[name] for name in results.measures),
+        *known.values(),
         *(m for m in ALL if m.name not in known),
     ]
     return [Choice(each.name, label_of(each.name), each.description) for each in measures]
@@ -59,6 +60,7 @@ class Dialogs:
             "differences": self.differences,
             "export": self.export,
             "filter": self.filter,
+            "formula": self.formula,
             "judge": self.judge,
             "jump": self.jump,
             "measures": self.measures,
@@ -94,6 +96,9 @@ class Dialogs:
             hint = f"Letters to search for, column:word or column>=10.\nColumns: {columns}"
         values = {"Filter": state.selection["filter"]}
         self._ask("Filter", values, lambda typed: state.change(filter=typed["Filter"]), hint)
+
+    def formula(self) -> None:
+        self.app.push_screen(FormulaForm(self.state), lambda _: self.update(self.state.message))
 
     def sizes(self) -> None:
         state, sizes = self.state, self.state.selection["n"]

@@ -65,6 +65,7 @@ class Export:
             request = request.changed(all_measures=False, measure=self.drawn, with_best=False)
         added = self.results.added
         results = [str(self.results.store.folder)] if added else list(self.origin.arguments)
+        results += [f"--formula={name}={text}" for name, text in self.results.formulas.items()]
         if self.results.judgements:
             results += ["--judgements", str(self.results.judgements)]
         return request, path, command_for(request, results, str(path), chart, added)

@@ -92,6 +92,8 @@ ACTIONS = [
     Key("e", "e", "Export what is shown", _dialog("export"), title="export"),
     Key("slash", "/", "Search and filter", _dialog("filter"), title="filter"),
     Key("J", "J", "Judge candidates as true or false", _dialog("judge"), title="judge"),
+    Key("equals_sign", "=", "Type a formula, and see it as a measure", _dialog("formula"),
+        title="formula"),
     Key("space", "Space", "Show or hide the curve under the cursor", State.toggle_curve,
         _IN_CURVES, "show"),
     Key("p", "p", "Pin that curve, so that it stays while the setting changes", State.toggle_pin,
