@@ -23,6 +23,8 @@ USUAL = {
     "details": "counting:details",
     "growth": "counting:growth",
     "again": "scale:again",
+    "learning": "learning:against_plain_build",
+    "formula": "learning:typed_formulas",
     "sweep": "sweep:figures",
     "explorer": "explorer:figures",
 }

@@ -124,6 +124,8 @@ def calls(inputs: Inputs) -> Timings:
 def views(inputs: Inputs) -> Timings:
     """From a newly opened folder, so that nothing is cached."""
 
+    has_model = "learned" in colloc_tui.open_results(inputs.results).values("measure")
+
     def view(name: str) -> None:
         several = name in ("side-by-side", "ranks", "difference", "significance")
         one = name in ("list", "pair", "missed", "reasons", "false-positives", "nodes")
@@ -131,7 +133,8 @@ def views(inputs: Inputs) -> Timings:
         setting = {} if name in ("settings", "inputs") else inputs.setting
         colloc_tui.open_results(inputs.results).view(name, measure=measure, **setting)
 
-    for name in VIEWS:
+    # The large study has no model.
+    for name in [name for name in VIEWS if has_model or name not in ("why", "model")]:
         yield name, best_of(2, partial(view, name))
 
 

@@ -4,6 +4,8 @@ import random
 
 import polars as pl
 
+from colloc_tui.views.catalog import VIEWS
+
 NODES = (
     "tea rain wind storm price crime smoke light sleep traffic coffee debate effort friend "
     "silence winter"
@@ -15,6 +17,8 @@ COLLOCATES = (
 ).split()
 HOSTILE = ["[/x]", "[bold]", "=1+1", "50%_a&b", "漢字", "a\x1b[31mb", '"', "null", "007", "$x^2$"]
 VIEWS_WITHOUT_N = ("points", "compare", "grid", "overview", "correlation", "inputs")
+# The others are tested with the results that have a model.
+VIEWS_WITHOUT_MODEL = [name for name in VIEWS if name not in ("why", "model")]
 
 
 def table(seed=0, nodes=NODES, collocates=COLLOCATES, most=60):

@@ -12,7 +12,6 @@ import colloc_tui
 from colloc_tui import InputError
 from colloc_tui.cli.main import main
 from colloc_tui.cli.targets import open_target
-from colloc_tui.views.catalog import VIEWS
 from tests import made_up
 from tests.conftest import COMMAND
 
@@ -79,7 +78,7 @@ def test_a_cqpweb_export_scores_once_f1_and_n_are_given(reference, call):
     assert scored["MI"][0] == pytest.approx(6.013, abs=1e-3)
 
 
-@pytest.mark.parametrize("view", VIEWS)
+@pytest.mark.parametrize("view", made_up.VIEWS_WITHOUT_MODEL)
 def test_each_view_is_a_report_and_its_chart_a_plot(study, view):
     sized = {"n": 50} if view not in made_up.VIEWS_WITHOUT_N else {}
     flags = [f"--{name}={value}" for name, value in sized.items()]

@@ -7,6 +7,7 @@ import shutil
 import tomllib
 from pathlib import Path
 
+import polars as pl
 import pytest
 from click.testing import CliRunner
 
@@ -87,6 +88,15 @@ def test_the_commands_and_the_papers_figures(readers_files, sample):
     shutil.copytree(sample.path, "sample")
     assert follow(page("commands")) == 10
     assert follow(page("papers")) == 19
+
+
+def test_the_page_on_scores(readers_files):
+    """With the made-up study in the sample's place, as that takes a while to learn from."""
+    text = page("scores").replace("demo", "corpus.conllu --learn --gold gold.csv --gold-directed")
+    text = re.sub(r" --(gold w|corpus j)\w+", "", text)
+    made_up.gold(made_up.table()).filter(pl.col("node") != "tea").write_csv("gold.csv")
+    Path("new.txt").write_text("tea\n")
+    assert follow(text) == 4
 
 
 def test_the_page_on_gold_standards(readers_files):

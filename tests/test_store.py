@@ -13,8 +13,7 @@ import colloc_tui
 from colloc_tui import InputError
 from colloc_tui.store.data import DataFiles
 from colloc_tui.store.manifest import FORMAT, checksum_of
-from colloc_tui.views.catalog import VIEWS
-from tests.made_up import VIEWS_WITHOUT_N
+from tests.made_up import VIEWS_WITHOUT_MODEL, VIEWS_WITHOUT_N
 
 FORMAT_1, FORMAT_2 = (Path(__file__).with_name(f"format-{number}") for number in (1, 2))
 
@@ -33,7 +32,7 @@ def edit_manifest(folder, change):
 
 def test_a_copy_opens_without_its_sources_and_is_not_written_to(study, copy):
     before = {path: path.stat().st_mtime_ns for path in [copy, *copy.rglob("*")]}
-    for view in VIEWS:
+    for view in VIEWS_WITHOUT_MODEL:
         assert colloc_tui.open_results(copy).report(view).equals(study.report(view)), view
     assert {path: path.stat().st_mtime_ns for path in [copy, *copy.rglob("*")]} == before
 
@@ -130,7 +129,7 @@ def test_format_1_opens_whole():
     for name, table in tables.items():
         expected = pl.read_csv(FORMAT_1 / f"{name}.tsv", separator="\t", schema=table.schema)
         assert_frame_equal(table, expected)
-    for view in VIEWS:
+    for view in VIEWS_WITHOUT_MODEL:
         assert results.report(view, n=None if view in VIEWS_WITHOUT_N else 15).height, view
 
 
@@ -172,7 +171,7 @@ def test_format_2_opens_whole_and_its_study_builds_the_same(tmp_path, is_rebuilt
     for name, table in tables_of_format_2(results).items():
         expected = pl.read_csv(FORMAT_2 / f"{name}.tsv", separator="\t", schema=table.schema)
         assert_frame_equal(table, expected)
-    for view in VIEWS:
+    for view in VIEWS_WITHOUT_MODEL:
         n = None if view in VIEWS_WITHOUT_N else 5
         options = {"corpus": None if view == "inputs" else "table", "all_n": view == "points"}
         assert results.report(view, n=n, **options).height, view

@@ -33,7 +33,8 @@ def outcome(results, view, **options):
 
 
 def assert_same_views(lacking, built, **setting):
-    for name, view in VIEWS.items():
+    for name in made_up.VIEWS_WITHOUT_MODEL:
+        view = VIEWS[name]
         measures = ["LRC", "logDice", *STORED]
         if view.has(RANKED_BY) and not view.has(MEASURES):
             measures = ["logDice", "LRC"] if view.has(COMPARED_WITH) else ["logDice"]

@@ -69,7 +69,7 @@ def open_target(
     reading = {name: options.pop(name) for name in OPTIONS if name in options}
     reading = {name: value for name, value in reading.items() if is_given(name, value)}
     judgements, golds = options.pop("judgements"), options.pop("gold")
-    formulas = formulas_of(options.pop("formula"))
+    formulas = formulas_of(options.pop("formula", ()))
     files = [Path(gold) for gold in parted(golds) if _is_file(gold)]
     if len(target) == 1 and is_results(target[0]):
         if reading:

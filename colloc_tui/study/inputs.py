@@ -126,7 +126,12 @@ def check_names(study: Study, tables: Sequence[StoredTable]) -> None:
     offered: dict[str, Definition] = {}
     for columns in sorted(layouts):
         offered |= Offer(columns, study.formulas, added).definitions()
-    check_formulas(study.formulas, offered)
+    for name, text in study.formulas.items():
+        try:
+            check_formulas({name: text}, offered)
+        except InputError as error:
+            line = study.formula_lines.get(name)
+            raise (InputError.at(line, None, str(error)) if line else error) from None
     check_wanted(study.measures, offered)
 
     scores = list(dict.fromkeys(name for table in tables for name in named(table.columns, SCORE)))

@@ -70,6 +70,7 @@ class Study:
     thresholds: Sequence[int] = DEFAULT_THRESHOLDS
     measures: Sequence[str] = ("paper",)
     formulas: Mapping[str, str] = field(default_factory=dict)
+    formula_lines: Mapping[str, str] = field(default_factory=dict)  # where a study file has each
     functions: Mapping[str, Formula] = field(default_factory=dict)
     scores: Mapping[str, ScoreSource] = field(default_factory=dict)
     new_nodes: Sequence[str] = ()  # that a model trained on a whole gold standard is to score

@@ -125,14 +125,14 @@ class _StudyFile:
             raise InputError.at(self.path, None, f"the study has no corpus. {remedy}")
         for name, text in top.formulas.items():
             with self._at("formulas", name):
-                self._refuse_misplaced(name, "formulas")
+                self._refuse_misplaced(name, "formulas", text)
                 names_in(name, msgspec.convert(text, str))
         with self._at("contexts"):
             contexts = list(dict.fromkeys(map(canonical_context, names(top.contexts))))
         golds, columns = {}, {}
         for name, value in top.gold.items():
             with self._at("gold", name):
-                self._refuse_misplaced(name, "gold")
+                self._refuse_misplaced(name, "gold", value)
                 if isinstance(value, dict) and "column" in value:
                     columns[name] = label_column(value)
                     continue
@@ -142,7 +142,7 @@ class _StudyFile:
         scores = {}
         for name, value in top.scores.items():
             with self._at("scores", name):
-                self._refuse_misplaced(name, "scores")
+                self._refuse_misplaced(name, "scores", value)
             for_all = self._for_all_scores(ScoreOptions(encoding=top.encoding))
             scores[name] = ScoreSource(*self._file_with(for_all, value, "scores", name))
         lists = {}
@@ -163,6 +163,9 @@ class _StudyFile:
                 DEFAULT_THRESHOLDS if thresholds is None else thresholds,
                 names(top.measures),
                 top.formulas,
+                formula_lines={
+                    n: f"{self.path}, line {self._line('formulas', n)}" for n in top.formulas
+                },
                 scores=scores,
                 lists=lists,
                 named_thresholds=thresholds or (),
@@ -177,7 +180,7 @@ class _StudyFile:
         tables = {}
         for context, entry in corpus.tables.items():
             with self._at("corpus", name, context):
-                self._refuse_misplaced(context, f"corpus.{name}.tables")
+                self._refuse_misplaced(context, f"corpus.{name}.tables", entry)
                 if table_context(context) in tables:
                     raise InputError(f"corpus {name} has a table for {context} twice. Keep one.")
             options = self._for_all_scores(TableOptions(encoding=encoding))
@@ -248,9 +251,10 @@ class _StudyFile:
         with self._at(*keys):
             return msgspec.convert(fields, kind, strict=False)
 
-    def _refuse_misplaced(self, key: str, section: str) -> None:
+    def _refuse_misplaced(self, key: str, section: str, value: object = None) -> None:
         top_keys = {*_Top.__struct_fields__, *_COUNTING_KEYS}
-        if key in top_keys - {"gold", "corpus", "where", "split", "scores"}:
+        may_be_names = {"gold", "corpus", "where", "split", "scores", "learn"}
+        if key in top_keys and (key not in may_be_names or isinstance(value, bool)):
             raise InputError(f"`{key}` stands inside [{section}]. Move it above the first [...].")
 
     @contextmanager
@@ -262,12 +266,15 @@ class _StudyFile:
             question.has_flags = False
             raise
         except (ValueError, OSError, RuntimeError, msgspec.ValidationError) as error:
-            found = None
-            for key in keys:
-                written = re.compile(rf"""(^|[\[.{{,])\s*["']?{re.escape(key)}["']?\s*[=.\]]""")
-                later = range(found or 1, len(self.lines) + 1)
-                found = next((n for n in later if written.search(self.lines[n - 1])), found)
-            raise InputError.at(self.path, found, str(error)) from None
+            raise InputError.at(self.path, self._line(*keys), str(error)) from None
+
+    def _line(self, *keys: str) -> int | None:
+        found = None
+        for key in keys:
+            written = re.compile(rf"""(^|[\[.{{,])\s*["']?{re.escape(key)}["']?\s*[=.\]]""")
+            later = range(found or 1, len(self.lines) + 1)
+            found = next((n for n in later if written.search(self.lines[n - 1])), found)
+        return found
 
     def _syntax_fault(self, message: str) -> InputError:
         place = re.search(r" \(at line (\d+).*", message)

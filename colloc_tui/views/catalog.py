@@ -106,6 +106,11 @@ _VIEWS = (
     View("ranking", "reports:ranking", "All settings, best first", "Overview", (),
          f"The first row is the setting that finds this gold standard best. {_AP50}", _SETTING,
          axes=("gold",), command_options=_AT_N, lists_settings=True),
+    View("model", "model:reliance", "What the measure `learned` relies on", "Overview", (),
+         "The longer its bar, the more this kind of evidence moves the scores. That describes "
+         "which pairs this gold standard lists, and not what makes a collocation. In a list by "
+         "learned, a row's detail says why it ranks where it does.", axes=("gold", "corpus"),
+         has_chart=True),
     View("correlation", "correlation:correlation", "How alike the measures rank, in clusters",
          "Correlation", (o.ALL_MEASURES, o.AVERAGED, o.MEASURES, o.SEED),
          "Each cell is Spearman's ρ: 1 means that two measures give the same order, and 0 that "
@@ -143,11 +148,6 @@ _VIEWS = (
          "A p below 0.05 means that the difference between A and B is unlikely to be chance. In "
          "brackets is the 95% interval of their difference in AP50.",
          ("how the two lists differ", links.to_difference), command_options=(o.SIZES,)),
-    View("model", "model:reliance", "What the measure `learned` relies on", "Diagnose", (),
-         "The longer its bar, the more this kind of evidence moves the scores. That describes "
-         "which pairs this gold standard lists, and not what makes a collocation. In a list by "
-         "learned, a row's detail says why it ranks where it does.", axes=("gold", "corpus"),
-         has_chart=True),
     View("inputs", "inputs:inputs", "How each file was read, what was set aside, and all notes",
          "Diagnose", (), "Check here that each column has the role that you meant.", axes=(),
          is_about_settings=False),

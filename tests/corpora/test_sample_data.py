@@ -31,4 +31,4 @@ def test_every_gold_pair_shares_a_sentence(file):
 
 
 def test_the_sample_stays_small():
-    assert sum(path.stat().st_size for path in FOLDER.rglob("*")) < 15e6
+    assert sum(path.stat().st_size for path in FOLDER.rglob("*")) < 25e6

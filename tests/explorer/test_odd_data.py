@@ -103,7 +103,9 @@ def test_thousands_of_random_keys_through_the_state(name, seed):
     assert len(seen) > 8
 
 
-@pytest.mark.parametrize("view", [name for names in TABS.values() for name in names])
+@pytest.mark.parametrize(
+    "view", [name for names in TABS.values() for name in names if name != "model"]
+)
 def test_a_key_that_is_offered_does_something(study, view):
     views = SeenViews()
 

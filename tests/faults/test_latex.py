@@ -11,9 +11,9 @@ import pytest
 from colloc_tui.measures.registry import ALL
 from colloc_tui.render.latex import latex
 from colloc_tui.render.latex_text import beyond_pdflatex, escaped
-from colloc_tui.views.catalog import VIEWS
 from colloc_tui.views.content import ViewContent, plain_table
 from colloc_tui.views.glossary import measure_table
+from tests.made_up import VIEWS_WITHOUT_MODEL
 
 WORDS = [
     *("US$−5", "$²$", "$$", "ręka", "«oui»", "„so“", "þú", "Straße", "łódź", "ţară", "ḥadīṯ"),
@@ -106,7 +106,7 @@ def test_a_long_list_goes_on_over_the_pages(typeset):
 
 
 def test_every_view_compiles(typeset, study):
-    views = [study.view(view) for view in VIEWS if view != "points"]
+    views = [study.view(view) for view in VIEWS_WITHOUT_MODEL if view != "points"]
     views.append(study.view("curves", bootstrap=True, intervals=True))
     source = "\n\n".join(map(latex, views))
     assert "XeLaTeX" not in source
