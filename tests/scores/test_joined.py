@@ -105,4 +105,4 @@ def test_a_study_joins_again_only_when_the_scores_change(tmp_path, monkeypatch, 
         assert len(joins) == done
     assert "the scores of 2 pairs" in call("check", "s.toml").stdout
     assert "built already" in call("report", "r", "--scores=x=cos.txt", status=2).stderr
-    assert "command reads" in call("nbest", "s.toml", "-o", "cos.txt", "--force", status=2).stderr
+    assert "is an input" in call("nbest", "s.toml", "-o", "cos.txt", "--force", status=2).stderr

@@ -123,13 +123,13 @@ def test_the_scores_do_not_depend_on_the_cores_or_on_how_the_text_is_cut(
 
 def test_a_pair_has_one_score_in_every_context_and_one_for_each_gold(corpus):
     golds = {"gold": GOLD, "fewer": GOLD.filter(pl.col("collocate") > "cc")}
-    options = OPTIONS | {"context": ["L1/R1", "syntactic"], "formulas": {"odds": "learned * 2"}}
+    options = OPTIONS | {"context": ["L1/R1", "syntactic"], "formulas": {"twice": "learned * 2"}}
     results = colloc_tui.build(corpus, gold=golds, **options)
     near, linked = (scores(results, context=each) for each in options["context"])
     shared = near.join(linked, GOLD.columns)
     assert len(shared) > 500 and shared["score"].equals(shared["score_right"])
     assert not scores(results, gold="fewer", context="L1/R1").equals(near)
-    figures = results.report(measure=["learned", "odds"]).group_by("gold", "context").agg("ap50")
+    figures = results.report(measure=["learned", "twice"]).group_by("gold", "context").agg("ap50")
     assert figures["ap50"].list.unique().list.len().to_list() == [1] * 4
 
 
