@@ -107,6 +107,8 @@ def find_tagset(counts: Mapping[str, int]) -> Tagset | None:
     def known(tagset: Tagset) -> int:
         return sum(count for tag, count in counts.items() if tagset.class_of(tag))
 
+    if counts and known(TAGSETS[0]) == sum(counts.values()):
+        return TAGSETS[0]  # The usual case, which spares compiling the others.
     best = max(TAGSETS, key=known)
     return best if counts and known(best) >= LEAST_KNOWN_SHARE * sum(counts.values()) else None
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from colloc_tui.formats.corpora import compounds
 from colloc_tui.formats.corpora.coding import NEWLINE, TAB, Coded, Indices, Mask, Text
@@ -34,17 +35,22 @@ class Lines:
     """Lines of `text`. Field `k` of line `i` lies between `marks[firsts[i] + k]` and the next."""
 
     text: Text
-    marks: Indices
+    marks: NDArray[np.int32]
     firsts: Indices
     widths: Indices
 
     @classmethod
     def of(cls, data: bytes) -> "Lines":
         text = Text(data)
-        marks = np.flatnonzero((text.bytes == TAB) | (text.bytes == NEWLINE))
-        ends = np.flatnonzero(text.bytes.take(marks) == NEWLINE) + 1
+        marks = np.flatnonzero(text.bytes <= NEWLINE)
+        signs = text.bytes.take(marks)
+        if signs.min(initial=TAB) < TAB:  # Control characters are rare, and part of their word.
+            marks, signs = marks[signs >= TAB], signs[signs >= TAB]
+        ends = np.flatnonzero(signs == NEWLINE) + 1
         widths = np.diff(ends, prepend=0)
-        return cls(text, np.append(-1, marks), ends - widths, widths)
+        # 32-bit offsets are looked up twice as fast, and no block comes near 2 GB.
+        narrow = np.concatenate([[-1], marks], dtype=np.int32, casting="unsafe")
+        return cls(text, narrow, ends - widths, widths)
 
     def __len__(self) -> int:
         return len(self.firsts)
@@ -53,7 +59,7 @@ class Lines:
         return Lines(self.text, self.marks, self.firsts[chosen], self.widths[chosen])
 
     def starts(self, column: int = 0) -> Indices:
-        return self.marks[column:].take(self.firsts) + 1
+        return np.add(self.marks[column:].take(self.firsts), 1, dtype=np.intp)
 
     def field(self, column: int) -> Coded:
         starts = self.starts(column)
@@ -119,13 +125,15 @@ def read_columns(
 
     def first_given(chosen: Lines, columns: list[int], missing: str) -> Coded:
         values = decoded(chosen, columns[0])
-        if len(columns) > 1 and len(places := np.flatnonzero(values.matches(missing))):
+        if len(columns) > 1 and values.words.str.contains(missing).any():
+            places = np.flatnonzero(values.matches(missing))
             return values.patched(places, first_given(chosen[places], columns[1:], missing))
         return values
 
     lemma = columns_of("lemma", names)
     units = first_given(lines, lemma + form, _NO_LEMMA)
-    if lemma and form and len(places := np.flatnonzero(units.matches(compounds.MARKED))):
+    if lemma and form and (marked := units.words.str.contains(compounds.MARKED)).any():
+        places = np.flatnonzero(marked.to_numpy().take(units.codes))
         joined = compounds.unmarked(units[places], decoded(lines[places], form[0]))
         units = units.patched(places, joined)
     return Tokens(
@@ -169,7 +177,8 @@ def _arcs(
     )
     relations = Coded(labels.words.str.strip_chars().str.to_lowercase(), labels.codes)
     is_arc = (heads > 0) & (heads != places) & ~relations.matches(_NO_ARC)
-    is_arc &= ~relations.matches(_MAYBE_NO_ARC) | units.matches(r"[\p{L}\p{N}]")
+    if relations.words.str.contains(_MAYBE_NO_ARC).any():
+        is_arc &= ~relations.matches(_MAYBE_NO_ARC) | units.matches(r"[\p{L}\p{N}]")
     kept = np.flatnonzero(is_arc)
     return Arcs(before[kept] + heads[kept], kept, relations[kept])
 

@@ -35,15 +35,14 @@ def read_conllu(
 ) -> Tokens:
     every = Lines.of(data)
     is_comment = _comments(every, names)
-    lines = every[~is_comment]
+    lines = every[~is_comment] if is_comment.any() else every
     if names[0] == "id":
         first = lines.field(0)
         blank = _blank(lines, first)
     else:
         blank = contains(lines.whole(), "^[\\s\ufeff]*(# .*)?$")
-    if b"global.columns" in data:
-        for others in (every[is_comment], lines[blank]):
-            columns.refuse_other_columns(others, declaration, declared or names)
+    for others in (every[np.flatnonzero(is_comment)], lines[np.flatnonzero(blank)]):
+        columns.refuse_other_columns(_may_declare(others), declaration, declared or names)
     lines.refuse(
         ~blank & (lines.widths < len(names)),
         lambda row: (
@@ -91,6 +90,12 @@ def _blank(lines: Lines, ids: Coded) -> Mask:
         lambda _: "this word has no ID. Number the words of each sentence from 1.",
     )
     return blank
+
+
+def _may_declare(lines: Lines) -> Lines:
+    """The lines with a `g` where `#global` or `# global` has it, also after a byte order mark."""
+    early = lines.text.bytes.take(np.add.outer(lines.starts(), [1, 2, 5]), mode="clip")
+    return lines[(early == ord("g")).any(axis=1)]
 
 
 def _documents(lines: Lines, words: Indices) -> Iterator[DocumentStart]:

@@ -21,7 +21,7 @@ def element_of(tag: str) -> tuple[str, dict[str, str]]:
 
 def decoded(text: str) -> str:
     """With the characters that `&amp;`, `&eacute;` and `&#233;` stand for."""
-    return re.sub(_REFERENCE, _character, text)
+    return re.sub(_REFERENCE, _character, text) if "&" in text else text
 
 
 def all_decoded(words: pl.Series) -> pl.Series:

@@ -18,7 +18,7 @@ from colloc_tui.cache import PARSES, Cache, Note
 from colloc_tui.errors import InputError
 from colloc_tui.formats.corpora import plain, prose
 from colloc_tui.formats.corpora.marks import ENCLOSING, STOP
-from colloc_tui.formats.corpora.shards import Cutter
+from colloc_tui.formats.corpora.shards import Cutter, stored_size
 from colloc_tui.formats.corpora.text_layout import TextLayout
 from colloc_tui.formats.text import file_errors, stem
 from colloc_tui.keys import digest_of
@@ -93,7 +93,7 @@ def parsed_files(
     missing = {t: path for path, t in zip(files, targets, strict=True) if not _is_intact(t)}
     if not missing:
         return targets
-    total = sum(stamps[path].size for path in missing.values()) or 1
+    total = sum(stored_size(path) for path in missing.values()) or 1
     report = on_progress or (lambda _: None)
     report(0.0)
     parse = partial(_conllu, pipeline=load_model(model), layout=layout)

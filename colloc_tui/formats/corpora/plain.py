@@ -12,20 +12,24 @@ _RARE_SPACE = "[\\s\ufeff]"
 _NUMBER = "(?m)^\ufeff? *[0-9]+\t"
 
 
-def read_plain(data: bytes, separator: str | None) -> Tokens:
-    """With a `separator`, each word has its tag after that."""
-    chunks, line_ends = split_at_space(data)
-    bounds = sentence_bounds(line_ends, len(chunks.codes))
-    if not separator:
-        return Tokens(chunks, bounds)
+def read_plain(data: bytes) -> Tokens:
+    units, line_ends = split_at_space(data)
+    return Tokens(units, sentence_bounds(line_ends, len(units.codes)))
+
+
+def read_tagged(data: bytes, separator: str) -> Tokens:
+    tokens = read_plain(data)
+    chunks = tokens.units
     words, tags = split_tags(chunks.words, separator)
-    return Tokens(chunks.respelled(words), bounds, chunks.respelled(tags.fill_null("_")))
+    return Tokens(chunks.respelled(words), tokens.bounds, chunks.respelled(tags.fill_null("_")))
 
 
 def split_tags(chunks: pl.Series, separator: str) -> tuple[pl.Series, pl.Series]:
     """At the last separator, as words may hold one: `1/2/cd`. A missing tag is null."""
-    words, tags = chunks.str.extract_groups(f"^(.+){separator}([^{separator}]+)$").struct.unnest()
-    return words.fill_null(chunks), tags
+    tags = chunks.str.extract(f"{separator}[^{separator}]+$", 0)
+    tags = tags.set(tags.eq_missing(chunks), None)
+    lengths = chunks.str.len_chars() - tags.str.len_chars().fill_null(0)
+    return pl.select(pl.lit(chunks).str.head(pl.lit(lengths))).to_series(), tags.str.slice(1)
 
 
 def without_numbers(data: bytes) -> bytes:
@@ -53,7 +57,6 @@ def split_at_space(data: bytes) -> tuple[Coded, Indices]:
 
 
 def _split_at_ascii_space(data: bytes) -> tuple[Coded, Indices]:
-    # In place where it can be: temporary arrays here would set a count's peak of memory.
     text = Text(data)
     ends = np.flatnonzero(text.bytes <= SPACE)
     enders = text.bytes.take(ends)

@@ -109,15 +109,23 @@ def unbroken(data: bytes) -> bytes:
 
 def _cut_chunks(chunks: pl.Series, language: Language) -> _ChunkTokens:
     """Into words and punctuation: `tea,` gives `tea` and `,`."""
-    marked = chunks.str.replace_all(_INNER_END, f"${{1}}{_BREAK}${{2}}")
+    # Most chunks are one word, and testing that is much quicker than cutting them.
+    is_word = contains(chunks, f"^{LETTER}+$")
+    if language.elided:
+        is_word &= ~contains(chunks, "ʼ")  # Unicode takes this apostrophe for a letter
+    words, others = np.flatnonzero(is_word), np.flatnonzero(~is_word)
+    marked = chunks.gather(others).str.replace_all(_INNER_END, f"${{1}}{_BREAK}${{2}}")
     lists = marked.str.extract_all(_token_pattern(language))
     items = lists.explode().drop_nulls()
+
     is_break = (items == _BREAK).to_numpy()
-    owners = np.repeat(np.arange(len(chunks)), lists.list.len().to_numpy())[~is_break]
+    owners = np.repeat(others, lists.list.len().to_numpy())[~is_break]
+    opens = np.concatenate([np.zeros(len(words), bool), np.roll(is_break, 1)[~is_break]])
     counts = np.bincount(owners, minlength=len(chunks))
-    opens = np.roll(is_break, 1)[~is_break]
-    starts = np.cumsum(counts) - counts
-    return _ChunkTokens(Coded.of(items.filter(~is_break)), starts, counts, opens)
+    starts = np.cumsum(counts) - counts + len(words)
+    starts[words], counts[words] = np.arange(len(words)), 1
+    spellings = pl.concat([chunks.gather(words), items.filter(~is_break)])
+    return _ChunkTokens(Coded.of(spellings), starts, counts, opens)
 
 
 def _token_pattern(language: Language) -> str:
@@ -134,28 +142,28 @@ def _sentence_ends(
     stop = f"[{STOP}{language.stops}]"
     has_stop = contains(words, f"{stop}{ENCLOSING}*$")
     ends = np.flatnonzero(has_stop.take(codes[:-1])) + 1
-    stopped = chunks[ends - 1]
+    stopped = codes.take(ends - 1)
     is_line_end = np.zeros(len(codes) + 1, bool)
     is_line_end[line_ends] = True
     at_line_end = is_line_end.take(ends)
 
     # French sets a closing quotation mark apart: « Oui ! »
-    is_closed = ~at_line_end & chunks[ends].matches(f"^{CLOSING}+$")
+    is_closed = ~at_line_end & _matches(words, codes.take(ends), f"^{CLOSING}+$")
     ends += is_closed
-    following = chunks[ends.clip(max=len(codes) - 1)]
+    following = codes.take(ends, mode="clip")
     is_short, is_short_before_number = _abbreviated(words, has_stop, cut, language)
-    abbreviates = is_short.take(stopped.codes) | (
-        is_short_before_number.take(stopped.codes) & following.matches(r"^\d")
+    abbreviates = is_short.take(stopped) | (
+        is_short_before_number.take(stopped) & _matches(words, following, r"^\d")
     )
-    is_strong = stopped.matches(f"{STRONG_STOP}{ENCLOSING}*$")
-    goes_on = following.matches(f"^{CLOSING}*{PUNCTUATION}+{ENCLOSING}*$") | (
-        ~is_strong & following.matches(STARTS_LOWER)
+    is_strong = _matches(words, stopped, f"{STRONG_STOP}{ENCLOSING}*$")
+    goes_on = _matches(words, following, f"^{CLOSING}*{PUNCTUATION}+{ENCLOSING}*$") | (
+        ~is_strong & _matches(words, following, STARTS_LOWER)
     )
 
     # A shard may end at such a line end, so the result must not depend on the next line.
-    is_last = at_line_end & stopped.matches(f"{stop}{INVISIBLE}*$")
+    is_last = at_line_end & _matches(words, stopped, f"{stop}{INVISIBLE}*$")
     doubtful = np.flatnonzero(is_last & abbreviates)
-    abbreviates[doubtful] = ~_is_long_word(stopped[doubtful])
+    abbreviates[doubtful] = ~_is_long_word(words, stopped.take(doubtful))
     return np.asarray(ends[~abbreviates & (is_last | ~goes_on)])
 
 
@@ -175,7 +183,16 @@ def _abbreviated(
     return always, before_number
 
 
-def _is_long_word(chunks: Coded) -> Mask:
-    distinct, places = np.unique(chunks.codes, return_inverse=True)
-    found = [re.search(_LONG_WORD_STOP + b"$", w.encode()) for w in chunks.words.gather(distinct)]
+def _is_long_word(words: pl.Series, codes: Indices) -> Mask:
+    distinct, places = np.unique(codes, return_inverse=True)
+    found = [re.search(_LONG_WORD_STOP + b"$", word.encode()) for word in words.gather(distinct)]
     return np.array(list(map(bool, found)), bool).take(places)
+
+
+def _matches(words: pl.Series, codes: Indices, pattern: str) -> Mask:
+    """Like `Coded.matches`, but tests only the words that `codes` name."""
+    found = np.zeros(len(words), bool)
+    found[codes] = True
+    named = np.flatnonzero(found)
+    found[named] = contains(words.gather(named), pattern)
+    return found.take(codes)

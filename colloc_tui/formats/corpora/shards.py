@@ -13,7 +13,6 @@ from colloc_tui.formats import limits
 from colloc_tui.formats.compression import is_compressed
 from colloc_tui.formats.corpora.tokens import BadLine
 from colloc_tui.formats.text import codec_for, file_errors, open_text
-from colloc_tui.stamps import Stamp
 
 Parsed = TypeVar("Parsed")
 
@@ -183,15 +182,15 @@ class Cutter:
         with file_errors(piece.path), piece.path.open("rb") as raw:
             raw.seek(piece.start)
             data = raw.read(piece.stop - piece.start)
-            if not data.isascii():
-                data.decode()  # only to refuse what is not UTF-8
+            data.decode()  # only to refuse what is not UTF-8
         if b"\r" in data:
             data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
         return [replace(piece, data=data)]
 
 
 def stored_size(path: Path) -> int:
-    return Stamp.of(path).size
+    with file_errors(path):
+        return path.stat().st_size
 
 
 def likely_size(path: Path) -> int:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import lru_cache
 from html import escape
 from html.entities import html5
 from pathlib import Path
@@ -55,6 +54,7 @@ class XmlAsText:
         self._choices: list[tuple[int, int]] = []  # the depth, and `_taken` at the start
         self._inherited: list[Attributes] = [{}]
         self._joins = False  # within a word that <lb break="no"/> divides
+        self._names: dict[str, tuple[str, bool, bool]] = {}
         self._parser = parser = expat.ParserCreate()
         parser.buffer_text = True
         parser.StartElementHandler, parser.EndElementHandler = self._open, self._close
@@ -126,11 +126,17 @@ class XmlAsText:
             self._refuse(f"this includes '{file}', which is never opened. Name that file instead.")
         return 1
 
+    def _describe(self, written: str) -> tuple[str, bool, bool]:
+        """An element's name without its prefix, and whether it is skipped, or is a block."""
+        name = written.rpartition(":")[2]
+        self._names[written] = name, bool(_NO_TEXT.fullmatch(name)), bool(_BLOCK.fullmatch(name))
+        return self._names[written]
+
     def _open(self, written: str, attributes: Attributes) -> None:
         self._depth += 1
         if self._skipped_from:
             return
-        name, is_skipped, is_block = _describe(written)
+        name, is_skipped, is_block = self._names.get(written) or self._describe(written)
         if is_skipped or (self._choices and self._is_second_reading()):
             self._skipped_from = self._depth
         elif is_block:
@@ -153,7 +159,7 @@ class XmlAsText:
             if self._depth < self._skipped_from:
                 self._skipped_from = 0
             return
-        name, _, is_block = _describe(written)
+        name, _, is_block = self._names[written]
         if is_block:
             self._end_block()
         elif name in _ALTERNATIVES:
@@ -207,10 +213,3 @@ class XmlAsText:
 
     def _document(self, tag: str) -> None:
         raise NotImplementedError
-
-
-@lru_cache(1000)
-def _describe(written: str) -> tuple[str, bool, bool]:
-    """An element's name without its prefix, and whether it is skipped, or is a block."""
-    name = written.rpartition(":")[2]
-    return name, bool(_NO_TEXT.fullmatch(name)), bool(_BLOCK.fullmatch(name))

@@ -46,9 +46,11 @@ class TextLayout:
     def tokens(self, data: bytes) -> Tokens:
         if self.is_numbered:
             data = plain.without_numbers(data)
+        if self.separator:
+            return plain.read_tagged(data, self.separator)
         if self.is_prose:
             return prose.read_prose(data, language_of(self.language), self.lines)
-        return plain.read_plain(data, self.separator)
+        return plain.read_plain(data)
 
     def describe(self) -> str:
         """For `check`."""
@@ -139,9 +141,10 @@ def _is_prose(starts: Mapping[Path, TextStart], language: str | None) -> bool:
         path: answer for path, start in starts.items() if (answer := start.is_prose(language))
     }
     given = set(answers.values())
-    sure = given - {"unclear"}
-    if not given or len(sure) == 1:
-        return "yes" in sure
+    if "yes" in given and "no" not in given:
+        return True
+    if not given or ("no" in given and "yes" not in given):
+        return False
     problem = "Punctuation sticks to the words in some of this text, and stands apart in the rest."
     raise _question(problem, starts, answers, [_AS_PROSE, _AS_TOKENS])
 

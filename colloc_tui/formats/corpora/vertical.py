@@ -172,7 +172,7 @@ def _refuse_unnamed(words: Lines) -> None:
 
 def _decoded(values: pl.Series, are_forms: bool) -> pl.Series:
     """Of a set such as `|a|b|`, the first member. An empty or undefined value becomes `_`."""
-    if not are_forms:
+    if not are_forms and values.str.contains(r"^(?:\||__UNDEF__)").any():
         values = values.str.replace(r"^(?:\|+|__UNDEF__)\s*$", "_")
         values = values.str.replace(r"^\|([^|]+)\|(?:.*\|)?\s*$", "$1")
     return markup.all_decoded(values)
