@@ -23,6 +23,11 @@ def printable_lines(text: str, is_json: bool) -> str:
     )
 
 
+def decimals_for(largest: float) -> int:
+    """How many decimals tell percentages of this size apart: 21.7, 4.19 and 0.358."""
+    return 1 if not 0 < abs(largest) < 10 else 2 if abs(largest) >= 1 else 3
+
+
 def shell_line(words: Iterable[str]) -> str:
     return " ".join(map(_for_windows if sys.platform == "win32" else shlex.quote, words))
 

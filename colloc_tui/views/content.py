@@ -113,7 +113,7 @@ class Series:
     x: Floats
     y: Floats
     dashed: bool = False
-    band: tuple[Floats, Floats, Floats] | None = None  # x, low and high
+    band: tuple[Floats, Floats, Floats] | None = None  # x, low and high; of cases, error bars
     captions: Sequence[str] = ()  # one for each point
     low: Sequence[bool] = ()  # for each point, whether its coverage is low
     remark: str = ""  # for a legend that has no table beside it
@@ -152,6 +152,7 @@ class ViewContent:
     status: str = ""
     notes: Sequence[str] = ()
     setting: str = ""  # the values of the axes that the view holds fixed
+    text: Sequence[str] = ()  # paragraphs that say in words what the table holds
 
     def require_chart(self) -> Chart:
         if not self.chart:
