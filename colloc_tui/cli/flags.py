@@ -49,10 +49,19 @@ def of_options(*names: str) -> Callable[[Command], Command]:
     """The flags of some options of the views."""
     flags = []
     for declared in map(OPTIONS.__getitem__, names):
-        users = [name for name, view in VIEWS.items() if view.has(declared)]
+        users = [
+            name
+            for name, view in VIEWS.items()
+            if view.has(declared) or any(own.keyword == declared.name for own in view.options)
+        ]
         text = declared.help + (f". Default: {declared.default}" if declared.default else "")
         text += f". Views: {', '.join(users)}." if users else "."
-        kind = _choice(declared.choices) if declared.choices else declared.kind
+        # Views differ in the figures that they take, and check those themselves.
+        kind = (
+            _choice(declared.choices)
+            if declared.choices and declared.name != "figure"
+            else declared.kind
+        )
         is_switch = declared.kind is bool
         flags.append(option(declared.flag, type=kind, is_flag=is_switch, default=None, help=text))
     return together(*flags)

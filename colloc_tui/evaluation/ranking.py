@@ -95,6 +95,20 @@ class Ranking:
         return float(self._if_scored(self._if_unbiased(percent(area, half))))
 
     @property
+    def ap(self) -> float:
+        ranks = self.among_judged().true_ranks()
+        area = np.sum(np.arange(1, len(ranks) + 1) / ranks)
+        return float(self._if_scored(self._if_unbiased(percent(area, self.gold_size))))
+
+    @property
+    def best_f1(self) -> float:
+        """F1 rises or falls steadily through a tie group, so its peak is at the end of one."""
+        judged = self.among_judged()
+        f1 = percent(2 * np.cumsum(self.true), judged.above + judged.tied + self.gold_size)
+        best = f1.max(initial=0) if self.gold_size else np.nan
+        return float(self._if_scored(self._if_unbiased(np.asarray(best))))
+
+    @property
     def steady_from(self) -> int:
         """Precision is erratic among the first few judged candidates, unless they are all."""
         return ERRATIC_BELOW if self.judged_total >= LEAST_FOR_STEADY else 1

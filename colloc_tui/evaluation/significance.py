@@ -1,10 +1,10 @@
-"""Intervals and tests for n-best precision."""
+"""The intervals and tests that take candidates for independent, and Holm's correction."""
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from colloc_tui.evaluation.labels import Labels, find_sorted
-from colloc_tui.evaluation.ranking import Ints, Ranking
+from colloc_tui.evaluation.ranking import Ints
 from colloc_tui.measures.cells import Floats
 
 ALPHA = 0.05
@@ -21,12 +21,6 @@ def binomial_interval(true: ArrayLike, judged: ArrayLike) -> tuple[Floats, Float
     return 100 * low, 100 * high
 
 
-def precision_interval(ranking: Ranking, n: ArrayLike) -> tuple[Floats, Floats]:
-    low, high = binomial_interval(ranking.true_at(n), ranking.judged_at(n))
-    missing = np.isnan(ranking.precision_at(n))
-    return np.where(missing, np.nan, low), np.where(missing, np.nan, high)
-
-
 def only_in_first(first: tuple[Ints, Floats], second: tuple[Ints, Floats]) -> tuple[Ints, Floats]:
     """The rows of one list, each with the share by which the other list lacks it."""
     index, shared = find_sorted(second[0], first[0])
@@ -41,7 +35,7 @@ def tally(rows: Ints, shares: Floats, labels: Labels) -> tuple[float, float]:
     return float(shares[true].sum()), float(shares[false].sum())
 
 
-def precision_p(first: tuple[Ints, Floats], second: tuple[Ints, Floats], labels: Labels) -> float:
+def fisher_p(first: tuple[Ints, Floats], second: tuple[Ints, Floats], labels: Labels) -> float:
     """Fisher's two-sided test on the candidates that only one of two n-best lists holds."""
     from scipy.stats import fisher_exact
 

@@ -1,19 +1,15 @@
 """The pairs that a model scores: those of all the tables of one corpus, each once."""
 
-import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
 from colloc_tui.counting.words import JOINT
 from colloc_tui.evaluation.labels import find_sorted
 from colloc_tui.evaluation.ranking import Ints
 from colloc_tui.formats.candidates import CLASSES, KEPT, PAIR, Candidates
-
-Hashes = NDArray[np.uint64]
 
 
 def bare_pairs(table: Candidates) -> Candidates:
@@ -75,15 +71,3 @@ def _keys(words: pl.Series, table: Candidates) -> Ints:
     codes = _codes(words, table.words)
     node, collocate = (codes.take(table.rows[side].to_numpy()) for side in PAIR)
     return node << 32 | collocate
-
-
-def hashes(words: pl.Series) -> Hashes:
-    """A seeded random number for each word, the same in every study and on every machine."""
-    return mixed(np.array([zlib.crc32(word.encode()) for word in words], np.uint64))
-
-
-def mixed(numbers: Hashes) -> Hashes:
-    """The last step of SplitMix64, after which similar numbers are unrelated."""
-    numbers = (numbers ^ numbers >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
-    numbers = (numbers ^ numbers >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
-    return numbers ^ numbers >> np.uint64(31)

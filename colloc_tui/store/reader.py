@@ -111,6 +111,7 @@ class Store:
         self._data = DataFiles(folder)
         self._tables = {entry.table.key: entry.table for entry in self.manifest.entries}
         self._candidates = lru_cache(2)(self._read_candidates)
+        self.gold = lru_cache(4)(self._read_gold)
         self._verified: set[str] = set()
         self._check_files()
         self.summary = self.read(self.manifest.summary, "summary")
@@ -121,7 +122,7 @@ class Store:
         """False once a later build has taken the place of this one."""
         return _manifest_stamp(self.folder) == self._stamp
 
-    def gold(self, name: str) -> Gold:
+    def _read_gold(self, name: str) -> Gold:
         stored = self.manifest.golds[name]
         pairs = self.read(stored.key, "pairs")
         # Format 1 told apart some spellings that are now one word.

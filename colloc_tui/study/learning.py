@@ -16,12 +16,13 @@ from colloc_tui.evaluation.labels import Labels, Matcher
 from colloc_tui.evaluation.ranking import Ints, Mask
 from colloc_tui.evaluation.scope import Scope, rows_in_scope
 from colloc_tui.formats.candidates import Candidates
+from colloc_tui.hashing import hashes, mixed
 from colloc_tui.keys import key_of
 from colloc_tui.learning import table_features
 from colloc_tui.learning.examples import FOLDS, NEW, NO_FOLD, Examples
 from colloc_tui.learning.features import Features
 from colloc_tui.learning.model import Model
-from colloc_tui.learning.pairs import Pairs, bare_pairs, hashes, mixed
+from colloc_tui.learning.pairs import Pairs, bare_pairs
 from colloc_tui.learning.usage import UsageCounter
 from colloc_tui.measures.cells import Floats
 from colloc_tui.measures.definition import LEARNED, Definition

@@ -12,7 +12,7 @@ from colloc_tui.views.catalog import TABS, VIEWS, View
 from colloc_tui.views.content import PINNED, STYLE, ViewContent
 from colloc_tui.views.defaults import complete, resolve, with_named_measures
 from colloc_tui.views.links import Link
-from colloc_tui.views.options import AT, SPLIT
+from colloc_tui.views.options import AT, FIGURE, SPLIT
 from colloc_tui.views.results import OpenResults
 from colloc_tui.views.selection import DEFAULT_N, Selection
 
@@ -171,6 +171,8 @@ class State:
         own = self._arrangements.get(view, {"filter": "", "sort": None})
         is_split_by_measure = VIEWS[view].has(SPLIT) and old["split"] == "measure"
         new = old.changed(view, **{"all_measures": not is_split_by_measure, **own, **changes})
+        if FIGURE in VIEWS[view].options and new["figure"] not in FIGURE.choices:
+            new = new.changed(figure=FIGURE.default)
         if len(axes := new.varied_axes()) > 1:
             new = new.changed(split=axes[1])
         cursor = self._cursors[view]
@@ -279,12 +281,12 @@ class State:
 
 def _columns(selection: Selection) -> list[object]:
     """What decides the columns of a table. If it changes, the one to sort by may be gone."""
-    names = ("n", "recall", "figure", "along", "split")
+    names = ("n", "recall", "figure", "along", "split", "tested")
     return [*(selection[name] for name in names), not selection["at"], not selection["pins"]]
 
 
 def _without_tests(selection: Selection) -> Selection:
-    return selection.changed(bootstrap=False, differences=False)
+    return selection.changed(bootstrap=False, differences=False, intervals=False)
 
 
 def _reversed(sort: str) -> str:

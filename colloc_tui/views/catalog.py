@@ -45,8 +45,16 @@ class View:
 
 _GRAPH = (o.GRAPH, o.X_MAX, o.N_MAX, o.Y_MAX, o.WINDOW)
 _MORE_OF_GRAPH = (o.ALL_N, o.LOG_N, o.AT, o.PINS, o.DIFFERENCES, o.MEASURES, o.WITH_BEST)
-_AT_N = (o.SIZES, o.RECALL, o.INTERVALS)
 _RESAMPLING = (o.REPLICATES, o.SEED)
+_AT_N = (
+    o.SIZES,
+    o.RECALL,
+    o.INTERVALS,
+    *(o.needing_any(each, "intervals") for each in _RESAMPLING),
+)
+_IF_TESTED = tuple(
+    o.needing_any(each, "bootstrap", "intervals", "differences") for each in _RESAMPLING
+)
 _CASES = (o.ALL_MEASURES, o.DEPTH.needing(figure=["precision"]), o.MEASURES)
 _FEW_PAIRS = replace(o.ALL_N, title="all points")
 _DETAIL = ("the pair's tables, scores and examples", links.to_detail)
@@ -56,12 +64,12 @@ _AP50 = "AP50 is the average precision until half of the gold standard is found:
 
 # fmt: off
 _VIEWS = (
-    View("settings", "reports:report", "A row for each setting", options=_AT_N, axes=(),
-         lists_settings=True),
+    View("settings", "reports:report", "A row for each setting", options=(*_AT_N, o.MORE_FIGURES),
+         axes=(), lists_settings=True),
     View("curves", "curves:curves", "Precision and recall of each measure in one setting", "Curves",
          (*_GRAPH, o.INTERVALS, o.BOOTSTRAP, *_MORE_OF_GRAPH, o.RECALL, o.SIZES,
           replace(o.ALL_MEASURES, key=""),
-          *(each.needing(bootstrap=[True]) for each in _RESAMPLING)),
+          o.FIGURE, *_IF_TESTED),
          "Each curve goes down one measure's ranked list. Precision is the share of true pairs so "
          "far, and recall the share of the gold standard found so far. The higher curve is the "
          f"better measure, and the baseline is what a random order gives. {_AP50} The table is "
@@ -93,17 +101,26 @@ _VIEWS = (
     View("why", "model:why", "Why the model gives one row its score", options=(o.RANKED_BY,),
          is_list=True),
     View("compare", "compare:compare", "A figure along one axis, split by another", "Compare",
-         (o.FIGURE, o.ALONG, o.SPLIT, o.CHART, *_CASES, replace(o.ALL_N, key="")),
+         (o.ANY_FIGURE, o.ALONG, o.SPLIT, o.CHART, o.ERROR_BARS, *_CASES, replace(o.ALL_N, key=""),
+          *_IF_TESTED),
          "Longer bars are better. Unless the measure is one of the two axes, each case shows its "
-         f"best measure, by name. {_AP50}", _SETTING, has_chart=True),
+         f"best measure, by name. {_AP50}", _SETTING, has_chart=True,
+         command_options=(o.ALSO_ERROR_BARS,)),
     View("grid", "compare:grid", "The same as a coloured table of two axes", "Compare",
-         (o.FIGURE, o.ALONG, replace(o.SPLIT, steps=tuple(AXES)), *_CASES),
+         (o.ANY_FIGURE, o.ALONG, replace(o.SPLIT, steps=tuple(AXES)), *_CASES),
          f"Darker cells are better, and each names its best measure. {_AP50}",
          ("that setting's curves", links.to_curves_of_cell), has_chart=True),
+    View("verdict", "verdict:verdict", "What to use, and how sure that is", "Overview",
+         (o.FIGURE, *_RESAMPLING),
+         "Held out is the figure to expect on new words: that of a setting that was chosen on some "
+         "nodes, on the others. Wins is the share of resamples in which this setting is best.",
+         _SETTING, axes=(), lists_settings=True),
     View("overview", "reports:overview", "The best context and measure for each corpus and gold",
-         "Overview", (_FEW_PAIRS,), f"Each row is the best that one corpus can do. {_AP50}",
-         _SETTING, axes=("threshold",), has_chart=True, lists_settings=True),
-    View("ranking", "reports:ranking", "All settings, best first", "Overview", (),
+         "Overview", (o.FIGURE, o.ERROR_BARS, _FEW_PAIRS, *_IF_TESTED),
+         f"Each row is the best that one corpus can do. {_AP50}", _SETTING,
+         command_options=(o.ALSO_ERROR_BARS,), axes=("threshold",), has_chart=True,
+         lists_settings=True),
+    View("ranking", "reports:ranking", "All settings, best first", "Overview", (o.FIGURE,),
          f"The first row is the setting that finds this gold standard best. {_AP50}", _SETTING,
          axes=("gold",), command_options=_AT_N, lists_settings=True),
     View("model", "model:reliance", "What the measure `learned` relies on", "Overview", (),
@@ -129,7 +146,7 @@ _VIEWS = (
          "mean that it understates every measure.", _DETAIL, is_list=True, fixed_filter="is:false",
          why_empty="No false positives: no candidate here is known to be false."),
     View("nodes", "nodes:by_node", "Each node's own list, and the macro average", "Diagnose",
-         (o.RANKED_BY,),
+         (o.RANKED_BY, o.FIGURE),
          "Each node's collocates are ranked and evaluated on their own, as for a dictionary entry. "
          "The first row is the average over all nodes.",
          ("the node's list", links.to_words_in_list), command_options=(o.SIZES,)),
@@ -143,11 +160,12 @@ _VIEWS = (
          "The share shows whether a measure fills its list with rare or frequent pairs, and the "
          "precision how many of those are true.",
          ("the band's list", links.to_list_of_band), has_chart=True),
-    View("significance", "significance:significance", "Tests between pairs of measures", "Diagnose",
-         (o.DEPTH, o.MEASURES, *_RESAMPLING),
+    View("significance", "significance:significance", "Tests between the values of one axis",
+         "Diagnose", (o.TESTED, o.FIGURE, o.DEPTH, o.ALL_MEASURES, o.MEASURES, *_RESAMPLING),
          "A p below 0.05 means that the difference between A and B is unlikely to be chance. In "
-         "brackets is the 95% interval of their difference in AP50.",
-         ("how the two lists differ", links.to_difference), command_options=(o.SIZES,)),
+         "brackets is the 95% interval of their difference. The more pairs are tested, the "
+         "larger a difference must be.",
+         ("how the two lists differ", links.to_tested), command_options=(o.SIZES,)),
     View("inputs", "inputs:inputs", "How each file was read, what was set aside, and all notes",
          "Diagnose", (), "Check here that each column has the role that you meant.", axes=(),
          is_about_settings=False),

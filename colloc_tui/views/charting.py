@@ -9,9 +9,8 @@ import numpy as np
 import polars as pl
 
 from colloc_tui.evaluation.ranking import LEAST_FOR_STEADY
-from colloc_tui.measures.cells import Floats
 from colloc_tui.measures.registry import label_of
-from colloc_tui.views.content import Column, Scale, Series
+from colloc_tui.views.content import AS_GOOD, LOW_COVERAGE, Column, Scale, Series
 from colloc_tui.views.results import OpenResults
 from colloc_tui.views.selection import FIRST_MEASURES, Selection
 
@@ -30,11 +29,18 @@ def whole_study(results: OpenResults, selection: Selection) -> pl.DataFrame:
     return summary.filter(gold=selection.gold) if selection.gold else summary
 
 
-def y_axis(name: str, study: pl.DataFrame, figure: str, drawn: Iterable[Floats]) -> Scale:
-    """Up to the study's highest `figure`. Short lists reach 100% by chance, and do not count."""
-    steady = study[figure].to_numpy()[study["judged"].to_numpy() >= LEAST_FOR_STEADY]
-    highest = np.nanmax(np.concatenate([steady, *drawn]), initial=1)
-    return Scale(name, 0, 5 * ceil(round(highest, 6) / 5), percent=True)
+def y_axis(name: str, study: pl.DataFrame, figure: str, series: Sequence[Series]) -> Scale:
+    """Up to the study's highest `figure`, if its summary has that one.
+
+    Short lists reach 100% by chance, and do not count.
+    """
+    values = [each.y for each in series]
+    values += [each.band[2] for each in series if each.band and figure != "peak"]
+    if figure in study.columns:
+        values.append(study[figure].to_numpy()[study["judged"].to_numpy() >= LEAST_FOR_STEADY])
+    highest = round(np.nanmax(np.concatenate([[0.01], *values])), 6)
+    step = 5 if highest > 5 else 0.5 if highest > 0.5 else 0.05
+    return Scale(name, 0, step * ceil(highest / step), percent=True)
 
 
 def without_few(
@@ -56,10 +62,15 @@ def case_series(
         is_partial = case.get("judged", case["candidates"]) < case["candidates"]
         judged = f" ({case['judged']:,})" if is_partial else ""
         measure = case[column.measure] if column.measure else None
-        captions.append(f"{judged} {label_of(measure)}" if measure else judged)
+        signs = f"{'†' if case.get(AS_GOOD) else ''}{judged}"
+        captions.append(f"{signs} {label_of(measure)}" if measure else signs)
     x = np.array([places.index(value) for value in cases[axis]], np.float64)
-    marks = tuple(cases[column.marks[0][0]]) if column.marks else ()
-    return Series(label, style, x, cases[column.name].to_numpy(), captions=captions, low=marks)
+    low = tuple(cases[LOW_COVERAGE]) if LOW_COVERAGE in dict(column.marks) else ()
+    y, band = cases[column.name].to_numpy(), None
+    if column.interval:
+        ends = (np.where(np.isnan(y), np.nan, cases[name].to_numpy()) for name in column.interval)
+        band = x, next(ends), next(ends)
+    return Series(label, style, x, y, band=band, captions=captions, low=low)
 
 
 def measure_styles(results: OpenResults, measures: Iterable[str]) -> Sequence[int]:

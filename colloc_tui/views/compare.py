@@ -1,5 +1,6 @@
 """One figure along one axis of the study, split by a second: as a chart, or as a grid."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -7,18 +8,22 @@ import polars as pl
 
 from colloc_tui.measures.registry import label_of
 from colloc_tui.views import settings as summary
+from colloc_tui.views.at_n import at_n
 from colloc_tui.views.axes import AXES
 from colloc_tui.views.charting import case_series, measure_styles, whole_study, without_few, y_axis
+from colloc_tui.views.comparisons import with_tests
 from colloc_tui.views.content import (
     LOW_COVERAGE,
     Absent,
     Chart,
     Column,
     Scale,
+    Series,
     Table,
     ViewContent,
     standard,
 )
+from colloc_tui.views.figures import figure_column, with_figure
 from colloc_tui.views.learning import against_tokens, has_samples, tokens_of
 from colloc_tui.views.links import DISPLAY
 from colloc_tui.views.results import OpenResults
@@ -40,20 +45,25 @@ def _cases(results: OpenResults, selection: Selection) -> tuple[pl.DataFrame, Co
     if settings.is_empty():
         raise Absent("No setting has candidates here. Try a lower threshold, or another context.")
     series: list[pl.Series] = []
-    column = summary.ap50_column(settings) if figure == "ap50" else standard("coverage")[0]
     if figure == "precision":
-        at_depth = selection.changed(n=(selection["depth"],))
-        series, (column, *_) = summary.at_n(settings, at_depth, results)
+        at_depth = selection.changed(n=(selection["depth"],), intervals=False)
+        series, (column, *_) = at_n(results, at_depth, settings)
+        settings = settings.with_columns(series)
+    else:
+        settings = with_figure(results, settings, figure)
     # Coverage is the same for all measures, so AP50 names the best of them.
-    ranked = summary.best_first(settings.with_columns(series))
-    best = summary.best_of_each(results, ranked, axes, column.name, "measure")
-    if figure == "ap50":
-        column = summary.ap50_column(best)
+    name = series[0].name if series else figure
+    best = summary.best_of_each(results, summary.best_first(settings), axes, name, "measure")
+    if figure != "precision":
+        column = standard(figure)[0] if figure == "coverage" else figure_column(best, figure)
+    # Gold standards are not rivals, so each one's cases are tested apart.
+    apart = axes if axes[0] == "gold" else axes[1:]
+    tested, column, notes = with_tests(results, selection, best, column, apart)
     has_several = selection["all_measures"] or len(selection.measures) != 1
     if has_several and "measure" not in axes and figure != "coverage":
         column = replace(column, measure="measure")
-    cases = summary.with_figures(best, [best[each.name] for each in series])
-    return cases, column, summary.figure_notes(best)
+    series = [*(best[each.name] for each in series), *tested.drop(best.columns)]
+    return summary.with_figures(best, series), column, [*summary.figure_notes(best, figure), *notes]
 
 
 def _title(axes: list[str], column: Column) -> str:
@@ -67,19 +77,30 @@ def _present(results: OpenResults, cases: pl.DataFrame, axis: str) -> list[Any]:
 
 
 def _to_draw(
-    results: OpenResults, selection: Selection, cases: pl.DataFrame, column: Column
-) -> tuple[pl.DataFrame, Scale, list[str]]:
-    """The cases without the figures that rest on few pairs, their scale, and a note on that."""
+    selection: Selection, cases: pl.DataFrame, column: Column
+) -> tuple[pl.DataFrame, list[str]]:
+    """The cases without the figures that rest on few pairs, and a note on that."""
     if selection["figure"] == "coverage":
-        return cases, Scale(column.title, 0, 100, percent=True), []
-    drawn, notes = without_few(cases, column.name, column.judged or "candidates", selection)
-    study, limit = whole_study(results, selection), "ap50" if column.name == "ap50" else "peak"
-    return drawn, y_axis(column.title, study, limit, [drawn[column.name].to_numpy()]), notes
+        return cases, []
+    return without_few(cases, column.name, column.judged or "candidates", selection)
+
+
+def _scale(
+    results: OpenResults, selection: Selection, column: Column, series: Sequence[Series]
+) -> Scale:
+    if (figure := selection["figure"]) == "coverage":
+        return Scale(column.title, 0, 100, percent=True)
+    return y_axis(
+        column.title,
+        whole_study(results, selection),
+        "peak" if figure == "precision" else figure,
+        series,
+    )
 
 
 def compare(results: OpenResults, selection: Selection) -> ViewContent:
     cases, column, notes = _cases(results, selection)
-    drawn, y, left_out = _to_draw(results, selection, cases, column)
+    drawn, left_out = _to_draw(selection, cases, column)
     along, *split = axes = selection.varied_axes()
     places = _present(results, cases, along)
     parts = [("", 0, drawn)]
@@ -93,6 +114,7 @@ def compare(results: OpenResults, selection: Selection) -> ViewContent:
         ]
     series = tuple(case_series(*part, places, along, column) for part in parts)
     x = Scale.of_categories(along, [_label(along, value) for value in places])
+    y = _scale(results, selection, column, series)
     chart = Chart(_title(axes, column), selection["chart"], x, y, series)
     if along == "corpus" and selection["chart"] == "lines" and has_samples(results, places):
         title = _title(["corpus size in tokens", *split], column)
@@ -112,7 +134,8 @@ def grid(results: OpenResults, selection: Selection) -> ViewContent:
     down, across = selection.varied_axes()
     rows, values = _present(results, cases, down), _present(results, cases, across)
     frame = pl.DataFrame({down: rows})
-    heat = 0, _to_draw(results, selection, cases, column)[1].high
+    drawn = _to_draw(selection, cases, column)[0][column.name].to_numpy()
+    heat = 0, _scale(results, selection, column, [Series("", 0, drawn, drawn)]).high
     folded = [name for name in (LOW_COVERAGE, column.measure, column.judged) if name]
     columns, companions = standard(down), []
     for value in values:

@@ -24,6 +24,7 @@ STYLE = DISPLAY + "style"  # which colour and sign stand for a row in the chart;
 FULL_TEXT = DISPLAY + "text"  # of a row that may not fit, for when the cursor is on it
 ANTI = DISPLAY + "anti"
 PINNED = DISPLAY + "pinned"  # what sets a pinned curve apart; null for the setting on screen
+AS_GOOD = "as_good_as_best"
 LOW_COVERAGE = "low_coverage"
 LOW_COVERAGE_NOTE = SignNote("* Coverage is below 50%, so AP50 cannot reach its full value.")
 

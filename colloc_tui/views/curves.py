@@ -1,6 +1,7 @@
 """One setting's curves, and the table that is their legend."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import polars as pl
@@ -9,22 +10,25 @@ from colloc_tui.evaluation.ranking import HALF_RECALL, Ranking
 from colloc_tui.measures.registry import label_of
 from colloc_tui.views import graphs
 from colloc_tui.views import settings as summary
+from colloc_tui.views.at_n import at_n, at_own_n
 from colloc_tui.views.axes import AXES, CANDIDATE_AXES, Setting
 from colloc_tui.views.charting import FEW_PAIRS_NOTE, measure_styles, whole_study
+from colloc_tui.views.comparisons import against_best, precision_band, with_marks
 from colloc_tui.views.content import (
     LOW_COVERAGE,
     PINNED,
     STYLE,
-    Absent,
     Chart,
     Column,
     Table,
     ViewContent,
     standard,
 )
+from colloc_tui.views.figures import figure_column, with_figure, written
+from colloc_tui.views.options import FIGURE_TITLES
 from colloc_tui.views.results import OpenResults
 from colloc_tui.views.selection import DEFAULT_N, Selection
-from colloc_tui.views.significance import AS_GOOD, AS_GOOD_NOTE, against_best, difference_ticks
+from colloc_tui.views.significance import difference_ticks
 
 BEST_DRAWN = 2
 MOST_BANDS = 2
@@ -32,7 +36,8 @@ MOST_BANDS = 2
 
 def curves(results: OpenResults, selection: Selection) -> ViewContent:
     summary.require_gold(results)
-    own = summary.best_first(results.settings(selection))
+    figure = selection["figure"]
+    own = summary.best_first(with_figure(results, results.settings(selection), figure), figure)
     if own.is_empty():
         raise results.why_absent(selection)
     pinned = [_pinned(results, selection, pin) for pin in selection["pins"]]
@@ -68,7 +73,7 @@ def _styles(results: OpenResults, selection: Selection, settings: pl.DataFrame) 
 
 def _pinned(results: OpenResults, selection: Selection, pin: Setting) -> pl.DataFrame:
     """The pin's summary row, with what sets it apart from the setting on screen."""
-    rows = results.settings(Selection.of(pin))
+    rows = with_figure(results, results.settings(Selection.of(pin)), selection["figure"])
     values = zip(CANDIDATE_AXES, pin, selection.setting, strict=False)
     apart = " ".join(AXES[axis].pattern.format(own) for axis, own, now in values if own != now)
     return rows.with_columns(pl.lit(apart or "here").alias(PINNED))
@@ -79,36 +84,21 @@ def _legend(
 ) -> tuple[Table, list[str]]:
     if selection["at"] is None:
         sizes = selection.changed(n=selection["n"] or DEFAULT_N)
-        series, columns = summary.at_n(settings, sizes, rankings)
+        series, columns = at_n(results, sizes, settings, rankings)
     else:
-        series, columns = _at_cursor(rankings, selection, summary.is_partial(settings))
-    ap50, notes = summary.ap50_column(settings), summary.figure_notes(settings)
+        n = [graphs.n_at_cursor(each, selection["graph"], selection["at"]) for each in rankings]
+        series, columns = at_own_n(results, selection, settings, rankings, n)
+    figure = selection["figure"]
+    column, notes = figure_column(settings, figure), summary.figure_notes(settings, figure)
     if selection["bootstrap"]:
-        try:
-            series += against_best(results, selection, settings, settings[PINNED].is_null())
-            marks = (*ap50.marks, (AS_GOOD, "†"))
-            ap50 = replace(ap50, marks=marks, interval=("ap50_low", "ap50_high"))
-            notes.append(AS_GOOD_NOTE)
-        except Absent as reason:
-            notes.append(str(reason))
+        pins = settings[PINNED].count()
+        tests, on_tests = against_best(results, selection, settings[pins:], figure)
+        series += pl.concat([tests.clear(pins), tests])
+        column, notes = with_marks(column), [*notes, *on_tests]
     frame = summary.with_figures(settings, series).hstack(settings[[STYLE, PINNED]])
-    pins = [Column(PINNED, "Pinned")] if selection["pins"] else []
+    pinned = [Column(PINNED, "Pinned")] if selection["pins"] else []
     coverage = Column("coverage", "Cov.", "percent")
-    return Table(frame, (*standard("measure"), *pins, ap50, coverage, *columns)), notes
-
-
-def _at_cursor(
-    rankings: list[Ranking], selection: Selection, partial: bool
-) -> tuple[list[pl.Series], list[Column]]:
-    depths = [graphs.n_at_cursor(each, selection["graph"], selection["at"]) for each in rankings]
-    judged = "judged_at_n" if partial else None
-    precision, figures = summary.precision_column("precision", "Prec.", judged, selection)
-    series = [
-        pl.Series(name, np.array(list(map(figure, rankings, depths))), nan_to_null=True)
-        for name, figure in (figures | {"recall": Ranking.recall_at}).items()
-    ]
-    n = pl.Series("n", depths).fill_nan(None).cast(pl.Int64)
-    return [n, *series], [*standard("n"), precision, *standard("recall")]
+    return Table(frame, (*standard("measure"), *pinned, column, coverage, *columns)), notes
 
 
 def _chart(
@@ -116,7 +106,8 @@ def _chart(
 ) -> tuple[Chart, list[str]]:
     graph, current, study = selection["graph"], rankings[-1], whole_study(results, selection)
     x = graphs.x_axis(study, selection, current)
-    rows = legend[["measure", STYLE, PINNED, "ap50", LOW_COVERAGE]].rows()
+    figure = selection["figure"]
+    rows = legend[["measure", STYLE, PINNED, figure, LOW_COVERAGE]].rows()
     drawn = [row for row, (_, style, *_) in enumerate(rows) if style is not None]
     banded, notes, series = [], [], []
     if selection["intervals"] and graph != "recall":
@@ -127,12 +118,16 @@ def _chart(
         name = label_of(legend["measure"][banded[0]])
         notes.append(f"The 95% band is that of {name}. With only two curves, each has one.")
     for row in drawn:
-        measure, style, pin, ap50, is_low = rows[row]
-        curve, lacks_points = graphs.curve(rankings[row], selection, x, row in banded)
+        measure, style, pin, value, is_low = rows[row]
+        band = partial(precision_band, results, selection, Setting.of(legend.row(row, named=True)))
+        curve, lacks_points = graphs.curve(
+            rankings[row], selection, x, band if row in banded else None
+        )
         if lacks_points and FEW_PAIRS_NOTE not in notes:
             notes.append(FEW_PAIRS_NOTE)
         label = f"{label_of(measure)} {pin or ''}".strip()
-        remark = "" if ap50 is None else f" (AP50 {ap50:.1f}{'*' if is_low else ''})"
+        sign = "*" if is_low and figure == "ap50" else ""
+        remark = "" if value is None else f" ({FIGURE_TITLES[figure]} {written(value)}{sign})"
         series.append(replace(curve, label=label, style=style, dashed=bool(pin), remark=remark))
     window = f" among {selection['window']:,} neighbours" if graph == "local" else ""
     chart = Chart(

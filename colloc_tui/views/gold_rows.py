@@ -35,10 +35,7 @@ def true_pairs(
             "These labels say nothing about the rest of this list. "
             + more_figures(results, selection.gold or "")
         )
-    rows = labels.rows[labels.true]
-    words = candidates.unfiltered.take(rows).with_words()
-    folded = [fold(words[side], candidates.keep_case, candidates.table.language) for side in PAIR]
-    found = pl.DataFrame([*folded, pl.Series("row", rows)])
+    found = found_pairs(candidates)
     gold = results.gold_pairs(selection.gold or "")
     if not gold:
         return found
@@ -50,6 +47,15 @@ def true_pairs(
     turned = found.rename({"node": "collocate", "collocate": "node"})
     lacking = true.join(found, keys, "anti").join(turned, keys, "anti")
     return pl.concat([found, lacking], how="diagonal").drop("nth")
+
+
+def found_pairs(candidates: CandidateSet) -> pl.DataFrame:
+    """Those of the true pairs that the table has, at any frequency."""
+    labels = candidates.unfiltered_labels or candidates.judged()
+    rows = labels.rows[labels.true]
+    words = candidates.unfiltered.take(rows).with_words()
+    folded = [fold(words[side], candidates.keep_case, candidates.table.language) for side in PAIR]
+    return pl.DataFrame([*folded, pl.Series("row", rows)])
 
 
 def nodes_of(candidates: CandidateSet, pairs: pl.DataFrame) -> Nodes:

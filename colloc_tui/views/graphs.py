@@ -1,5 +1,6 @@
 """The four graphs of a ranking, their axes, and what the cursor reads off them."""
 
+from collections.abc import Callable
 from math import ceil
 
 import numpy as np
@@ -13,7 +14,6 @@ from colloc_tui.evaluation.ranking import (
     if_supported,
     percent,
 )
-from colloc_tui.evaluation.significance import binomial_interval
 from colloc_tui.measures.cells import Floats
 from colloc_tui.views.charting import FEWEST_PAIRS, y_axis
 from colloc_tui.views.content import Scale, Series
@@ -25,6 +25,8 @@ TITLES = {
     "recall": "Recall by n",
     "local": "Local precision",
 }
+# From the true and the judged rows between two ranks, to the ends of their precision's interval.
+Band = Callable[[Floats, Floats, Floats, Floats], tuple[Floats, Floats]]
 _GRID_POINTS = 500
 _BAND_POINTS = 120
 
@@ -62,7 +64,7 @@ def y_axis_of(
         return Scale("recall", 0, top or 100, percent=True)
     if top or graph == "local" or selection["all_n"] or current.design != "complete":
         return Scale("precision", 0, top or 100, percent=True)
-    return y_axis("precision", study, "peak", (curve.y for curve in curves))
+    return y_axis("precision", study, "peak", curves)
 
 
 def _recall_end(study: pl.DataFrame) -> float:
@@ -75,7 +77,7 @@ def _recall_end(study: pl.DataFrame) -> float:
 
 
 def curve(
-    ranking: Ranking, selection: Selection, axis: Scale, with_band: bool
+    ranking: Ranking, selection: Selection, axis: Scale, band_of: Band | None
 ) -> tuple[Series, bool]:
     """A series without label or style, and whether it lacks points for resting on few pairs."""
     graph = selection["graph"]
@@ -92,10 +94,15 @@ def curve(
         lacks_points = ranking.steady_from < FEWEST_PAIRS and bool((judged < FEWEST_PAIRS).any())
         x, true, judged = x[steady], true[steady], judged[steady]
     band = None
-    if with_band and len(x):
+    if band_of and len(x):
         places = axis.from_unit(np.linspace(0, 1, _BAND_POINTS))
         some = np.unique(np.searchsorted(x, places).clip(max=len(x) - 1))
-        band = (x[some], *binomial_interval(true[some], judged[some]))
+        # With unjudged rows, the ranks of `pr` are those among the judged ones.
+        last = ranking.true_ranks()[true[some].astype(int) - 1] if graph == "pr" else x[some]
+        first = np.zeros(len(some))
+        if graph == "local":
+            first, last = _window(ranking, selection, last)
+        band = (x[some], *band_of(true[some], judged[some], first, last))
     return Series("", 0, x, percent(true, judged), band=band), lacks_points
 
 
@@ -114,11 +121,15 @@ def _counts(ranking: Ranking, selection: Selection, axis: Scale) -> tuple[Floats
         return n, ranking.recall_at(n) * ranking.gold_size / 100, np.full(len(n), ranking.gold_size)
     first, last = np.zeros(len(n)), n
     if selection["graph"] == "local":
-        first = np.maximum(n - selection["window"] / 2, 0)
-        last = np.minimum(n + selection["window"] / 2, ranking.candidates)
+        first, last = _window(ranking, selection, n)
     judged = ranking.judged_at(last) - ranking.judged_at(first)
     judged = if_supported(judged, last - first, ranking.design)
     return n, ranking.true_at(last) - ranking.true_at(first), judged
+
+
+def _window(ranking: Ranking, selection: Selection, n: Floats) -> tuple[Floats, Floats]:
+    half = selection["window"] / 2
+    return np.maximum(n - half, 0), np.minimum(n + half, ranking.candidates)
 
 
 def n_at_cursor(ranking: Ranking, graph: str, at: float) -> float:

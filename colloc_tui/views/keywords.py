@@ -12,7 +12,15 @@ from colloc_tui.errors import InputError
 from colloc_tui.printing import shell_line
 from colloc_tui.views.axes import AXES, Setting
 from colloc_tui.views.catalog import OPTIONS, VIEWS, view_name
-from colloc_tui.views.options import COMPARED_WITH, DEPTH, MEASURES, RANKED_BY, SIZES, flag_of
+from colloc_tui.views.options import (
+    COMPARED_WITH,
+    DEPTH,
+    MEASURES,
+    RANKED_BY,
+    SIZES,
+    Option,
+    flag_of,
+)
 from colloc_tui.views.selection import Selection, check_value
 
 DEFAULT_ROWS = 100
@@ -37,7 +45,13 @@ def selection_of(
     declared = VIEWS[view_name(view)]
     if unknown := [name for name in keywords if name not in (*_DIRECT, *AXES)]:
         raise InputError.unknown("option", unknown[0], [*AXES, "n", "pin", *_DIRECT])
-    values = {name: _typed(name, value) for name, value in keywords.items() if value is not None}
+    own = {option.keyword or option.name: option for option in declared.all_options}
+    values = {}
+    for keyword, value in keywords.items():
+        if value is not None:
+            option = own.get(keyword) or OPTIONS.get(keyword)
+            name = keyword if option is None else option.name
+            values[name] = _typed(name, option, value)
     is_whole_list = declared.is_list and names(n) == ("all",)
     sizes, measures = () if is_whole_list else numbers(n, "n"), names(measure)
     for size in sizes:
@@ -70,18 +84,18 @@ def selection_of(
     return selection.changed(rows=rows, all_measures=not measures, with_best=not measures)
 
 
-def _typed(name: str, value: Any) -> Any:
+def _typed(name: str, option: Option | None, value: Any) -> Any:
     """A keyword's value as its flag would give it."""
     if isinstance(value, np.generic):
         value = value.item()
     parts = value if isinstance(value, Iterable) and not isinstance(value, str) else None
-    if name in AXES:
+    if option is None or name in AXES:
         # A name may hold commas, so these are parted once the results are open.
         return ",".join(map(str, [value] if parts is None else parts)) or ()
     if name == "filter" and parts is not None:
         return " ".join(map(str, parts))
-    value = _converted(name, value, OPTIONS[name].kind)
-    check_value(OPTIONS[name], value)
+    value = names(value) if option.kind is tuple else _converted(name, value, option.kind)
+    check_value(option, value)
     return value
 
 
@@ -111,10 +125,13 @@ def _why_useless(keyword: str, selection: Selection) -> str | None:
     options = [option for option in view.all_options if option.name in meant]
     if not options:
         return f"the view {view.name} does not use it"
-    if keyword in ("intervals", "recall") and not (selection["n"] or view.has(OPTIONS["graph"])):
+    needs_n = keyword in ("intervals", "recall") and SIZES in view.all_options
+    if needs_n and not (selection["n"] or view.has(OPTIONS["graph"])):
         return "it needs --n"  # Only Curves has columns for some n by default.
     if any(map(selection.meets, options)):
         return None
+    if options[0].needs_any:
+        return f"it needs {flag_of(options[0].needs_any[0])}"
     ((name, values),) = options[0].needs.items()
     return f"it needs {flag_of(name)} {' or '.join(v for v in values if v is not True)}".strip()
 
@@ -142,6 +159,9 @@ def command_for(
         if text:
             words.extend([f"{flag}={text}"] if text.startswith("-") else [flag, text])
 
+    for option in view.all_options:
+        if option.keyword and option.name in selection.values:
+            add(flag_of(option.keyword), selection[option.name])
     for name in (*_NAMED_AXES, *_DIRECT, "threshold"):
         if name not in selection.values or _why_useless(name, selection):
             continue

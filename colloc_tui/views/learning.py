@@ -42,6 +42,8 @@ def against_tokens(results: OpenResults, chart: Chart, corpora: Sequence[str]) -
                 style=len(lines) if is_named else series.style,
                 x=tokens[places[own]],
                 y=series.y[own],
+                band=series.band
+                and (tokens[places[own]], series.band[1][own], series.band[2][own]),
                 captions=[series.captions[point] for point in own.tolist()],
                 low=[bool(series.mark(point)) for point in own.tolist()],
             )

@@ -10,6 +10,7 @@ from colloc_tui.views.axes import Setting
 Row = Mapping[str, Any]
 # Starts the names of columns that only the display needs, and that are not exported.
 DISPLAY = "display:"
+SETTINGS = DISPLAY + "setting"
 BAND_FILTER = DISPLAY + "filter"
 
 
@@ -42,6 +43,11 @@ def to_curves_of_cell(row: Row, column: str) -> Link | None:
 
 def to_difference(row: Row, _: str) -> Link:
     return Link("difference", options={"ranked_by": row["a"], "compared_with": row["b"]})
+
+
+def to_tested(row: Row, _: str) -> Link | None:
+    """Two measures have lists to compare. Otherwise it is the first setting's curves."""
+    return to_curves(row[SETTINGS]) if "measure_a" in row else to_difference(row, "")
 
 
 def to_difference_of_cell(row: Row, column: str) -> Link | None:

@@ -5,6 +5,7 @@ import polars as pl
 
 from colloc_tui.evaluation.ranking import Ranking
 from colloc_tui.views.content import (
+    AP50,
     LOW_COVERAGE,
     LOW_COVERAGE_NOTE,
     Absent,
@@ -13,7 +14,9 @@ from colloc_tui.views.content import (
     ViewContent,
     standard,
 )
+from colloc_tui.views.figures import written
 from colloc_tui.views.gold_rows import nodes_of, true_pairs
+from colloc_tui.views.options import FIGURE_TITLES
 from colloc_tui.views.results import OpenResults
 from colloc_tui.views.selection import Selection
 from colloc_tui.views.settings import IS_LOW, require_gold
@@ -29,6 +32,8 @@ def by_node(results: OpenResults, selection: Selection) -> ViewContent:
     nodes = nodes_of(candidates, true_pairs(results, selection, candidates))
     labels, keys = candidates.judged(), candidates.keys(selection.measure)
     depth = selection["n"][0] if selection["n"] else NODE_DEPTH
+    # The macro average of `ap` is `map`.
+    figure = "ap" if selection["figure"] == "map" else selection["figure"]
     # A narrow type makes the stable sort a radix sort.
     narrow = nodes.of_row.astype(np.min_scalar_type(len(nodes.words)))
     sizes, marked_nodes = np.bincount(narrow, minlength=len(nodes.words)), narrow[labels.rows]
@@ -43,14 +48,14 @@ def by_node(results: OpenResults, selection: Selection) -> ViewContent:
         # A list that is shorter than n has that many fewer chances, and not a higher precision.
         length = min(depth, r.candidates)
         precision = float(r.precision_at(length)) * length / depth if length else 0.0
-        figures = r.coverage, r.ap50, precision
+        figures = r.coverage, getattr(r, figure), precision
         rows.append((nodes.words[int(node)], r.candidates, r.judged_total, size, r.found, *figures))
     if not rows:
         raise Absent("The gold standard has no true pair.")
-    averaged = ["coverage", "ap50", f"p@{depth}"]
+    averaged = ["coverage", figure, f"p@{depth}"]
     names = ["node", "candidates", "judged", "true_pairs", "found", *averaged]
     frame = pl.DataFrame(rows, names, orient="row").fill_nan(None)
-    frame = frame.sort("ap50", descending=True, maintain_order=True)
+    frame = frame.sort(figure, descending=True, maintain_order=True)
     average = frame.select(pl.col(averaged).mean())
     frame = pl.concat([frame.clear(), average, frame], how="diagonal").with_columns(IS_LOW)
     if labels.design == "complete":
@@ -60,11 +65,14 @@ def by_node(results: OpenResults, selection: Selection) -> ViewContent:
         *standard("candidates", "judged"),
         Column("true_pairs", "True pairs", "count"),
         Column("found", "Found", "count"),
-        *standard("coverage", "ap50"),
+        *standard("coverage"),
+        AP50 if figure == "ap50" else Column(figure, FIGURE_TITLES[figure], "percent"),
         Column(averaged[-1], f"P@{depth}", "percent"),
     )
-    status = f"{len(rows):,} nodes · macro average of AP50 {average['ap50'][0]:.1f}"
-    notes: list[str] = [LOW_COVERAGE_NOTE] if frame[LOW_COVERAGE].any() else []
+    status = (
+        f"{len(rows):,} nodes · macro average of {columns[-2].title} {written(average[figure][0])}"
+    )
+    notes: list[str] = [LOW_COVERAGE_NOTE] if figure == "ap50" and frame[LOW_COVERAGE].any() else []
     if short := frame[averaged[-1]][1:].null_count():
         notes.append(f"The average of P@{depth} leaves out {short:,} nodes with none judged.")
     table = Table(frame, tuple(column for column in columns if column.name in frame))

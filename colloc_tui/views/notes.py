@@ -51,6 +51,8 @@ def _on_learning(results: OpenResults, selection: Selection, golds: list[str]) -
     notes = [no_model(gold, corpus, m.skipped) for corpus, gold, m in models if m.skipped]
     chosen = {*selection.measures, selection.measure} - {""}
     is_shown = LEARNED in chosen or selection["with_best"] or not chosen
+    if selection.view == "pair":
+        return []  # Its list says so.
     if VIEWS[selection.view].is_list:
         is_shown = LEARNED in (
             chosen if VIEWS[selection.view].has(MEASURES) else [selection.measure]

@@ -24,7 +24,9 @@ class Option:
     limits: tuple[float, float] = (1, LARGEST)  # of a number
     # It has an effect only while these other options have one of these values.
     needs: Mapping[str, Sequence[Any]] = field(default_factory=dict)
+    needs_any: Sequence[str] = ()  # or while one of these switches is on
     has_flag: bool = True  # If not, it follows from `--measure`, `--n` or the like.
+    keyword: str = ""  # in the views that have it, it takes the flag of the option with this name
     # In the explorer:
     key: str = ""
     title: str = ""
@@ -40,12 +42,17 @@ class Option:
         return replace(self, needs=needs)
 
 
+def needing_any(option: Option, *switches: str) -> Option:
+    return replace(option, needs_any=switches)
+
+
 def flag_of(name: str) -> str:
     return "--" + name.replace("_", "-")
 
 
 _BY_N = ("precision", "recall", "local")
 _AUTO = {None: "auto"}
+FIGURE_TITLES = {"ap50": "AP50", "ap": "AP", "map": "MAP", "best_f1": "Best F1"}
 _ENDS = (1e-9, LARGEST)
 
 # fmt: off
@@ -73,7 +80,7 @@ DEPTH = Option("depth", "The size of the n-best list", 500, int, has_flag=False,
                title="best", steps=(50, 100, 200, 500, 1000, 2000, 5000, 10_000))
 RECALL = Option("recall", "Recall at each n too", key="R", title="recall")
 INTERVALS = Option("intervals", "95% intervals and bands for precision", key="i", title="intervals")
-BOOTSTRAP = Option("bootstrap", "AP50's intervals, and † for measures that do as well as the best",
+BOOTSTRAP = Option("bootstrap", "The figure's intervals, and † for what does as well as the best",
                    key="b", title="bootstrap")
 REPLICATES = Option("replicates", "Of the bootstrap", 1000, int, limits=(20, 100_000))
 SEED = Option("seed", "Of the bootstrap and of samples", 0, int, limits=(0, 2**64))
@@ -98,8 +105,16 @@ PINS = Option("pins", "Curves of other settings", (), tuple, has_flag=False)
 DIFFERENCES = Option("differences", "Mark the n at which two measures differ")
 
 # Comparisons
-FIGURE = Option("figure", "AP50, coverage, or precision at n", "ap50", str,
-                ("ap50", "coverage", "precision"), key="f", title="figure", labels={"ap50": "AP50"})
+FIGURE = Option("figure", "ap50, ap, map or best_f1; to compare, also coverage or precision",
+                "ap50", str, tuple(FIGURE_TITLES), key="f", title="figure", labels=FIGURE_TITLES)
+ANY_FIGURE = replace(FIGURE, choices=(*FIGURE_TITLES, "coverage", "precision"))
+MORE_FIGURES = Option("figures", "A column for each of these figures", (), tuple, FIGURE.choices,
+                      has_flag=False, keyword="figure")
+ERROR_BARS = replace(BOOTSTRAP, key="i", title="intervals")
+ALSO_ERROR_BARS = replace(INTERVALS, key="")
+TESTED = Option("tested", "The axis whose values are compared", "measure", str,
+                ("measure", "context", "corpus", "threshold"), has_flag=False, keyword="along",
+                key="a", title="along")
 ALONG = Option("along", "The first axis", "context", str, tuple(AXES), key="a", title="along")
 # Its flag also names an attribute of documents, and so stands among the flags for reading.
 SPLIT = Option("split", "The second axis", None, str, (None, *AXES), has_flag=False, key="w",

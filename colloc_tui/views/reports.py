@@ -5,9 +5,12 @@ from dataclasses import replace
 import polars as pl
 
 from colloc_tui.views import settings as summary
+from colloc_tui.views.at_n import at_n
 from colloc_tui.views.axes import AXES
 from colloc_tui.views.charting import case_series, whole_study, without_few, y_axis
+from colloc_tui.views.comparisons import with_tests
 from colloc_tui.views.content import Absent, Chart, Scale, Table, ViewContent, standard
+from colloc_tui.views.figures import figure_column, with_figure
 from colloc_tui.views.learning import tokens_of
 from colloc_tui.views.results import OpenResults
 from colloc_tui.views.selection import Selection
@@ -15,42 +18,58 @@ from colloc_tui.views.selection import Selection
 
 def report(results: OpenResults, selection: Selection) -> ViewContent:
     settings = summary.in_study_order(results, results.settings(selection), *AXES)
-    return _listed(results, settings, selection)
+    return _listed(results, settings, selection, ["ap50", *selection["figures"]])
 
 
 def ranking(results: OpenResults, selection: Selection) -> ViewContent:
     summary.require_gold(results)
-    content = _listed(results, summary.best_first(results.settings(selection)), selection)
-    place = pl.col("ap50").rank("min", descending=True).cast(pl.Int64).alias("rank")
+    figure = selection["figure"]
+    settings = summary.best_first(with_figure(results, results.settings(selection), figure), figure)
+    content = _listed(results, settings, selection, [figure])
+    place = pl.col(figure).rank("min", descending=True).cast(pl.Int64).alias("rank")
     columns = (*standard("rank"), *content.table.columns)
     return replace(content, table=Table(content.table.frame.select(place, pl.all()), columns))
 
 
-def _listed(results: OpenResults, settings: pl.DataFrame, selection: Selection) -> ViewContent:
-    series, at_n = summary.at_n(settings, selection, results)
-    columns = (*standard(*AXES, "candidates", "coverage"), summary.ap50_column(settings), *at_n)
-    table = Table(summary.with_figures(settings, series), columns)
-    return ViewContent(table, None, f"{settings.height:,} settings", summary.figure_notes(settings))
+def _listed(
+    results: OpenResults, settings: pl.DataFrame, selection: Selection, figures: list[str]
+) -> ViewContent:
+    for figure in figures:
+        settings = with_figure(results, settings, figure)
+    series, of_best = at_n(results, selection, settings)
+    overall = (figure_column(settings, figure) for figure in dict.fromkeys(figures))
+    columns = (*standard(*AXES, "candidates", "coverage"), *overall, *of_best)
+    table, notes = (
+        Table(summary.with_figures(settings, series), columns),
+        summary.figure_notes(settings, figures[0]),
+    )
+    return ViewContent(table, None, f"{settings.height:,} settings", notes)
 
 
 def overview(results: OpenResults, selection: Selection) -> ViewContent:
     """Table 2 of the paper: the best context and measure for each corpus and gold standard."""
     summary.require_gold(results)
-    settings = results.settings(selection).drop_nulls("gold")
+    figure, settings = selection["figure"], results.settings(selection).drop_nulls("gold")
     if settings.is_empty():
         raise Absent(f"No candidate is left at f ≥ {selection.threshold:,}.")
-    best = summary.best_of_each(results, settings, ["corpus", "gold"], "ap50", "context", "measure")
-    ap50, frame = summary.ap50_column(best), summary.with_figures(best)
+    settings = with_figure(results, settings, figure)
+    best = summary.best_of_each(results, settings, ["corpus", "gold"], figure, "context", "measure")
+    tested, column, notes = with_tests(
+        results, selection, best, figure_column(best, figure), ["gold"]
+    )
+    frame = summary.with_figures(best, tested.drop(best.columns).get_columns())
     frame = frame.select("corpus", tokens_of(results, best), pl.exclude("corpus"))
-    columns = (*standard(*frame.columns[: frame.columns.index("ap50")]), ap50)
-    drawn, notes = without_few(frame, "ap50", ap50.judged or "candidates", selection)
+    columns = (*standard(*frame.columns[: frame.columns.index("ap50")]), column)
+    drawn, left_out = without_few(frame, figure, column.judged or "candidates", selection)
     corpora = best["corpus"].unique(maintain_order=True).to_list()
-    named = replace(ap50, measure="measure")
+    named = replace(column, measure="measure")
     series = tuple(
         case_series(gold, results.golds.index(gold), cases, corpora, "corpus", named)
         for (gold,), cases in drawn.group_by("gold", maintain_order=True)
     )
-    y = y_axis("AP50", whole_study(results, selection), "ap50", (each.y for each in series))
-    chart = Chart("Best AP50 by corpus", "bars", Scale.of_categories("corpus", corpora), y, series)
+    y = y_axis(column.title, whole_study(results, selection), figure, series)
+    x = Scale.of_categories("corpus", corpora)
+    chart = Chart(f"Best {column.title.removeprefix('Best ')} by corpus", "bars", x, y, series)
     status = "The best context and measure for each corpus"
-    return ViewContent(Table(frame, columns), chart, status, summary.figure_notes(best) + notes)
+    notes = [*summary.figure_notes(best, figure), *notes, *left_out]
+    return ViewContent(Table(frame, columns), chart, status, notes)

@@ -19,7 +19,7 @@ from colloc_tui.measures.registry import BUILT_IN, find_built_in, label_of
 from colloc_tui.store.layout import figures, summary_frame
 from colloc_tui.store.reader import Store
 from colloc_tui.views.axes import AXES, CANDIDATE_AXES, Setting
-from colloc_tui.views.candidate_set import CandidateSet
+from colloc_tui.views.candidate_set import CandidateSet, RowsInScope
 from colloc_tui.views.content import Absent
 from colloc_tui.views.on_demand import RankingsOnDemand
 from colloc_tui.views.selection import FIRST_MEASURES, Selection
@@ -60,6 +60,7 @@ class OpenResults:
         self.added = {name: new[name] for name in [*BUILT_IN, *new] if name in new}
         self.measures: list[str] = [*stored, *self.added]
         self._cached_candidates = lru_cache(2)(self._load_candidates)
+        self._cached_rows = lru_cache(1)(self._load_rows)
 
     def with_measures(self, definitions: Iterable[Definition]) -> "OpenResults":
         """These very results, if they have them all."""
@@ -258,7 +259,14 @@ class OpenResults:
     def _load_candidates(
         self, gold: str | None, corpus: str, context: str, threshold: int, only_head: bool
     ) -> CandidateSet:
-        return self.table(corpus, context).candidates(gold, threshold, only_head)
+        # With a gold standard, all rows are loaded at any threshold.
+        rows = self._cached_rows(gold, corpus, context, 0 if gold else threshold, only_head)
+        return self.table(corpus, context).candidates(rows, gold, threshold, only_head)
+
+    def _load_rows(
+        self, gold: str | None, corpus: str, context: str, threshold: int, only_head: bool
+    ) -> RowsInScope:
+        return self.table(corpus, context).rows_to_list(gold, threshold, only_head)
 
     def _read_judgements(self, taken: list[str]) -> dict[str, Gold]:
         if not self.judgements:

@@ -7,7 +7,7 @@ from typing import Any, cast
 from colloc_tui.errors import InputError
 from colloc_tui.views.axes import AXES, Setting
 from colloc_tui.views.catalog import OPTIONS, VIEWS
-from colloc_tui.views.options import ALONG, AVERAGED, SPLIT, Option
+from colloc_tui.views.options import ALONG, AVERAGED, SPLIT, TESTED, Option
 
 FIRST_MEASURES = ("G2", "t", "X2", "MI", "MI2", "Dice")
 DEFAULT_N = (100, 500, 1000)
@@ -84,13 +84,15 @@ class Selection:
 
     def meets(self, option: Option) -> bool:
         """Whether the option has an effect, with the other options as they are."""
+        if option.needs_any:
+            return any(self[name] for name in option.needs_any)
         return all(self[name] in values for name, values in option.needs.items())
 
     def varied_axes(self) -> list[str]:
         """Those that a comparison runs along."""
         view, along, split = VIEWS[self.view], self["along"], self["split"]
         if not view.has(ALONG):
-            return []
+            return [self["tested"]] if view.has(TESTED) else []
         needs_two = any(each.name == SPLIT.name and each.steps for each in view.options)
         if needs_two and not split:
             split = "corpus" if along != "corpus" else "context"
@@ -119,8 +121,10 @@ def _default(name: str) -> Any:
 
 
 def check_value(option: Option, value: Any) -> None:
-    if option.choices and value not in option.choices:
-        raise InputError.unknown(f"value of {option.name}", value, filter(None, option.choices))
+    for each in value if isinstance(value, tuple) else [value]:
+        if option.choices and each not in option.choices:
+            name = option.keyword or option.name
+            raise InputError.unknown(f"value of {name}", each, filter(None, option.choices))
     low, high = option.limits
     if option.kind in (int, float) and value is not None and not low <= value <= high:
         bounds = (

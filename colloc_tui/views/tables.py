@@ -58,9 +58,15 @@ class OpenTable:
             if name not in self.added and not each.needs_whole_table
         }
 
-    def candidates(self, gold: str | None, threshold: int, only_head: bool) -> CandidateSet:
+    def rows_to_list(self, gold: str | None, threshold: int, only_head: bool) -> RowsInScope:
+        """For every measure that the table, or its head, can give."""
         definitions = self._in_head(gold) if only_head else self.definitions(gold)
-        rows = self.rows(gold, list(definitions.values()), threshold, only_head)
+        return self.rows(gold, list(definitions.values()), threshold, only_head)
+
+    def candidates(
+        self, rows: RowsInScope, gold: str | None, threshold: int, only_head: bool
+    ) -> CandidateSet:
+        definitions = self._in_head(gold) if only_head else self.definitions(gold)
         measures = {name: each.measure() for name, each in definitions.items()}
         size = self.size(gold, threshold) if only_head else None
         return CandidateSet(rows, threshold, measures, self.store.manifest.keep_case, size)

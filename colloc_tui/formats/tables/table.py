@@ -71,7 +71,10 @@ def read_table(
     for name in roles.scores:
         values.append(read_numbers(grid, name, options.decimal, is_count=False).alias(SCORE + name))
     values += [grid.text(name).replace("", None).alias(KEPT + name) for name in roles.kept]
-    details = {n: read_numbers(grid, n, options.decimal, is_count=True) for n in roles.details}
+    details = {
+        name: read_numbers(grid, name, options.decimal, is_count=True).cast(pl.Int64, strict=False)
+        for name in roles.details
+    }
     if details:
         values.append(details[NODE_F].alias(NODE_F))
         values += [cells.alias(KEPT + name) for name, cells in details.items()]
