@@ -90,15 +90,20 @@ def against_scikit_learn(folder: Path) -> Figures:
 
 
 def bootstrap(folder: Path) -> Figures:
-    study = largest_table(folder)
-    whole = build(study, 3).seconds
-    figures = {"build, s": whole}
-    for gold, size in GOLD_SIZES.items():
-        flags = ["--gold", gold, "--threshold", 1, "--measure", "G2,X2", "--replicates", 1000]
-        run = fastest_process(3, [COMMAND, "significance", study.with_name("results"), *flags])
-        figures[f"1,000 replicates, {size:,} true pairs, whole process, s"] = run.seconds
-        figures[f"the same in builds, {size:,} true pairs"] = run.seconds / whole
-    return figures
+    """`significance` for all 20 measures of a table, and the sample's verdict. Whole processes."""
+    table, figures = table_of(largest_table(folder)), {}
+    for size in (*GOLD_SIZES.values(), 100_000):
+        gold, results = table.with_name(f"gold-{size}.tsv"), table.with_name("tested")
+        Language().gold(size).write_csv(gold, separator="\t")
+        flags = ["--gold", gold, "--gold-scope=table", "--fresh", "-o", results]
+        whole = fastest_process(3, [COMMAND, "build", table, *flags]).seconds
+        tests = fastest_process(3, [COMMAND, "significance", results]).seconds
+        figures[f"{size:,} true pairs, significance, s"] = tests
+        figures[f"{size:,} true pairs, the same in builds"] = tests / whole
+    sample = folder / "sample-results"
+    run_process([COMMAND, "build", "demo", "-o", sample])
+    verdict = fastest_process(3, [COMMAND, "report", sample, "--view=verdict"])
+    return figures | {"the sample's verdict, s": verdict.seconds}
 
 
 def whole_grid(folder: Path) -> Figures:

@@ -108,7 +108,7 @@ def sample_table(context: str) -> pl.DataFrame:
 
 
 def interval_coverage(krenn: Path, runs: int) -> list[float]:
-    """How often a random fifth of the labels gives intervals that hold G2's P@500 and P@1000."""
+    """How often a random fifth of the labels gives intervals that hold P@500 and P@1000."""
     table, covered = ranked(krenn), []
     labels = {
         f"run{run}": pl.when(pl.Series(np.random.default_rng(run).random(len(table)) < 0.2)).then(
@@ -126,7 +126,7 @@ def interval_coverage(krenn: Path, runs: int) -> list[float]:
 
 
 def held_out(draws: int, nodes: int = 20) -> dict[str, float]:
-    """The verdict on some nodes of the sample, beside its setting's AP50 on draws of other nodes."""
+    """The verdict on some nodes of the sample, and its setting's AP50 on other draws."""
     gold = pl.read_csv(SAMPLE / "wordnet.tsv", separator="\t")
     words = gold["node"].unique().sort()
     drawn = {f"draw{n}": words.sample(nodes, seed=n) for n in range(draws)}
@@ -161,7 +161,7 @@ def main() -> None:
     for nodes, advantage, runs in [(15, 0, 500), (200, 0, 500), (50, 0.8, 100)]:
         show(f"simulated, {nodes} nodes, advantage {advantage}", simulated(runs, advantage, nodes))
     tables = {"sample": sample_table("l1r1")} | {
-        "Krenn": ranked(Path(path)) for path in sys.argv[1:]
+        Path(path).stem: ranked(Path(path)) for path in sys.argv[1:]
     }
     for side in PAIR:
         for name, table in tables.items():

@@ -15,7 +15,7 @@ FORMULAS = {"G2 * Dice": "arithmetic", "-rank(G2) - node_rank(MI)": "two ranks"}
 
 def against_plain_build(folder: Path) -> Figures:
     """A parsed corpus and a ready-made table, each with about 2M different pairs."""
-    corpus = corpus_file(folder, "parsed.conllu", 12_000_000)
+    corpus = corpus_file(folder, "parsed.conllu", 20_000_000)
     gold = write_gold(corpus_file(folder, "text.txt", 1_000_000), folder / "learning.tsv")
     table = write_study(folder / "learning", {"one": {"L5/R5": 2_000_000}}, Language(seed=5))
     studies = {

@@ -45,6 +45,14 @@ def reference():
     return Path(folder).resolve()
 
 
+@pytest.fixture(scope="session", autouse=True)
+def cache_of_shared_fixtures(tmp_path_factory):
+    """They are made before any test's own cache, and must not draw on the user's."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("COLLOC_TUI_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
 @pytest.fixture(autouse=True)
 def private_cache(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("COLLOC_TUI_CACHE", str(tmp_path_factory.mktemp("cache")))

@@ -16,7 +16,7 @@ COLLOCATES = (
     "weak thick serious heated joint harsh"
 ).split()
 HOSTILE = ["[/x]", "[bold]", "=1+1", "50%_a&b", "漢字", "a\x1b[31mb", '"', "null", "007", "$x^2$"]
-VIEWS_WITHOUT_N = ("points", "compare", "grid", "overview", "correlation", "inputs")
+VIEWS_WITHOUT_N = ("points", "compare", "grid", "verdict", "overview", "correlation", "inputs")
 # The others are tested with the results that have a model.
 VIEWS_WITHOUT_MODEL = [name for name in VIEWS if name not in ("why", "model")]
 

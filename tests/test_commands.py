@@ -212,7 +212,7 @@ def test_the_api_takes_what_users_would_try(tmp_path):
 @pytest.mark.parametrize(
     ("command", "message"),
     [
-        ("report RESULTS --view overview --bootstrap", "--bootstrap can do nothing"),
+        ("report RESULTS --view ranking --bootstrap", "--bootstrap can do nothing"),
         ("report RESULTS --view compare --y-max 4", "--y-max can do nothing"),
         ("report RESULTS --view compare -n 50", "needs --figure precision"),
         ("report RESULTS --intervals", "needs --n"),

@@ -118,8 +118,13 @@ def test_row_order_and_spelling_change_no_figure():
     assert first.report(n=[10, 33]).equals(second.report(n=[10, 33]))
     for view in ("reasons", "bands"):
         assert first.report(view, measure="f", n=90).equals(second.report(view, measure="f", n=90))
-    tests = [each.significance(measure="f,MI", n=90)["p_precision"][0] for each in (first, second)]
-    assert tests[0] == tests[1]
+    shuffled = colloc_tui.build(table.sample(fraction=1, shuffle=True, seed=1), gold=gold)
+    tests = [each.significance(measure="f,MI", n=90) for each in (first, second, shuffled)]
+    assert tests[0]["p_fisher"].equals(tests[1]["p_fisher"])
+    # Other words get other weights in the bootstrap, as under another seed.
+    assert tests[0]["p_precision", "p_ap50"].row(0) == pytest.approx(
+        tests[2]["p_precision", "p_ap50"].row(0)
+    )
 
 
 def test_a_second_gold_standard_changes_no_figure_of_the_first(tmp_path, either_path):

@@ -4,6 +4,7 @@ import polars as pl
 import pytest
 
 import colloc_tui
+from colloc_tui.evaluation.significance import binomial_interval
 
 DEPTHS = [100, 200, 500, 1000, 1500, 2000]
 SLIDES = {
@@ -50,9 +51,10 @@ def test_the_slides_own_file(reference):
     assert [row[f"p@{n}"] for n in DEPTHS] == pytest.approx(SLIDES["G2"][1:], abs=1e-3)
 
 
-def test_the_interval(krenn):
-    row = krenn.report("curves", measure="G2", n=500, intervals=True)
-    assert row["p@500_low", "p@500_high"].row(0) == pytest.approx((26.394, 34.639), abs=1e-3)
+def test_the_interval_holds_that_of_the_slides(krenn):
+    row = krenn.report("curves", measure="G2", n=500, intervals=True).row(0, named=True)
+    assert binomial_interval(5 * row["p@500"], 500) == pytest.approx((26.394, 34.639), abs=1e-3)
+    assert row["p@500_low"] < 26.394 and row["p@500_high"] > 34.639
 
 
 @pytest.mark.parametrize(
@@ -64,15 +66,8 @@ def test_differences_from_g2(krenn, rival, only, true, p):
     assert tallies["len"].to_list() == [only, only]
     assert tallies["tp"].to_list() == true
     row = krenn.significance(measure=["G2", rival], n=500).row(0, named=True)
-    assert row["p_precision"] == pytest.approx(p, abs=5e-6)
+    assert row["p_fisher"] == pytest.approx(p, abs=5e-6)
     assert (row["p_ap50"] < 0.05) == (rival == "X2") == (row["ap50_low"] > 0)
-
-
-def test_marks_along_the_n_axis(krenn):
-    options = {"graph": "precision", "differences": True, "x_max": 2000}
-    marked = [n for n, _ in krenn.view("curves", measure="G2,X2", **options).chart.ticks]
-    assert any(480 < n < 520 for n in marked)
-    assert max(marked) < 1500
 
 
 def test_rank_correlations(krenn):

@@ -11,16 +11,17 @@ from colloc_tui.render.text_table import Line
 from colloc_tui.tui.controls import VIEW_KEY
 from colloc_tui.tui.lines import LineView, StateView, clickable, paragraph, shortened
 from colloc_tui.tui.state import State
-from colloc_tui.views.catalog import TABS
+from colloc_tui.views.catalog import TABS, VIEWS
 from colloc_tui.views.content import FULL_TEXT
 from colloc_tui.views.glossary import glosses
+from colloc_tui.views.headline import headline
 
 ROOMY_HEIGHT = 36
 _FULL_TEXT_LINES = 3
 
 
 class TabBar(StateView):
-    """The tabs, and under them the views of the current one."""
+    """The tabs, and under them the views of the current one, or the start of the verdict."""
 
     def __init__(self, state: State, title: str) -> None:
         super().__init__(state)
@@ -38,6 +39,15 @@ class TabBar(StateView):
             style = BOLD + REVERSE if tab == view.tab else PLAIN
             text = name if tab == view.tab or room >= 0 else name[:3]
             tabs.append(self.text(text, style, f"screen.tab({tab!r})"))
+        if view.name == "curves" and (
+            best := headline(self.state.results, self.state.selection.gold)
+        ):
+            link = self.text(
+                f"  {list(TABS).index(VIEWS['verdict'].tab) + 1} verdict",
+                BOLD,
+                "screen.view('verdict')",
+            )
+            return [tabs, [self.text(f" {shortened(best, width - 13)}"), link]]
         if len(TABS[view.tab]) == 1:
             return [tabs]
         views = [self.text(f" {VIEW_KEY} ", BOLD)]

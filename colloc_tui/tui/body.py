@@ -17,13 +17,14 @@ from colloc_tui.render.text_table import Line
 from colloc_tui.tui.detail import DetailPane
 from colloc_tui.tui.lines import Bound, LineView, StateView, paragraph
 from colloc_tui.tui.state import State
-from colloc_tui.views.content import Chart
+from colloc_tui.views.content import PARAGRAPHS, Chart
 
 NARROWEST_CHART, NARROWEST_DETAIL = 52, 50
 LOWEST_CHART = 9
 LEGEND_ROWS = 6
 _SPARE = 2
 _HIGH, _NARROWEST_LEGEND = 24, 22
+_LONGEST_LINE = 110  # that is easy to read
 _BARS = 8  # about the lines that the rest of the screen takes
 
 
@@ -97,13 +98,26 @@ class TableView(StateView, can_focus=True):
         self.post_message(self.Scrolled(rows=-3))
 
 
+class Paragraphs(StateView):
+    """What the view says in words about the row under the cursor."""
+
+    def draw(self, width: int) -> list[Line]:
+        texts = (self.state.cursor.current() or {}).get(PARAGRAPHS, ())
+        parts = [paragraph(self.state.terminal, text, min(width, _LONGEST_LINE)) for text in texts]
+        lines, height = [line for part in parts for line in [[], *part]], self.outer_size.height
+        if len(lines) > height:
+            lines = [line for line in lines if line]
+        more = [self.text(" … A larger window shows the rest, as does `colloc-tui verdict`.", BOLD)]
+        return lines if len(lines) <= height else [*lines[: height - 1], more]
+
+
 class Body(Bound):
     """Puts the chart beside the table where both fit, and otherwise above it."""
 
     def __init__(self, state: State) -> None:
         super().__init__(state)
         self.chart_view, self.table_view = ChartView(state.terminal), TableView(state)
-        self.detail = DetailPane(state.terminal)
+        self.detail, self.paragraphs = DetailPane(state.terminal), Paragraphs(state)
         self.table_view.id = "table"
         self._table_width = 0
 
@@ -111,6 +125,7 @@ class Body(Bound):
         self._fit()
         yield self.chart_view
         yield self.table_view.data_bind(Body.state)
+        yield self.paragraphs.data_bind(Body.state)
         yield self.detail
 
     def watch_state(self) -> None:
@@ -138,6 +153,9 @@ class Body(Bound):
                 chart_height = len(chart_lines(chart, state.terminal, width, height - rows))
             else:
                 table_height = rows + 1
+        self.paragraphs.display = bool(content and content.text and content.table.height)
+        if content and self.paragraphs.display:
+            table_height = min(content.table.height, max(height // 5, 2)) + 1
         self.set_class(bool(beside), "beside")
         self.chart_view.chart, self.chart_view.styles.height = chart, chart_height
         self.chart_view.display, self.detail.display = bool(chart), bool(has_detail and beside)

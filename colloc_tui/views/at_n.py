@@ -81,9 +81,11 @@ def at_own_n(
             precision_intervals(results, selection, setting, [depth])[0, :, 0]
             for setting, depth in zip(settings.iter_slices(1), n, strict=True)
         ]
-        series += pl.DataFrame(
-            np.array(ends), ["precision_low", "precision_high"], orient="row"
-        ).fill_nan(None)
+        series += (
+            pl.DataFrame(np.array(ends), ["precision_low", "precision_high"], orient="row")
+            .fill_nan(None)
+            .get_columns()
+        )
     if is_partial(settings):
         series.append(column("judged_at_n", Ranking.judged_at))
     series.append(column("recall", Ranking.recall_at))

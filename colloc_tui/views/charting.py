@@ -9,6 +9,7 @@ import numpy as np
 import polars as pl
 
 from colloc_tui.evaluation.ranking import LEAST_FOR_STEADY
+from colloc_tui.measures.cells import Floats
 from colloc_tui.measures.registry import label_of
 from colloc_tui.views.content import AS_GOOD, LOW_COVERAGE, Column, Scale, Series
 from colloc_tui.views.results import OpenResults
@@ -29,18 +30,21 @@ def whole_study(results: OpenResults, selection: Selection) -> pl.DataFrame:
     return summary.filter(gold=selection.gold) if selection.gold else summary
 
 
-def y_axis(name: str, study: pl.DataFrame, figure: str, series: Sequence[Series]) -> Scale:
+def y_axis(name: str, study: pl.DataFrame, figure: str, values: list[Floats]) -> Scale:
     """Up to the study's highest `figure`, if its summary has that one.
 
     Short lists reach 100% by chance, and do not count.
     """
-    values = [each.y for each in series]
-    values += [each.band[2] for each in series if each.band and figure != "peak"]
     if figure in study.columns:
-        values.append(study[figure].to_numpy()[study["judged"].to_numpy() >= LEAST_FOR_STEADY])
+        values = [*values, study[figure].to_numpy()[study["judged"].to_numpy() >= LEAST_FOR_STEADY]]
     highest = round(np.nanmax(np.concatenate([[0.01], *values])), 6)
     step = 5 if highest > 5 else 0.5 if highest > 0.5 else 0.05
     return Scale(name, 0, step * ceil(highest / step), percent=True)
+
+
+def tops(series: Sequence[Series]) -> list[Floats]:
+    """Of cases, with their error bars."""
+    return [np.fmax(each.y, each.band[2]) if each.band else each.y for each in series]
 
 
 def without_few(

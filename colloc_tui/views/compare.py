@@ -1,16 +1,23 @@
 """One figure along one axis of the study, split by a second: as a chart, or as a grid."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 import polars as pl
 
+from colloc_tui.measures.cells import Floats
 from colloc_tui.measures.registry import label_of
 from colloc_tui.views import settings as summary
 from colloc_tui.views.at_n import at_n
 from colloc_tui.views.axes import AXES
-from colloc_tui.views.charting import case_series, measure_styles, whole_study, without_few, y_axis
+from colloc_tui.views.charting import (
+    case_series,
+    measure_styles,
+    tops,
+    whole_study,
+    without_few,
+    y_axis,
+)
 from colloc_tui.views.comparisons import with_tests
 from colloc_tui.views.content import (
     LOW_COVERAGE,
@@ -18,7 +25,6 @@ from colloc_tui.views.content import (
     Chart,
     Column,
     Scale,
-    Series,
     Table,
     ViewContent,
     standard,
@@ -86,7 +92,7 @@ def _to_draw(
 
 
 def _scale(
-    results: OpenResults, selection: Selection, column: Column, series: Sequence[Series]
+    results: OpenResults, selection: Selection, column: Column, values: list[Floats]
 ) -> Scale:
     if (figure := selection["figure"]) == "coverage":
         return Scale(column.title, 0, 100, percent=True)
@@ -94,7 +100,7 @@ def _scale(
         column.title,
         whole_study(results, selection),
         "peak" if figure == "precision" else figure,
-        series,
+        values,
     )
 
 
@@ -114,7 +120,7 @@ def compare(results: OpenResults, selection: Selection) -> ViewContent:
         ]
     series = tuple(case_series(*part, places, along, column) for part in parts)
     x = Scale.of_categories(along, [_label(along, value) for value in places])
-    y = _scale(results, selection, column, series)
+    y = _scale(results, selection, column, tops(series))
     chart = Chart(_title(axes, column), selection["chart"], x, y, series)
     if along == "corpus" and selection["chart"] == "lines" and has_samples(results, places):
         title = _title(["corpus size in tokens", *split], column)
@@ -135,7 +141,7 @@ def grid(results: OpenResults, selection: Selection) -> ViewContent:
     rows, values = _present(results, cases, down), _present(results, cases, across)
     frame = pl.DataFrame({down: rows})
     drawn = _to_draw(selection, cases, column)[0][column.name].to_numpy()
-    heat = 0, _scale(results, selection, column, [Series("", 0, drawn, drawn)]).high
+    heat = 0, _scale(results, selection, column, [drawn]).high
     folded = [name for name in (LOW_COVERAGE, column.measure, column.judged) if name]
     columns, companions = standard(down), []
     for value in values:

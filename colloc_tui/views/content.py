@@ -22,6 +22,7 @@ class SignNote(str):
 
 STYLE = DISPLAY + "style"  # which colour and sign stand for a row in the chart; null if hidden
 FULL_TEXT = DISPLAY + "text"  # of a row that may not fit, for when the cursor is on it
+PARAGRAPHS = DISPLAY + "paragraphs"  # those of the view's text that are about a row
 ANTI = DISPLAY + "anti"
 PINNED = DISPLAY + "pinned"  # what sets a pinned curve apart; null for the setting on screen
 AS_GOOD = "as_good_as_best"

@@ -64,9 +64,7 @@ def complete(results: OpenResults, selection: Selection, axes: Collection[str]) 
     if unset := [a for a in ("corpus", "context") if a in axes and not selection.one(a)]:
         stored = selection.changed(gold=None) if selection.gold in results.live else selection
         settings = results.stored_settings(stored.changed(measure=None))
-        # A sample of a corpus comes after the whole, even if it happens to do better.
-        parts = results.store.manifest.subcorpora
-        is_whole = ~pl.col("corpus").is_in([name for name in parts if parts[name].share < 1])
+        is_whole = ~pl.col("corpus").is_in(results.samples)
         best = settings.sort(
             is_whole, "ap50", descending=True, nulls_last=True, maintain_order=True
         )

@@ -46,8 +46,7 @@ class Findings:
 
 def ranked_settings(results: OpenResults, selection: Selection) -> pl.DataFrame:
     """Those that have the figure, best first. Samples of a corpus count only if named."""
-    figure, parts = selection["figure"], results.store.manifest.subcorpora
-    samples = [] if selection["corpus"] else [name for name in parts if parts[name].share < 1]
+    figure, samples = selection["figure"], [] if selection["corpus"] else results.samples
     settings = results.settings(selection).filter(~pl.col("corpus").is_in(samples))
     return summary.best_first(with_figure(results, settings, figure).drop_nulls(figure), figure)
 
@@ -118,7 +117,8 @@ def _choosing(contenders: list[Drawn]) -> tuple[float, float]:
     """The figure of a setting that is chosen on other nodes, and how often the first is chosen.
 
     Each resample chooses on its own nodes, and is scored on those that it lacks. Shorter lists have
-    other figures, so only the loss against the first setting, on the same nodes, is taken over.
+    other figures, so only the loss against the first setting, on the same nodes, is taken over. A
+    resample has only 63.2% of the nodes to choose on, so Efron's .632 rule scales that loss.
     """
     figures = np.array([each.figure.value + each.figure.deviations for each in contenders])
     figures = np.nan_to_num(figures, nan=-np.inf)
@@ -126,4 +126,4 @@ def _choosing(contenders: list[Drawn]) -> tuple[float, float]:
     left_out = np.array([each.left_out for each in contenders])
     chosen = np.take_along_axis(left_out, figures[:, 0].argmax(axis=0)[None], axis=0)[0]
     losses = (left_out[0] - chosen)[np.isfinite(left_out[0] - chosen)]
-    return contenders[0].figure.value - max(float(losses.mean()), 0), float(wins)
+    return contenders[0].figure.value - 0.632 * max(float(losses.mean()), 0), float(wins)

@@ -21,8 +21,12 @@ FIGURES = {
     "AP50": "Average precision up to 50% recall. * marks a coverage below 50%, where the recall "
     "that is never reached adds nothing.",
     "Local precision": "The precision among the candidates around rank n.",
-    "Interval": "95%: Clopper–Pearson for precision, and a bootstrap over node words for AP50.",
-    "†": "AP50 cannot be told from that of the best measure.",
+    "AP": "Average precision over the whole gold standard. Pairs that are never found count 0.",
+    "MAP": "The mean of AP over the nodes, each on its own list, as for a dictionary entry.",
+    "Best F1": "The highest harmonic mean of precision and recall, at any n.",
+    "Interval": "95%, from a bootstrap over nodes or one over collocates, whichever is wider.",
+    "†": "The figure cannot be told from the best one beside it.",
+    "Held out": "What a setting that was chosen on some nodes reaches on the others.",
     "↓": "An anti-collocation: the words occur together less often than chance would have it.",
     "(37)": "The number of judged candidates that a figure rests on, if some are unjudged.",
     "ρ": "Spearman's correlation between the ranks under two measures.",
@@ -61,7 +65,7 @@ def describe_context(name: str) -> str:
 def glosses(content: ViewContent, context: str | None) -> list[str]:
     """A few words on each term in sight that a newcomer cannot know."""
     found, chart = [], content.chart
-    if "ap50" in content.table.frame.columns:
+    if any(column.name == "ap50" for column in content.table.columns):
         line = " (┊)" if chart and chart.x_mark else ""
         found.append(f"AP50: mean precision to 50% recall{line}")
     if chart and chart.baseline is not None:

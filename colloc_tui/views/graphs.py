@@ -64,7 +64,7 @@ def y_axis_of(
         return Scale("recall", 0, top or 100, percent=True)
     if top or graph == "local" or selection["all_n"] or current.design != "complete":
         return Scale("precision", 0, top or 100, percent=True)
-    return y_axis("precision", study, "peak", curves)
+    return y_axis("precision", study, "peak", [curve.y for curve in curves])
 
 
 def _recall_end(study: pl.DataFrame) -> float:

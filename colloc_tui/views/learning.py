@@ -13,8 +13,7 @@ _MARGIN = 1.25  # a factor, on a log axis
 
 
 def has_samples(results: OpenResults, corpora: Iterable[str]) -> bool:
-    parts = results.store.manifest.subcorpora
-    return any(name in parts and parts[name].share < 1 for name in corpora)
+    return any(name in results.samples for name in corpora)
 
 
 def tokens_of(results: OpenResults, cases: pl.DataFrame) -> pl.Series:

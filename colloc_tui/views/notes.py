@@ -52,7 +52,7 @@ def _on_learning(results: OpenResults, selection: Selection, golds: list[str]) -
     chosen = {*selection.measures, selection.measure} - {""}
     is_shown = LEARNED in chosen or selection["with_best"] or not chosen
     if selection.view == "pair":
-        return []  # Its list says so.
+        return []  # Its list has these notes.
     if VIEWS[selection.view].is_list:
         is_shown = LEARNED in (
             chosen if VIEWS[selection.view].has(MEASURES) else [selection.measure]

@@ -7,7 +7,7 @@ import polars as pl
 from colloc_tui.views import settings as summary
 from colloc_tui.views.at_n import at_n
 from colloc_tui.views.axes import AXES
-from colloc_tui.views.charting import case_series, whole_study, without_few, y_axis
+from colloc_tui.views.charting import case_series, tops, whole_study, without_few, y_axis
 from colloc_tui.views.comparisons import with_tests
 from colloc_tui.views.content import Absent, Chart, Scale, Table, ViewContent, standard
 from colloc_tui.views.figures import figure_column, with_figure
@@ -67,7 +67,7 @@ def overview(results: OpenResults, selection: Selection) -> ViewContent:
         case_series(gold, results.golds.index(gold), cases, corpora, "corpus", named)
         for (gold,), cases in drawn.group_by("gold", maintain_order=True)
     )
-    y = y_axis(column.title, whole_study(results, selection), figure, series)
+    y = y_axis(column.title, whole_study(results, selection), figure, tops(series))
     x = Scale.of_categories("corpus", corpora)
     chart = Chart(f"Best {column.title.removeprefix('Best ')} by corpus", "bars", x, y, series)
     status = "The best context and measure for each corpus"

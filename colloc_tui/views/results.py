@@ -47,6 +47,8 @@ class OpenResults:
         self.corpora = list(dict.fromkeys(corpus for corpus, _ in self.entries))
         self.contexts = list(dict.fromkeys(context for _, context in self.entries))
         self.thresholds = manifest.thresholds
+        # The smaller `sizes` of corpora. They are no choice, even if one happens to do better.
+        self.samples = [name for name, part in manifest.subcorpora.items() if part.share < 1]
         self._on_demand = RankingsOnDemand()
         self._set_measures(added)
 

@@ -12,7 +12,7 @@ from colloc_tui.printing import decimals_for
 from colloc_tui.store.layout import SUMMARY
 from colloc_tui.views import settings as summary
 from colloc_tui.views.axes import AXES
-from colloc_tui.views.content import Column, Table, ViewContent, standard
+from colloc_tui.views.content import PARAGRAPHS, Column, Table, ViewContent, standard
 from colloc_tui.views.figures import written
 from colloc_tui.views.findings import TOP, Findings, Row, findings
 from colloc_tui.views.glossary import describe_context
@@ -35,17 +35,17 @@ _MEANINGS = {
 def verdict(results: OpenResults, selection: Selection) -> ViewContent:
     summary.require_gold(results)
     figure, golds = selection["figure"], selection["gold"] or results.golds
-    rows, text = [], []
+    rows, texts = [], []
     for done, gold in enumerate(golds):
         with part_of_work(done / len(golds), 1 / len(golds)):
             found = findings(results, selection.changed(gold=gold))
         if found:
             numbers = (*found.interval, found.held_out, found.wins)
             rows.append((*(found.best[name] for name in (*AXES, figure)), *numbers))
-            text += _paragraphs(results, found, figure)
+            texts.append(_paragraphs(results, found, figure))
         else:
             rows.append((gold, *[None] * (len(AXES) + 4)))
-            text.append(_without_figure(results, selection.changed(gold=gold)))
+            texts.append([_without_figure(results, selection.changed(gold=gold))])
     interval = f"{figure}_low", f"{figure}_high"
     schema = {axis: SUMMARY[axis] for axis in AXES}
     schema |= dict.fromkeys((figure, *interval, "held_out", "wins"), pl.Float64())
@@ -55,7 +55,9 @@ def verdict(results: OpenResults, selection: Selection) -> ViewContent:
         Column("held_out", "Held out", "percent"),
         Column("wins", "Wins (%)", "count"),
     )
-    table = Table(pl.DataFrame(rows, schema, orient="row").fill_nan(None), columns)
+    frame = pl.DataFrame(rows, schema, orient="row").fill_nan(None)
+    table = Table(frame.with_columns(pl.Series(PARAGRAPHS, texts)), columns)
+    text = [paragraph for each in texts for paragraph in each]
     return ViewContent(table, status="The best setting for each gold standard", text=text)
 
 

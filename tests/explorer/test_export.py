@@ -56,7 +56,7 @@ async def test_a_file_is_never_replaced_unasked(study):
         ("3 b a", "a.png"),
         ("3 v u", "a.tsv"),
         ("4", "a.tex"),
-        ("4 v o s s s", "a.tsv"),
+        ("4 v v o s s s", "a.tsv"),
         ("5 a u", "a.tsv"),
         ("5 u", "a.png"),
         ("6 r", "a.tsv"),

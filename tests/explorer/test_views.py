@@ -130,8 +130,9 @@ async def test_intervals_bootstrap_and_differences(study):
     async with exploring(study.path, *NEWS) as user:
         await user.press("i", "n")
         await user.type("50")
-        low, high = stats.binomtest(round(precision("G2", 50) / 2), 50).proportion_ci()
-        assert f"[{100 * low:.1f}, {100 * high:.1f}]" in " ".join(user.row("G²"))
+        setting = user.state.selection.setting._asdict()
+        low, high = study.report(n=50, intervals=True, **setting)["p@50_low", "p@50_high"].row(0)
+        assert f"[{low:.1f}, {high:.1f}]" in " ".join(user.row("G²"))
         await user.press("i", "b")
         assert "†" in user.row(user.table["measure"][0])[1]
         assert "†" not in user.row("MI")[1]
@@ -202,7 +203,7 @@ async def test_compare_names_the_best_measure_and_the_grid_opens_a_setting(study
         best = max(study.values("measure"), key=lambda measure: ap50(measure, 1))
         row = user.table.filter(gold="dictionary", context="L5/R5").row(0, named=True)
         assert (row["measure"], row["ap50"]) == (best, pytest.approx(ap50(best, 1)))
-        await user.press("w", "w", "w", "f", "f", "n")
+        await user.press("w", "w", "w", "F", "n")
         await user.type("30")
         row = user.table.filter(measure="Dice", context="L1/R1")
         assert row["p@30"][0] == pytest.approx(precision("Dice", 30))
@@ -219,7 +220,7 @@ async def test_overview_and_ranking(study):
         for measure in study.values("measure")
     }
     async with exploring(study.path) as user:
-        await user.press("4")
+        await user.press("4", "v")
         web = max((setting for setting in figures if setting[0] == "web"), key=figures.get)
         row = user.table.filter(corpus="web", gold="dictionary")
         assert row["corpus", "context", "measure"].row(0) == web
@@ -317,7 +318,7 @@ async def test_the_mouse(study):
         await user.click("┊")
         assert user.state.selection["at"] == pytest.approx(50, abs=1)
         await user.click("4 Overview")
-        await user.click("wordlist    L", times=2)
+        await user.click("wordlist ", times=2)
         assert (user.state.selection.view, user.state.selection.gold) == ("curves", "wordlist")
 
 

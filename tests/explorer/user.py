@@ -11,6 +11,8 @@ from colloc_tui.cli import main
 from colloc_tui.cli.exploring import make_explorer
 from colloc_tui.tui.explorer import answer
 
+HEADLINE = " Best: "  # It names a setting too.
+
 
 class User:
     def __init__(self, pilot):
@@ -60,7 +62,9 @@ class User:
             await self.pilot.pause(0.02)
 
     async def click(self, text, **options):
-        y, line = next((y, line) for y, line in enumerate(self.lines) if text in line)
+        y, line = next(
+            (y, line) for y, line in enumerate(self.lines) if text in line and HEADLINE not in line
+        )
         await self.pilot.click(offset=(line.index(text), y), **options)
         await self.wait()
 
@@ -78,7 +82,9 @@ class User:
 
     def row(self, *words):
         """The words of the first line that has all of these, from the first of them on."""
-        lines = (line.split() for line in self.lines if "‹" not in line[:40])
+        lines = (
+            line.split() for line in self.lines if "‹" not in line[:40] and HEADLINE not in line
+        )
         line = next(line for line in lines if set(words) <= set(line))
         return line[line.index(words[0]) :]
 
