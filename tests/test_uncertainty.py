@@ -212,10 +212,8 @@ def test_error_bars_stand_in_compare_and_overview(study):
 
 @pytest.mark.parametrize("side", PAIR)
 def test_too_few_words_are_not_resampled(side):
-    table = made_up.table(**{f"{side}s": made_up.NODES[:4]})
-    shown = colloc_tui.build(table, gold=made_up.gold(table), gold_scope="table").view(
-        "significance", n=20
-    )
+    table = made_up.table(**{f"{side}s": made_up.NODES[:4]}).with_columns(tp=pl.col("f") > 1)
+    shown = colloc_tui.build(table).view("significance", n=20)
     assert shown.table.frame["p_ap50", "p_precision"].null_count().row(0) == (190, 190)
     assert shown.table.frame["p_fisher"].is_not_null().all()
     assert any(f"Too few {side}s" in note for note in shown.notes)

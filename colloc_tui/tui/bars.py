@@ -39,15 +39,9 @@ class TabBar(StateView):
             style = BOLD + REVERSE if tab == view.tab else PLAIN
             text = name if tab == view.tab or room >= 0 else name[:3]
             tabs.append(self.text(text, style, f"screen.tab({tab!r})"))
-        if view.name == "curves" and (
-            best := headline(self.state.results, self.state.selection.gold)
-        ):
-            link = self.text(
-                f"  {list(TABS).index(VIEWS['verdict'].tab) + 1} verdict",
-                BOLD,
-                "screen.view('verdict')",
-            )
-            return [tabs, [self.text(f" {shortened(best, width - 13)}"), link]]
+        has_room = self.app.size.height >= ROOMY_HEIGHT or not self.state.has_asked_for_columns
+        if view.name == "curves" and has_room:
+            return [tabs, *self._headline(width)]
         if len(TABS[view.tab]) == 1:
             return [tabs]
         views = [self.text(f" {VIEW_KEY} ", BOLD)]
@@ -55,6 +49,13 @@ class TabBar(StateView):
             style = BOLD + REVERSE if name == view.name else PLAIN
             views.append(self.text(f" {name.replace('-', ' ')} ", style, f"screen.view({name!r})"))
         return [tabs, views]
+
+    def _headline(self, width: int) -> list[Line]:
+        if not (best := headline(self.state.results, self.state.selection.gold)):
+            return []
+        key = list(TABS).index(VIEWS["verdict"].tab) + 1
+        link = self.text(f"  {key} verdict", BOLD, "screen.view('verdict')")
+        return [[self.text(f" {shortened(best, width - 13)}"), link]]
 
 
 class StatusLine(StateView):

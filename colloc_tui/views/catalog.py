@@ -67,9 +67,9 @@ _VIEWS = (
     View("settings", "reports:report", "A row for each setting", options=(*_AT_N, o.MORE_FIGURES),
          axes=(), lists_settings=True),
     View("curves", "curves:curves", "Precision and recall of each measure in one setting", "Curves",
-         (*_GRAPH, o.INTERVALS, o.BOOTSTRAP, *_MORE_OF_GRAPH, o.RECALL, o.SIZES,
+         (*_GRAPH, o.FIGURE, o.INTERVALS, o.BOOTSTRAP, *_MORE_OF_GRAPH, o.RECALL, o.SIZES,
           replace(o.ALL_MEASURES, key=""),
-          o.FIGURE, *_IF_TESTED),
+          *_IF_TESTED),
          "Each curve goes down one measure's ranked list. Precision is the share of true pairs so "
          "far, and recall the share of the gold standard found so far. The higher curve is the "
          f"better measure, and the baseline is what a random order gives. {_AP50} The table is "

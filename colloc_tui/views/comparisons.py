@@ -19,9 +19,7 @@ from colloc_tui.views.results import OpenResults
 from colloc_tui.views.selection import Selection
 from colloc_tui.work import share_of_work
 
-AS_GOOD_NOTE = SignNote(
-    "† Cannot be told from the best (paired bootstrap over nodes and collocates, Holm, 5%)."
-)
+AS_GOOD_NOTE = SignNote("† Cannot be told from the best (bootstrap over both words, Holm, 5%).")
 
 
 @dataclass(frozen=True)

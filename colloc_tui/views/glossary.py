@@ -65,7 +65,7 @@ def describe_context(name: str) -> str:
 def glosses(content: ViewContent, context: str | None) -> list[str]:
     """A few words on each term in sight that a newcomer cannot know."""
     found, chart = [], content.chart
-    if any(column.name == "ap50" for column in content.table.columns):
+    if not content.text and any(column.name == "ap50" for column in content.table.columns):
         line = " (┊)" if chart and chart.x_mark else ""
         found.append(f"AP50: mean precision to 50% recall{line}")
     if chart and chart.baseline is not None:

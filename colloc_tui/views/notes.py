@@ -10,7 +10,7 @@ from colloc_tui.measures.registry import label_of
 from colloc_tui.store.manifest import Entry
 from colloc_tui.views.catalog import VIEWS
 from colloc_tui.views.content import Column, Table
-from colloc_tui.views.options import MEASURES
+from colloc_tui.views.options import COMPARED_WITH, MEASURES, RANKED_BY
 from colloc_tui.views.results import OpenResults
 from colloc_tui.views.selection import Selection
 from colloc_tui.views.settings import SELECTED_NOTE
@@ -49,15 +49,24 @@ def _on_learning(results: OpenResults, selection: Selection, golds: list[str]) -
         if gold in golds and selection.allows("corpus", corpus)
     ]
     notes = [no_model(gold, corpus, m.skipped) for corpus, gold, m in models if m.skipped]
-    chosen = {*selection.measures, selection.measure} - {""}
-    is_shown = LEARNED in chosen or selection["with_best"] or not chosen
-    if selection.view == "pair":
-        return []  # Its list has these notes.
-    if VIEWS[selection.view].is_list:
+    view, chosen = VIEWS[selection.view], {*selection.measures, selection.measure} - {""}
+    if view.has(RANKED_BY) and not view.has(MEASURES):
         is_shown = LEARNED in (
-            chosen if VIEWS[selection.view].has(MEASURES) else [selection.measure]
+            selection.measure,
+            view.has(COMPARED_WITH) and selection["compared_with"],
         )
-    return [CROSS_VALIDATED, *notes] if is_shown and len(notes) < len(models) else notes
+    else:
+        has_all = selection["all_measures"] and not view.is_list
+        is_shown = LEARNED in chosen or has_all or not chosen
+    trained = list(dict.fromkeys(corpus for corpus, _, model in models if not model.skipped))
+    # A pair's list has this note, and the verdict says it in its own words.
+    if not (is_shown and trained) or view.name in ("pair", "verdict"):
+        return notes
+    if "corpus" not in selection.fixed_axes() and len(trained) < len(
+        selection["corpus"] or results.corpora
+    ):
+        notes.append(f"Only {', '.join(trained)} has learned. Compare corpora by other measures.")
+    return [CROSS_VALIDATED, *notes]
 
 
 def no_model(gold: str, corpus: str, reason: str) -> str:

@@ -95,7 +95,8 @@ def _advice(results: OpenResults, found: Findings, figure: str) -> list[str]:
         )
     if plain := found.best_without_model:
         sentences.append(
-            f"That measure is a model, trained on this gold standard and tested on other nodes. "
+            "That measure is a cross-validated model, which also learns what kinds of pair this "
+            "gold standard lists. "
             f"Without it, the best is {_setting(results, plain)}, at {written(plain[figure])}."
         )
     return sentences
