@@ -11,7 +11,14 @@ import polars as pl
 import colloc_tui
 
 # Contexts that someone who knows the gold standard might try.
-BY_HAND = ["L0/R1", "L1/R0", "L0/R2", "L2/R0", "syntactic:compound*|amod*", "L1/R1:*+NOUN"]
+BY_HAND = [
+    *("L0/R1", "L1/R0", "L0/R2", "L1/R1", "L2/R2"),
+    *(f"{span}:NOUN|ADJ|PROPN+NOUN|ADJ|PROPN" for span in ("L0/R1", "L1/R1")),
+    "L0/R1:ADJ|ADV|NOUN+ADJ|NOUN|VERB",
+    "syntactic:amod_of|advmod_of|dobj",
+    "syntactic:amod|amod_of|compound|compound_of",
+]
+THRESHOLDS = [1, 2, 3, 5]
 
 
 def best(results: colloc_tui.Results, is_learned: bool) -> tuple[float, str]:
@@ -27,7 +34,8 @@ def main() -> None:
     for gold in golds:
         results = colloc_tui.build(corpus, gold=gold, learn=True)
         usual, learned = best(results, is_learned=False), best(results, is_learned=True)
-        by_hand = best(colloc_tui.build(corpus, gold=gold, context=BY_HAND), is_learned=False)
+        chosen = colloc_tui.build(corpus, gold=gold, context=BY_HAND, threshold=THRESHOLDS)
+        by_hand = best(chosen, is_learned=False)
         print(f"{Path(gold).stem}: {learned[0] / usual[0]:.2f} times the default grid's best")
         for label, (_, text) in {"grid": usual, "by hand": by_hand, "learned": learned}.items():
             print(f"  {label:<8}{text}", flush=True)

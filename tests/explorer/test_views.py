@@ -135,7 +135,7 @@ async def test_intervals_bootstrap_and_differences(study):
         assert f"[{low:.1f}, {high:.1f}]" in " ".join(user.row("G²"))
         await user.press("i", "b")
         assert "†" in user.row(user.table["measure"][0])[1]
-        assert "†" not in user.row(label_of(user.table.sort("p_best")["measure"][0]))[1]
+        assert user.screen.count("†") == user.table["as_good_as_best"].sum() + 1  # and its note
         before = user.state.selection.changed(bootstrap=False)
         await user.press("b", "d", *"mi", "enter")
         chart = user.state.content.chart
