@@ -116,7 +116,7 @@ def test_the_scores_do_not_depend_on_the_cores_or_on_how_the_text_is_cut(
         run("build", corpus, *flags, "--fresh", f"--jobs={jobs}", "-o", jobs)
         assert scores(colloc_tui.open_results(tmp_path / str(jobs))).equals(scores(learned))
     monkeypatch.setattr("colloc_tui.counting.reading.even_shard_bytes", lambda *_: 9000)
-    monkeypatch.setattr("colloc_tui.learning.usage._MOST_ROWS_WAITING", 500)
+    monkeypatch.setattr("colloc_tui.learning.tally._MOST_ROWS_WAITING", 500)
     cut = colloc_tui.build(corpus, gold=GOLD, fresh=True, **OPTIONS)
     assert scores(cut).equals(scores(learned))
 
@@ -182,7 +182,7 @@ def test_the_features_are_those_of_a_naive_count(corpus, monkeypatch):
                 modifies[node, word] += (head, relation) == (at + 1, "amod")
                 close[node, word] += 0 < abs(other - at) <= 2
                 inflected[node, word] += 0 < abs(other - at) <= 2 and form != node
-    pairs, columns = learners[0]._pairs, learners[0]._features.columns
+    pairs, columns = learners[0]._known.pairs, learners[0]._features.columns
     listed = list(
         zip(*(pairs.words.gather(s) for s in (pairs.nodes, pairs.collocates)), strict=True)
     )
