@@ -159,10 +159,10 @@ def _heat(figure: Figure, axes: Axes, table: Table) -> None:
     axes.imshow(values, cmap="Blues", vmin=low, vmax=high, aspect="auto")
     size = 5.5 if len(columns) > 10 else 7
     for x, column in enumerate(columns):
-        for y, text in enumerate(cell_texts(table.frame, column)):
+        for y, text in enumerate(cell_texts(table, column)):
             ink = "white" if values[y, x] > low + 0.6 * (high - low) else "black"
             axes.text(x, y, printable(text.strip()), ha="center", va="center", size=size, color=ink)
     titles = [printable(column.title) for column in columns]
     axes.set_xticks(range(len(columns)), titles, rotation=45, ha="right", rotation_mode="anchor")
-    axes.set_yticks(range(len(values)), map(printable, cell_texts(table.frame, first)))
+    axes.set_yticks(range(len(values)), map(printable, cell_texts(table, first)))
     axes.spines[:].set_visible(False)

@@ -6,6 +6,7 @@ from rich.segment import Segment
 
 from colloc_tui.measures.cells import Floats
 from colloc_tui.render.canvas import Stroke, draw
+from colloc_tui.render.points import error_bars
 from colloc_tui.render.ruler import Ruler
 from colloc_tui.render.terminal_style import BOLD, DIM, PLAIN, TerminalStyle
 from colloc_tui.render.text_table import Line
@@ -20,6 +21,8 @@ def line_chart(chart: Chart, terminal: TerminalStyle, width: int, height: int) -
     rows = max(height - 2, 2)
     plot = _Plot(chart, terminal, _x_ruler(chart, width), Ruler.fit(chart.y, rows, 2 + rows // 24))
     plot.add_guides()
+    for index in reversed(range(len(chart.series))) if chart.kind != "curves" else ():
+        plot.add_error_bars(index)
     for index in reversed(range(len(chart.series))):
         plot.add_signs(index)
     return [*plot.rows(), *plot.x_axis()]
@@ -42,7 +45,7 @@ class _Plot:
         strokes = [self._stroke(series) for series in chart.series]
         self.styles = [terminal.style(series.style) for series in chart.series]
         for series in chart.series:
-            if series.band:
+            if series.band and chart.kind == "curves":
                 places, *ends = series.band
                 strokes += [self._dotted(places, end, "braille", ".", 1) for end in ends]
                 self.styles += [terminal.style(series.style)] * len(ends)
@@ -90,6 +93,18 @@ class _Plot:
                     self.characters[place], self.inks[place] = list(label), _GUIDE
                     return
 
+    def add_error_bars(self, index: int) -> None:
+        """One that goes beyond the top of the chart has no end there."""
+        series = self.chart.series[index]
+        lows, highs = error_bars(series)
+        bars = zip(self.x.cell(series.x), self.y.cell(lows), self.y.cell(highs), strict=True)
+        for column, low, high in bars:
+            if column >= 0 and low >= 0 and low != high:
+                signs = "┴" + ("│" * (high - low - 1) + "┬" if high > 0 else "│" * self.y.cells)
+                signs = self.terminal.text(signs)[: self.y.cells - low]
+                place = np.s_[low : low + len(signs), column]
+                self.characters[place], self.inks[place] = list(signs), index
+
     def add_signs(self, index: int) -> None:
         """Signs tell the series apart without colour: three on a curve, and else on each point."""
         series = self.chart.series[index]
@@ -103,6 +118,7 @@ class _Plot:
         for point, (row, column) in enumerate(zip(self.y.cell(y), self.x.cell(x), strict=True)):
             if row >= 0 and column >= 0:
                 signs = self.terminal.sign(series.style) + series.mark(point)
+                signs += self.terminal.text("†") * ("†" in series.caption(point))
                 place = np.s_[row, column : column + len(signs)]
                 self.characters[place] = list(signs[: self.x.cells - column])
                 self.inks[place] = index

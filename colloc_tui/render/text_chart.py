@@ -7,6 +7,7 @@ from rich.cells import cell_len, set_cell_size
 from rich.segment import Segment
 
 from colloc_tui.render.line_chart import line_chart
+from colloc_tui.render.points import chart_decimals, error_bars, largest
 from colloc_tui.render.terminal_style import BOLD, DIM, TerminalStyle
 from colloc_tui.render.text_table import Line
 from colloc_tui.views.content import Chart, Series
@@ -51,9 +52,11 @@ def _bars(chart: Chart, terminal: TerminalStyle, width: int, height: int) -> lis
     length = room - len("o  100.0") - max((cell_len(terminal.text(c)) for c in captions), default=0)
     if len(names) > height or length < NARROWEST_BAR:
         return None
+    scale = length / max(chart.y.high, largest(*(error_bars(each)[1] for each in chart.series)))
+    decimals = chart_decimals(chart)
     lines: list[Line] = []
     for place, name in enumerate(names):
-        bars = [_bar(series, place, length / chart.y.high, terminal) for series in chart.series]
+        bars = [_bar(series, place, scale, decimals, terminal) for series in chart.series]
         bars = [Segment.adjust_line_length(bar, room) for bar in bars]
         rows = bars if stacked else [[segment for bar in bars for segment in bar]]
         for index, row in enumerate(rows):
@@ -65,11 +68,24 @@ def _bars(chart: Chart, terminal: TerminalStyle, width: int, height: int) -> lis
     return lines[:height]
 
 
-def _bar(series: Series, place: int, scale: float, terminal: TerminalStyle) -> Line:
+def _bar(series: Series, place: int, scale: float, decimals: int, terminal: TerminalStyle) -> Line:
     sign = Segment(f"{terminal.sign(series.style)} ", terminal.style(series.style))
     for point in np.flatnonzero((series.x == place) & ~np.isnan(series.y)):
         value = series.y[point]
         bar = ("#" if terminal.ascii else "▇") * round(value * scale)
-        caption = terminal.text(series.caption(int(point)))
-        return [sign, Segment(bar, terminal.style(series.style)), Segment(f" {value:.1f}{caption}")]
+        low, high = (ends[point] * scale for ends in error_bars(series))
+        if np.isfinite(low):
+            bar = terminal.text(_with_error_bar(bar, round(low), round(high)))
+        text = terminal.text(f" {value:.{decimals}f}{series.caption(int(point))}")
+        return [sign, Segment(bar, terminal.style(series.style)), Segment(text)]
     return [sign, Segment(terminal.text("–"), DIM)]
+
+
+def _with_error_bar(bar: str, low: int, high: int) -> str:
+    """Nothing is added where both ends fall into one cell."""
+    first, last = max(low - 1, 0), high - 1
+    if last <= first:
+        return bar
+    cells = list(bar.ljust(high, "─"))
+    cells[first], cells[last] = "├", "┤"
+    return "".join(cells)

@@ -101,7 +101,7 @@ class TextTable:
 
     def _texts(self, column: Column) -> list[str]:
         write = self.terminal.words if column.kind == "text" else self.terminal.text
-        texts = cell_texts(self.table.frame, column)
+        texts = cell_texts(self.table, column)
         return [text if text.isascii() and text.isprintable() else write(text) for text in texts]
 
     def _style(self, column: Column, row: int) -> Style:
