@@ -8,13 +8,17 @@ from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
-from colloc_tui.arguments import OneOrMore
+from colloc_tui.arguments import OneOrMore, names
 from colloc_tui.store.reader import Store
 from colloc_tui.views.content import ViewContent
 from colloc_tui.views.results import OpenResults
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+
+    from colloc_tui.render.columns import Chosen
+    from colloc_tui.render.look import Size
+    from colloc_tui.views.selection import Selection
 
 
 class Results:
@@ -54,25 +58,50 @@ class Results:
 
     def view(self, view: str, **options: Any) -> ViewContent:
         """A view whole: its table, the description of its chart, and its notes."""
+        return self._shown(view, options)[0]
+
+    def _selected(self, view: str, options: dict[str, Any]) -> tuple[OpenResults, "Selection"]:
         from colloc_tui.views.keywords import selection_of
+
+        self.opened = self.opened.refreshed()
+        opened = self.opened.with_formulas(options.pop("formulas", None) or {})
+        return opened, selection_of(view, **options)
+
+    def _shown(self, view: str, options: dict[str, Any]) -> tuple[ViewContent, "Selection"]:
         from colloc_tui.views.show import show
 
         # Not the results that `show` returns: a measure that one call adds is not for the next.
-        self.opened = self.opened.refreshed()
-        opened = self.opened.with_formulas(options.pop("formulas", None) or {})
-        return show(opened, selection_of(view, **options))[2]
+        _, selection, content = show(*self._selected(view, options))
+        return content, selection
 
-    def report(self, view: str = "settings", **options: Any) -> pl.DataFrame:
-        """A row for each setting, or the table of any other view."""
-        return self.view(view, **options).table.public()
+    def report(self, view: str = "settings", show: "Chosen" = None, **options: Any) -> pl.DataFrame:
+        """A row for each setting, or the table of any other view. `show` chooses columns."""
+        from colloc_tui.render.columns import with_columns
+
+        return with_columns(self.view(view, **options), show, for_programs=True).table.public()
 
     def nbest(self, n: OneOrMore = 100, **options: Any) -> pl.DataFrame:
         """The n best candidates of one setting. `n="all"` gives the whole list."""
         return self.report("list", n=n, **options)
 
     def significance(self, **options: Any) -> pl.DataFrame:
-        """A row for each pair of measures, with tests of precision at n and of AP50."""
+        """A row for each pair of measures, or of the values of the axis `along`, with tests."""
         return self.report("significance", **options)
+
+    def verdict(self, **options: Any) -> pl.DataFrame:
+        """A row for each gold standard: the setting to use, and how sure that is."""
+        return self.report("verdict", **options)
+
+    def verdict_text(self, **options: Any) -> str:
+        """The verdict in plain paragraphs."""
+        return "\n\n".join(self.view("verdict", **options).text)
+
+    def methods(self, figure: OneOrMore = None, **options: Any) -> str:
+        """Paragraphs for a paper's section on methods, which define each `figure`."""
+        from colloc_tui.views.methods import methods
+
+        described = methods(*self._selected("verdict", options), names(figure))
+        return "\n\n".join(described.as_content().text)
 
     def plot(self, view: str = "curves", width: int = 100, height: int = 28, **options: Any) -> str:
         """A view's chart and legend as plain text, `width` characters by `height` lines."""
@@ -86,25 +115,63 @@ class Results:
         print_chart(console, self.view(view, **options), TerminalStyle(colours=0), width, height)
         return text.getvalue()
 
-    def figure(self, view: str = "curves", **options: Any) -> "Figure":
-        """A view's chart as a matplotlib figure."""
+    def figure(
+        self, view: str = "curves", size: "Size" = None, title: bool = True, **options: Any
+    ) -> "Figure":
+        """A view's chart as a matplotlib figure. `size` is such as `"8cm"` or `"8x6cm"`."""
         from colloc_tui.render.figure import make_figure
+        from colloc_tui.render.look import Look
 
-        return make_figure(self.view(view, **options))
+        look = Look.of(size, title)
+        return make_figure(*self._shown(view, options), look)
+
+    def caption(self, view: str = "curves", size: "Size" = None, **options: Any) -> str:
+        """The caption of that figure, or of the table if the view has no chart."""
+        from colloc_tui.render.captions import figure_caption, table_caption
+        from colloc_tui.render.look import Look
+
+        look = Look.of(size, options.pop("title", True))
+        content, selection = self._shown(view, options)
+        if content.chart:
+            return figure_caption(content, selection, look)
+        return table_caption(content, selection)
 
     def export(
-        self, path: str | PathLike[str], view: str = "settings", force: bool = False, **options: Any
+        self,
+        path: str | PathLike[str],
+        view: str | None = None,
+        force: bool = False,
+        *,
+        size: "Size" = None,
+        title: bool = True,
+        show: "Chosen" = None,
+        **options: Any,
     ) -> None:
         """Writes a view's table or chart to `path`, in the format that its extension names.
 
+        Without a `view`, that is a row for each setting, or in .html a page on the whole study.
         A file that colloc-tui did not write is replaced only with `force`.
         """
-        from colloc_tui.render.export import save
+        from colloc_tui.render import export
+        from colloc_tui.render.columns import with_columns
+        from colloc_tui.render.encoders import FOR_PROGRAMS
+        from colloc_tui.render.look import Look
         from colloc_tui.render.replacing import Destination
 
         destination = Destination.of(Path(path), force, self.inputs, self.opened)
         destination.check()
-        save(self.view(view, **options), destination)
+        format = export.format_of(Path(path), export.TABLE_EXTENSIONS | export.FIGURE_EXTENSIONS)
+        export.refuse_useless(format, size, title, show)
+        look = Look.of(size, title)
+        if format == "html" and not view:
+            export.refuse_for_study(title, show)
+            page = export.encode_study(*self._selected("verdict", options))
+            with destination.open() as file:
+                file.write(page)
+            return
+        content, selection = self._shown(view or "settings", options)
+        content = with_columns(content, show, format in FOR_PROGRAMS)
+        export.save(content, destination, format, selection, look)
 
 
 def open_results(

@@ -15,7 +15,8 @@ from colloc_tui.views.catalog import OPTIONS, VIEWS
 Command = TypeVar("Command", bound=Callable[..., Any])
 FILE = click.Path(path_type=Path, readable=False)
 _LINE = click.IntRange(0)
-FORMATS = ("table", "csv", "tsv", "json", "markdown", "latex")
+FORMATS = ("table", "csv", "tsv", "json", "markdown", "latex", "html")
+FOR_TEXT = ("text", "markdown", "latex", "html")
 
 
 def together(*flags: Callable[[Any], Any]) -> Callable[[Command], Command]:
@@ -163,8 +164,14 @@ selecting = together(
 force = option("--force", is_flag=True, help="Replace a file that colloc-tui did not write.")
 output = together(
     option("--format", type=_choice(FORMATS), help="Default: table on a terminal, else tsv."),
-    option("-o", "--output", type=FILE, help="A .csv, .tsv, .json, .md, .tex or .parquet file."),
+    option("-o", "--output", type=FILE, help="A file: .csv .tsv .json .md .tex .html .parquet"),
     force,
+)
+show = option(
+    "--show", multiple=True, metavar="LIST", help="Only these columns, such as measure,ap50."
+)
+title = option(
+    "--title/--no-title", default=True, help="A figure's title, or the caption of a LaTeX table."
 )
 start = option("--start", type=int, help="The first row of a list.")
 sizes = option("-n", "--n", metavar="LIST", help="The sizes of n-best lists, such as 100,500.")

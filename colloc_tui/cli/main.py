@@ -31,6 +31,7 @@ _gold = click.option(
     "--gold", type=flags.FILE, multiple=True, help="A gold standard. Can be repeated."
 )
 _printing = flags.together(flags.output, flags.ascii, flags.reading, flags.jobs)
+_table = flags.together(flags.show, flags.title)
 
 
 class _Commands(click.Group):
@@ -110,12 +111,15 @@ def check(**options: Any) -> None:
 
 @main.command(epilog=_VIEWS)
 @_target
-@click.option("--view", default="settings", metavar="NAME", help="See below.")
+@click.option("--view", metavar="NAME", help="See below. Default: settings.")
 @flags.together(
-    flags.selecting, flags.output, flags.viewing, flags.ascii, flags.reading, flags.jobs
+    flags.selecting, flags.output, _table, flags.viewing, flags.ascii, flags.reading, flags.jobs
 )
 def report(**options: Any) -> None:
-    """Print a row for each setting, or the table of any view."""
+    """Print a row for each setting, or the table of any view.
+
+    With -o FILE.html and no --view, write a page on the whole study.
+    """
     from colloc_tui.cli.reporting import report
 
     report(**options)
@@ -124,7 +128,7 @@ def report(**options: Any) -> None:
 @main.command()
 @_target
 @click.option("-n", "--n", default="100", show_default=True, help="How many rows, or `all`.")
-@flags.together(flags.selecting, flags.of_options("filter"), flags.start, _printing)
+@flags.together(flags.selecting, flags.of_options("filter"), flags.start, _table, _printing)
 def nbest(**options: Any) -> None:
     """Print the n best candidates of one setting."""
     from colloc_tui.cli.reporting import report
@@ -134,12 +138,42 @@ def nbest(**options: Any) -> None:
 
 @main.command()
 @_target
-@flags.together(flags.sizes, flags.selecting, flags.of_options("replicates", "seed"), _printing)
+@flags.together(flags.sizes, flags.selecting, flags.of_options("along", "figure"))
+@flags.together(flags.of_options("replicates", "seed"), _table, _printing)
 def significance(**options: Any) -> None:
-    """Test whether measures differ in precision and AP50."""
+    """Test whether measures, contexts, corpora or thresholds differ."""
     from colloc_tui.cli.reporting import report
 
     report(view="significance", **options)
+
+
+@main.command()
+@_target
+@flags.together(
+    flags.selecting, flags.of_options("figure", "replicates", "seed"), _table, _printing
+)
+def verdict(**options: Any) -> None:
+    """Say which setting to use, and how sure that is.
+
+    With --format or -o, give a row for each gold standard too.
+    """
+    from colloc_tui.cli.reporting import verdict
+
+    verdict(**options)
+
+
+@main.command()
+@_target
+@click.option("--figure", metavar="LIST", help="Those to define: ap50, ap, map, best_f1.")
+@flags.together(flags.selecting, flags.of_options("replicates", "seed"))
+@click.option("--format", type=click.Choice(flags.FOR_TEXT), help="Default: text.")
+@click.option("-o", "--output", type=flags.FILE, help="A .txt, .md, .tex or .html file.")
+@flags.together(flags.force, flags.ascii, flags.reading, flags.jobs)
+def methods(**options: Any) -> None:
+    """Describe the study for a paper's section on methods."""
+    from colloc_tui.cli.reporting import methods
+
+    methods(**options)
 
 
 @main.command(short_help="List likely collocates of words that a gold standard lacks.")
@@ -161,11 +195,16 @@ def suggest(**options: Any) -> None:
 @click.option("--view", default="curves", metavar="NAME", help="See below.")
 @click.option("-o", "--output", type=flags.FILE, help="An .svg, .pdf or .png file.")
 @flags.force
+@click.option("--size", metavar="SIZE", help="Of the file: 8cm, 8x6cm or 3.3x2.5in. Default: 16cm.")
+@flags.title
 @click.option("--width", type=click.IntRange(20, 1000), help="In characters.")
 @click.option("--height", type=click.IntRange(6, 500), default=24, help="In lines.")
 @flags.together(flags.selecting, flags.viewing, flags.ascii, flags.reading, flags.jobs)
 def plot(**options: Any) -> None:
-    """Draw a view's chart, in the terminal or for print."""
+    """Draw a view's chart, in the terminal or for print.
+
+    With -o, its caption is printed.
+    """
     from colloc_tui.cli.reporting import plot
 
     plot(**options)

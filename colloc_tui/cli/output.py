@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -23,12 +23,14 @@ from colloc_tui.render.export import (
     save,
     save_rows,
 )
+from colloc_tui.render.look import Look
 from colloc_tui.render.replacing import Destination
-from colloc_tui.render.terminal import print_table
+from colloc_tui.render.terminal import print_table, print_text
 from colloc_tui.render.terminal_style import TerminalStyle
 from colloc_tui.study.files_read import note_read, recording
 from colloc_tui.views.content import SignNote, ViewContent, plain_table
 from colloc_tui.views.results import OpenResults
+from colloc_tui.views.selection import Selection
 
 # Nobody reads more on a terminal, and laying them out would take minutes.
 MOST_ROWS_ON_TERMINAL = 20_000
@@ -46,9 +48,12 @@ class Output:
     file: Destination | None
     format: str
     ascii: bool = False
+    look: Look = field(default_factory=Look)
 
     @classmethod
-    def taken_from(cls, options: dict[str, Any]) -> "Output":
+    def taken_from(
+        cls, options: dict[str, Any], extensions: dict[str, str] = TABLE_EXTENSIONS
+    ) -> "Output":
         """Takes its flags out of a command's options, and checks them before any long work."""
         path, format, force, ascii = (
             options.pop(n) for n in ("output", "format", "force", "ascii")
@@ -58,15 +63,15 @@ class Output:
         if force and not path:
             raise InputError("--force can do nothing: it is for a file that -o names.")
         if path:
-            format = format or format_of(path, TABLE_EXTENSIONS)
+            format = format or format_of(path, extensions)
             return cls(_destination(path, force), format, ascii)
         require_stdout()
         return cls(None, format or ("table" if sys.stdout.isatty() else "tsv"), ascii)
 
     @classmethod
-    def for_chart(cls, path: Path, force: bool) -> "Output":
+    def for_chart(cls, path: Path, force: bool, look: Look) -> "Output":
         format = format_of(path, FIGURE_EXTENSIONS)
-        return cls(_destination(path, force), format)
+        return cls(_destination(path, force), format, look=look)
 
     @property
     def path(self) -> Path | None:
@@ -80,16 +85,34 @@ class Output:
         file.check()
         return replace(self, file=file)
 
-    def write(self, content: ViewContent) -> None:
+    def write(self, content: ViewContent, selection: Selection | None = None) -> None:
         with waiting(self._label):
             if self.file:
-                save(content, self.file, self.format)
+                save(content, self.file, self.format, selection, self.look)
             elif self.format == "table":
                 self._print(content, content.table.frame.height)
             else:
-                send(encode(content, self.format), self.format == "json")
+                send(encode(content, self.format, selection, self.look), self.format == "json")
         if self.format in (*FOR_PROGRAMS, *FIGURE_EXTENSIONS.values()):
             _tell_notes(content.notes)
+
+    def write_text(self, content: ViewContent) -> None:
+        """Only the paragraphs, to stdout."""
+        console = Console()
+        clear_bars()
+        if sys.stdout.isatty():
+            print_text(console, content.text, TerminalStyle.of(console, self.ascii))
+        else:
+            paragraphs = map(TerminalStyle(self.ascii).text, content.text)
+            send([("\n\n".join(paragraphs) + "\n").encode()])
+        _tell_notes(content.notes)
+
+    def write_bytes(self, data: bytes) -> None:
+        if not self.file:
+            send([data])
+            return
+        with self.file.open() as file:
+            file.write(data)
 
     def write_batches(self, frames: Iterator[pl.DataFrame], notes: list[str]) -> None:
         """Frames of one schema, at least one. `notes` is read once they are exhausted.

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from colloc_tui.errors import InputError
+from colloc_tui.printing import printable
 from colloc_tui.render.encoders import (
     FOR_PROGRAMS,
     TEXT_FORMATS,
@@ -13,12 +14,14 @@ from colloc_tui.render.encoders import (
     encode_rows,
     write_parquet,
 )
-from colloc_tui.render.latex import latex
+from colloc_tui.render.look import Look
 from colloc_tui.render.markdown import markdown
 from colloc_tui.render.replacing import Destination
 from colloc_tui.render.terminal_style import TerminalStyle
 from colloc_tui.render.text_table import TextTable
 from colloc_tui.views.content import ViewContent
+from colloc_tui.views.results import OpenResults
+from colloc_tui.views.selection import Selection
 
 TABLE_EXTENSIONS = {
     ".csv": "csv",
@@ -28,8 +31,13 @@ TABLE_EXTENSIONS = {
     ".tex": "latex",
     ".parquet": "parquet",
     ".txt": "table",
+    ".html": "html",
 }
 FIGURE_EXTENSIONS = {".svg": "svg", ".pdf": "pdf", ".png": "png"}
+TEXT_EXTENSIONS = {
+    name: kind for name, kind in TABLE_EXTENSIONS.items() if kind not in FOR_PROGRAMS
+}
+_USUAL = Look()
 
 
 def format_of(path: Path, extensions: dict[str, str]) -> str:
@@ -38,40 +46,78 @@ def format_of(path: Path, extensions: dict[str, str]) -> str:
     return extensions[path.suffix.lower()]
 
 
-def _plain(content: ViewContent) -> str:
-    lines = (
-        "".join(s.text for s in line).rstrip()
-        for line in TextTable(content.table, TerminalStyle()).lines
-    )
-    return "\n".join([*lines, *map(TerminalStyle().text, content.notes)]) + "\n"
+def plain(content: ViewContent) -> str:
+    parts = list(map(printable, content.text))
+    if content.table.columns:
+        table = TextTable(content.table, TerminalStyle())
+        lines = ("".join(segment.text for segment in line).rstrip() for line in table.lines)
+        parts.append("\n".join([*lines, *map(printable, content.notes)]))
+    return "\n\n".join(parts) + "\n"
 
 
-_FOR_PEOPLE = {"markdown": markdown, "latex": latex, "table": _plain}
-
-
-def encode(content: ViewContent, format: str) -> Iterator[bytes]:
-    if format in _FOR_PEOPLE:
-        return iter([_FOR_PEOPLE[format](content).encode()])
+def encode(
+    content: ViewContent, format: str, selection: Selection | None = None, look: Look = _USUAL
+) -> Iterator[bytes]:
+    """The `selection`, as `show` has understood it, gives a caption its setting."""
     if format in TEXT_FORMATS:
         return encode_rows(batches(content.table.public()), format)
+    # Imported here: the formats for print are slow to load, and matplotlib is optional.
+    if format in FIGURE_EXTENSIONS.values():
+        from colloc_tui.render.figure import figure_bytes
+
+        return iter([figure_bytes(content, selection or Selection(), look, format)])
+    if format == "latex":
+        from colloc_tui.render.latex import latex
+
+        return iter([latex(content, selection, look.title).encode()])
+    if format == "html":
+        from colloc_tui.render.html import view_page
+
+        return iter([view_page(content, selection, look).encode()])
+    if format in ("markdown", "table"):
+        return iter([(markdown if format == "markdown" else plain)(content).encode()])
     raise InputError.unknown("format", format, TABLE_EXTENSIONS.values())
 
 
-def save(content: ViewContent, destination: Destination, format: str | None = None) -> None:
+def encode_study(results: OpenResults, selection: Selection) -> bytes:
+    """The page on a whole study."""
+    from colloc_tui.render import html
+    from colloc_tui.views.study_page import study_page
+
+    return html.study_page(study_page(results, selection)).encode()
+
+
+def save(
+    content: ViewContent,
+    destination: Destination,
+    format: str | None = None,
+    selection: Selection | None = None,
+    look: Look = _USUAL,
+) -> None:
     """Writes the view's table or chart, as the extension says."""
     format = format or format_of(destination.path, TABLE_EXTENSIONS | FIGURE_EXTENSIONS)
     if format in FOR_PROGRAMS:
         save_rows(batches(content.table.public()), destination, format)
         return
-    if format in FIGURE_EXTENSIONS.values():
-        # Imported here: matplotlib is optional, and slow to load.
-        from colloc_tui.render.figure import figure_bytes
-
-        parts = iter([figure_bytes(content, format)])
-    else:
-        parts = encode(content, format)
+    parts = encode(content, format, selection, look)
     with destination.open() as file:
         file.writelines(parts)
+
+
+def refuse_useless(format: str, size: object, title: bool, show: object) -> None:
+    is_figure = format in FIGURE_EXTENSIONS.values()
+    if size is not None and not is_figure:
+        raise InputError("--size can do nothing: it is for an .svg, .pdf or .png file.")
+    if not title and not (is_figure or format in ("latex", "html")):
+        raise InputError("--no-title can do nothing: it is for figures, LaTeX and HTML.")
+    if show and is_figure:
+        raise InputError("--show can do nothing: it chooses the columns of a table.")
+
+
+def refuse_for_study(title: bool, show: object) -> None:
+    if show or not title:
+        flag = "--show" if show else "--no-title"
+        raise InputError(f"{flag} can do nothing on the page of a whole study. Add --view.")
 
 
 def save_rows(frames: Frames, destination: Destination, format: str) -> None:

@@ -12,7 +12,10 @@ def _escaped(text: str) -> str:
 
 
 def markdown(content: ViewContent) -> str:
+    paragraphs = list(map(_escaped, content.text))
+    if not content.table.columns:
+        return "\n\n".join(paragraphs) + "\n"
     header, *rows = (map(_escaped, row) for row in text_rows(content.table))
     rule = ("--:" if is_numeric(column) else ":--" for column in content.table.columns)
     lines = [f"| {' | '.join(row)} |" for row in (header, rule, *rows)]
-    return "\n\n".join(["\n".join(lines), *map(_escaped, content.notes)]) + "\n"
+    return "\n\n".join([*paragraphs, "\n".join(lines), *map(_escaped, content.notes)]) + "\n"

@@ -1,6 +1,6 @@
 """A view printed once, for the commands and the API."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from rich.console import Console
@@ -12,6 +12,7 @@ from colloc_tui.render.text_table import Line, TextTable
 from colloc_tui.views.content import STYLE, ViewContent
 
 LONGEST_LEGEND = 60
+LONGEST_LINE = 100
 _LINES_AT_ONCE = 500
 
 
@@ -23,9 +24,18 @@ def print_table(
 ) -> None:
     lines = TextTable(content.table, terminal).lines
     before_printing()
+    if content.text:
+        print_text(console, content.text, terminal)
+        console.print()
     _print_lines(console, lines)
     for note in content.notes:
         console.print(Text(terminal.text(note), DIM))
+
+
+def print_text(console: Console, paragraphs: Sequence[str], terminal: TerminalStyle) -> None:
+    """In a pipe, each paragraph is one line, so that it can be pasted."""
+    text = Text("\n\n".join(map(terminal.text, paragraphs)))
+    console.print(text, width=min(console.width, LONGEST_LINE), soft_wrap=not console.is_terminal)
 
 
 def print_chart(

@@ -76,7 +76,8 @@ class Export:
         destination.check()
 
         def write(force: bool) -> str:
-            save(show(self.results, request)[2], replace(destination, force=force))
+            _, selection, content = show(self.results, request)
+            save(content, replace(destination, force=force), selection=selection)
             return f"Saved {path}\n$ {command}"
 
         if path.exists():

@@ -1,0 +1,47 @@
+"""A view as it is published: with no asterisks, and no advice on how to use the program."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+
+from colloc_tui.views.content import SignNote, ViewContent
+
+# In a paper, an asterisk says that something is significant.
+LOW_SIGN = "§"
+_ADVICE = re.compile(
+    r"(?<![\w-])--[a-z]|^(?:With only two curves|Marks for differences|Judge a |Try a )"
+)
+_CONTINGENCY = re.compile(r"(?:Observed|Expected|  node|  other) {2,}\S+ +\S+")
+
+
+def in_print(content: ViewContent) -> ViewContent:
+    columns = tuple(
+        replace(column, marks=tuple((name, _signed(sign)) for name, sign in column.marks))
+        for column in content.table.columns
+    )
+    notes = [
+        SignNote(_signed(note)) if isinstance(note, SignNote) else without_advice(note)
+        for note in content.notes
+    ]
+    table = replace(content.table, columns=columns)
+    return replace(content, table=table, notes=list(filter(None, notes)))
+
+
+def _signed(text: str) -> str:
+    return LOW_SIGN + text[1:] if text.startswith("*") else text
+
+
+def without_advice(note: str) -> str:
+    sentences = re.split(r"(?<=[.?]) (?=[A-Z-])", note)
+    return " ".join(sentence for sentence in sentences if not _ADVICE.search(sentence))
+
+
+def notes_and_grid(notes: Iterable[str]) -> tuple[list[str], list[list[str]]]:
+    """The view `pair` lines up its contingency tables with spaces, which print does not keep."""
+    rest, grid = [], []
+    for note in notes:
+        if _CONTINGENCY.fullmatch(note):
+            grid.append(note.split())
+        else:
+            rest.append(note.strip())
+    return rest, grid
