@@ -37,12 +37,16 @@ _TABLE_TITLES = {
     "inputs": "How the inputs were read",
     "verdict": "The best setting for each gold standard",
 }
+_NAME_THE_BEST = ("compare", "grid", "overview", "verdict")
+_MOST_NAMED = 6
 _AXIS_NAMES = {"gold": "gold standard"}
 _TERMS = {
     r"\bAP50\b": "AP50: average precision up to 50% recall.",
     r"\bAP\b": "AP: average precision over all true pairs.",
     r"\bMAP\b": "MAP: the mean of the average precision of each node's own list.",
     r"\b[Bb]est F1\b": "Best F1: the highest F1 of any n-best list.",
+    r"\bHeld out\b": "Held out: the figure of a setting that was chosen on other nodes.",
+    r"\bWins\b": "Wins: the share of resamples in which this setting is best.",
     r"\bP@\d": "P@n: precision among the n best candidates.",
     r"\bR@\d": "R@n: recall among the n best candidates.",
 }
@@ -64,6 +68,10 @@ def setting_in_words(content: ViewContent, selection: Selection) -> str:
         parts.append(f"ranked by {label_of(selection.measure)}")
     elif not selection["all_measures"] and selection.one("measure"):
         parts.append(f"measure {label_of(selection.measures[0])}")
+    elif not selection["all_measures"] and selection.view in _NAME_THE_BEST:
+        if "measure" not in selection.varied_axes() and (chosen := selection.measures):
+            named = f"({', '.join(map(label_of, chosen))})" if len(chosen) <= _MOST_NAMED else ""
+            parts.append(f"among {len(chosen)} measures {named}".strip())
     if terms := selection["filter"].strip():
         parts.append(f"only rows with {terms}")
     return ", ".join(filter(None, parts))

@@ -59,7 +59,7 @@ def view_page(content: ViewContent, selection: Selection | None, look: Look) -> 
     return _render(
         "view.html",
         title=caption.partition(" (")[0] or "colloc-tui",
-        text=content.text,
+        text=in_print(content).text,
         figure=figure,
         table=table if table.columns else None,
     )

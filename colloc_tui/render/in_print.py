@@ -9,7 +9,7 @@ from colloc_tui.views.content import SignNote, ViewContent
 # In a paper, an asterisk says that something is significant.
 LOW_SIGN = "§"
 _ADVICE = re.compile(
-    r"(?<![\w-])--[a-z]|^(?:With only two curves|Marks for differences|Judge a |Try a )"
+    r"(?<![\w-])--[a-z]|^(?:With only two curves|Marks for differences|Judge a |Try a |The view )"
 )
 _CONTINGENCY = re.compile(r"(?:Observed|Expected|  node|  other) {2,}\S+ +\S+")
 
@@ -24,7 +24,9 @@ def in_print(content: ViewContent) -> ViewContent:
         for note in content.notes
     ]
     table = replace(content.table, columns=columns)
-    return replace(content, table=table, notes=list(filter(None, notes)))
+    # Text without a table is the methods, which give no advice, but may quote a formula.
+    text = list(filter(None, map(without_advice, content.text))) if columns else content.text
+    return replace(content, table=table, text=text, notes=list(filter(None, notes)))
 
 
 def _signed(text: str) -> str:

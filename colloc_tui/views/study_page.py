@@ -101,25 +101,30 @@ class _Writer:
         rows = self.settings.filter(gold=own.gold)
         has_figures, is_small = bool(rows["ap50"].count()), self._is_small(setting)
         resample = has_figures and is_small
-        curves = setting.changed("curves", bootstrap=resample, figure="ap50")
+        curves = setting.changed("curves", bootstrap=resample, with_best=not own.measures)
         yield from self._part("Measures", curves, figure=True)
+        # The model scores a pair alike in every context, so it would hide what these choices do.
+        plain = tuple(name for name in dict.fromkeys(rows["measure"]) if name != LEARNED)
+        has_model = LEARNED in rows["measure"]
+        compared, remark = setting, ""
+        if has_model and plain:
+            compared = setting.changed(measure=plain, all_measures=False)
+            remark = ", without the model"
         for axis in ("context", "corpus", "threshold"):
             if has_figures and rows[axis].n_unique() > 1:
-                along = setting.changed("compare", along=axis, bootstrap=resample)
+                along = compared.changed("compare", along=axis, bootstrap=resample)
                 along = along.changed(**{axis: own[axis]})
-                if best:
-                    along = along.changed(measure=best, all_measures=False)
-                heading = _PLURALS.get(axis, f"{axis}s").capitalize()
+                heading = _PLURALS.get(axis, f"{axis}s").capitalize() + remark
                 yield from self._part(heading, along, figure=True, table=False)
         if has_figures and rows.select("corpus", "context", "threshold").n_unique() > 1:
-            ranking = own.changed("ranking", figure="ap50")
+            ranking = own.changed("ranking")
             yield from self._part("The best settings", ranking, rows=LISTED_SETTINGS)
         ranked = setting.changed(ranked_by=best)
         yield from self._part("The best candidates", ranked.changed("list", rows=LISTED_PAIRS))
         if has_figures and is_small:
             reasons = ranked.changed("reasons")
             yield from self._part("What is missed", reasons, figure=True, table=False)
-        if LEARNED in rows["measure"]:
+        if has_model:
             yield from self._part("The model", setting.changed("model"), figure=True)
 
     def on_lists(self) -> Chapter:
