@@ -93,7 +93,7 @@ def _legend(
     if selection["bootstrap"]:
         pins = settings[PINNED].count()
         tests, on_tests = against_best(results, selection, settings[pins:], figure)
-        series += pl.concat([tests.clear(pins), tests])
+        series += pl.concat([tests.clear(pins), tests]).get_columns()
         column, notes = with_marks(column), [*notes, *on_tests]
     frame = summary.with_figures(settings, series).hstack(settings[[STYLE, PINNED]])
     pinned = [Column(PINNED, "Pinned")] if selection["pins"] else []
