@@ -79,14 +79,15 @@ def readers_files(tmp_path, monkeypatch):
 
 
 def test_the_tutorial_and_judging(readers_files):
-    assert follow(page("tutorial")) == 10
+    assert follow(page("tutorial")) == 13
     JudgementLog(Path("judgements.tsv")).append("tea", "strong", True, "sample")
     assert follow(page("judging")) == 3
 
 
 def test_the_commands_and_the_papers_figures(readers_files, sample):
     shutil.copytree(sample.path, "sample")
-    assert follow(page("commands")) == 10
+    assert follow(page("commands")) == 11
+    assert follow(page("publishing")) == 5
     assert follow(page("papers")) == 19
 
 

@@ -76,8 +76,11 @@ def test_low_coverage_is_marked_in_every_export(view, tmp_path):
     results = colloc_tui.build(made_up.table().head(100), gold=made_up.gold(made_up.table()))
     assert "low_coverage" in exported(results, tmp_path / "a.tsv", view)
     assert all(results.report(view).select("^low_coverage.*$").row(0))
-    for name, mark in (("a.md", "\\*"), ("a.tex", "{*}"), ("a.txt", "*")):
+    for name, mark in (("a.md", "\\*"), ("a.txt", "*")):
         assert exported(results, tmp_path / name, view).count(mark) >= 2
+    # In print, an asterisk would read as significance.
+    text = exported(results, tmp_path / "a.tex", view)
+    assert r"\textsuperscript{\S{}}" in text and "§ Coverage" in text and "*" not in text
 
 
 @pytest.mark.parametrize(

@@ -47,6 +47,7 @@ _TERMS = {
     r"\b[Bb]est F1\b": "Best F1: the highest F1 of any n-best list.",
     r"\bHeld out\b": "Held out: the figure of a setting that was chosen on other nodes.",
     r"\bWins\b": "Wins: the share of resamples in which this setting is best.",
+    r"\bCov\.": "Cov.: coverage, the share of the gold standard among the candidates.",
     r"\bP@\d": "P@n: precision among the n best candidates.",
     r"\bR@\d": "R@n: recall among the n best candidates.",
 }
@@ -56,22 +57,23 @@ _CONSTANTS = "In every row: "
 def setting_in_words(content: ViewContent, selection: Selection) -> str:
     """The values that the view holds fixed, and those that the user has narrowed it to."""
     view, fixed, parts = VIEWS[selection.view], selection.fixed_axes(), []
-    for axis in ("gold", "corpus", "context") if view.is_about_settings else ():
-        if value := selection.one(axis):
+    axes = AXES if view.lists_settings else view.axes
+    for axis in ("gold", "corpus", "context"):
+        if axis in axes and (value := selection.one(axis)):
             parts.append(f"{_AXIS_NAMES.get(axis, axis)} {value}")
     if "threshold" in fixed:
         # The setting ends with the threshold, and says if the table starts above it.
         parts.append(content.setting.rpartition(" · ")[2])
-    elif view.is_about_settings and selection.one("threshold") is not None:
+    elif "threshold" in axes and selection.one("threshold") is not None:
         parts.append(AXES["threshold"].pattern.format(selection.threshold))
+    chosen = () if selection["all_measures"] else selection.measures
     if view.has(RANKED_BY) and selection.measure:
         parts.append(f"ranked by {label_of(selection.measure)}")
-    elif not selection["all_measures"] and selection.one("measure"):
+    elif len(chosen) == 1 and view.name != "model":
         parts.append(f"measure {label_of(selection.measures[0])}")
-    elif not selection["all_measures"] and selection.view in _NAME_THE_BEST:
-        if "measure" not in selection.varied_axes() and (chosen := selection.measures):
-            named = f"({', '.join(map(label_of, chosen))})" if len(chosen) <= _MOST_NAMED else ""
-            parts.append(f"among {len(chosen)} measures {named}".strip())
+    elif chosen and view.name in _NAME_THE_BEST and "measure" not in selection.varied_axes():
+        named = f": {', '.join(map(label_of, chosen))}" if len(chosen) <= _MOST_NAMED else ""
+        parts.append(f"among {len(chosen)} measures{named}")
     if terms := selection["filter"].strip():
         parts.append(f"only rows with {terms}")
     return ", ".join(filter(None, parts))
@@ -166,6 +168,8 @@ def _sign_note(note: str, chart: Chart, written: str, said: str) -> str:
         return note if re.search(r"\([\d,]+\)", written) else ""
     if note[0] in (LOW_SIGN, AS_GOOD_SIGN) and note[0] not in written:
         return ""
+    if note[0] == AS_GOOD_SIGN and len(chart.series) > 1:
+        return f"{note} Each series of the legend is tested by itself."
     if note[0] == LOW_SIGN and chart.kind == "lines":
         return f"Open markers: {note[2].lower()}{note[3:]}"
     return note

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from matplotlib.artist import Artist
 
 DPI = 300
-_LEAST_AXES = 1.2  # centimetres
+_LEAST_AXES = 34  # points
 _HANDLE, _HANDLE_GAP, _COLUMN_GAP = 2.4, 0.4, 0.9  # of the legend, in sizes of its font
 # Without a date, the same figure is the same file.
 _METADATA = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
@@ -48,11 +48,11 @@ def make_figure(content: ViewContent, selection: Selection, look: Look) -> Print
         figure.set_size_inches(look.width / 2.54, (look.height or height) / 2.54)
         empty = axes.get_position().bounds
         figure.draw_without_rendering()
+        width, tall = axes.bbox.size * 72 / figure.dpi
+        names = len(axes.get_yticks()) if chart.kind in ("bars", "heat") else 0
+        least = names * (look.font_size - 1) or _LEAST_AXES
         # Where nothing fits, matplotlib leaves the axes as they were.
-        if (
-            axes.get_position().bounds == empty
-            or min(axes.bbox.size) < _LEAST_AXES / 2.54 * figure.dpi
-        ):
+        if axes.get_position().bounds == empty or width < _LEAST_AXES or tall < least:
             raise InputError(
                 "The figure is too small for its names and legend. Give a larger --size or its "
                 "width alone, or choose fewer measures."
@@ -82,9 +82,9 @@ def _height(chart: Chart, look: Look) -> float:
     lines = max(
         (wrapped(n, room, look.font_size).count("\n") + 1 for n in chart.x.categories), default=1
     )
-    for_names = len(chart.x.categories) * lines * 1.3 * look.font_size / POINTS_IN_CM
+    for_names = len(chart.x.categories) * (lines + 0.4) * 1.25 * look.font_size / POINTS_IN_CM
     for_bars = bar_slots(chart) * BAR_HEIGHT * look.font_size / 7
-    return 1.1 + min(max(for_bars, for_names, 1.6), TALLEST - 2)
+    return 1.1 + max(min(for_bars, TALLEST - 2), for_names, 1.6)
 
 
 def _title(figure: PrintFigure, parts: list[str], look: Look) -> float:

@@ -15,7 +15,7 @@ from colloc_tui.errors import InputError
 from colloc_tui.printing import printable
 from colloc_tui.render.captions import figure_caption, table_caption, table_key
 from colloc_tui.render.cells import Cell, cells_of, is_numeric
-from colloc_tui.render.in_print import in_print, notes_and_grid, without_advice
+from colloc_tui.render.in_print import in_print, table_notes, without_advice
 from colloc_tui.render.look import Look
 from colloc_tui.version import VERSION
 from colloc_tui.views.content import Column, ViewContent
@@ -90,7 +90,7 @@ def _table(content: ViewContent, caption: str, has_key: bool = True) -> _Table:
         has_more = is_numeric(column) and any(cell.marks or cell.more for cell in cells)
         return _Column(column.title, is_numeric(column), has_more, cells)
 
-    notes, grid = notes_and_grid(content.notes)
+    notes, grid = table_notes(content.notes)
     notes = list(filter(None, [table_key(table) if has_key else "", *notes]))
     columns = list(map(shown, table.columns))
     return _Table(caption, columns, table.frame.height, len(columns) > _MANY_COLUMNS, notes, grid)
@@ -127,12 +127,15 @@ def _templates() -> jinja2.Environment:
         loader=jinja2.PackageLoader("colloc_tui.render"),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
-        finalize=lambda value: printable(value) if _is_plain(value) else value,
+        finalize=_finished,
         trim_blocks=True,
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
 
 
-def _is_plain(value: object) -> bool:
-    return isinstance(value, str) and not isinstance(value, Markup)
+def _finished(value: object) -> object:
+    """Text loses its control characters, and a threshold stays on one line."""
+    if isinstance(value, Markup) or not isinstance(value, str):
+        return value
+    return re.sub(r"\bf ≥ (?=\d)", "f\xa0≥\xa0", printable(value))

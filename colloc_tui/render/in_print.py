@@ -11,6 +11,7 @@ LOW_SIGN = "§"
 _ADVICE = re.compile(
     r"(?<![\w-])--[a-z]|^(?:With only two curves|Marks for differences|Judge a |Try a |The view )"
 )
+_ON_CHARTS = ("Not drawn: ", "The 95% band ", "On the n axis: ")
 _CONTINGENCY = re.compile(r"(?:Observed|Expected|  node|  other) {2,}\S+ +\S+")
 
 
@@ -38,12 +39,15 @@ def without_advice(note: str) -> str:
     return " ".join(sentence for sentence in sentences if not _ADVICE.search(sentence))
 
 
-def notes_and_grid(notes: Iterable[str]) -> tuple[list[str], list[list[str]]]:
-    """The view `pair` lines up its contingency tables with spaces, which print does not keep."""
+def table_notes(notes: Iterable[str]) -> tuple[list[str], list[list[str]]]:
+    """Those that bear on a table, and the rows of any contingency tables among them.
+
+    The view `pair` lines those up with spaces, which print does not keep.
+    """
     rest, grid = [], []
     for note in notes:
         if _CONTINGENCY.fullmatch(note):
             grid.append(note.split())
-        else:
+        elif not note.startswith(_ON_CHARTS):
             rest.append(note.strip())
     return rest, grid

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from colloc_tui.render.captions import table_caption, table_key
 from colloc_tui.render.cells import Cell, cells_of, is_numeric
-from colloc_tui.render.in_print import in_print, notes_and_grid
+from colloc_tui.render.in_print import in_print, table_notes
 from colloc_tui.render.latex_layout import FONTS, Block, Font, layout, lines_of, title_width
 from colloc_tui.render.latex_text import beyond_pdflatex, escaped, needs_t1
 from colloc_tui.views.content import Column, Table, ViewContent
@@ -21,7 +22,10 @@ _SHRINK = (
     r"\ifdim\wd0>\linewidth\ifdefined\resizebox"
     r"\sbox0{\resizebox{\linewidth}{!}{\usebox0}}\fi\fi\usebox0\par"
 )
+_CONTINUED = r"{\centering\tablename~\thetable{} (continued)\par}\smallskip"
 _LONGEST_WORD = 16
+_AROUND_ROWS = 3  # lines for the titles and rules
+_MOST_FLOATS = 10  # LaTeX can keep only so many waiting.
 
 
 def latex(content: ViewContent, selection: Selection | None = None, title: bool = True) -> str:
@@ -45,34 +49,66 @@ def latex(content: ViewContent, selection: Selection | None = None, title: bool 
 
 def _table(content: ViewContent, caption: str, has_key: bool) -> list[str]:
     table = content.table
+    notes, grid = table_notes(content.notes)
+    notes = list(filter(None, [table_key(table) if has_key else "", *notes]))
     cells = [cells_of(table, column) for column in table.columns]
     font, blocks = layout(table.columns, cells)
-    notes, grid = notes_and_grid(content.notes)
-    notes = list(filter(None, [table_key(table) if has_key else "", *notes]))
-    room = font.lines_on_page - (2 + lines_of(caption, FONTS[0].line) if caption else 0)
+    if len(blocks) > 1 and _is_matrix(table):
+        table, cells = _triangle(table, cells)
+        font, blocks = layout(table.columns, cells)
+    room = font.lines_on_page - (3 + lines_of(caption, FONTS[0].line) if caption else 0)
+    heights = [lines_of(note, FONTS[-1].line) for note in notes]
+    # So that the notes do not end up on a page without any row.
+    for_rows = max(room - min(sum(heights), room // 3), _AROUND_ROWS)
     pieces = [
-        (_tabular(table, cells, font, block, rows), height)
+        (_tabular(table, cells, font, block, rows), height + _AROUND_ROWS)
         for block in blocks
-        for rows, height in _pages(cells, block, room)
+        for rows, height in _pages(cells, block, for_rows)
     ]
-    below = _contingency(grid) if grid else []
-    if notes:
-        below += [r"\par\smallskip{\footnotesize\raggedright"]
-        below += [*(rf"{_breakable(note)}\par" for note in notes), "}"]
-    head = [rf"\caption{{{_breakable(caption)}}}\smallskip"] if caption else []
-    needed = sum(height + 3 for _, height in pieces) - 3 + 1.5 * len(grid)
-    if caption and needed + sum(lines_of(note, FONTS[-1].line) for note in notes) <= room:
-        tabulars = [line for piece, _ in pieces for line in (r"\medskip", *piece)][1:]
-        return [r"\begin{table}[htbp]", *head, *tabulars, *below, r"\end{table}"]
-    # A float cannot go on over several pages.
-    lines = pieces[0][0]
-    if caption:
-        start = r"\par\medskip\noindent\begin{minipage}{\linewidth}"
-        as_table = r"\expandafter\def\csname @captype\endcsname{table}"
-        lines = [start + as_table, *head, *lines, r"\end{minipage}"]
-    for piece, _ in pieces[1:]:
-        lines += [r"\par\medskip", *piece]
-    return [*lines, *below, r"\par"]
+    if grid:
+        pieces.append((_contingency(grid), len(grid) + 2 * _AROUND_ROWS))
+    for note, height in zip(notes, heights, strict=True):
+        pieces.append(([rf"{{\footnotesize\raggedright {_breakable(note)}\par}}"], height))
+    if not caption:
+        return [line for piece, _ in pieces for line in piece]
+    return _floats(pieces, caption, room + _AROUND_ROWS)
+
+
+def _floats(pieces: list[tuple[list[str], int]], caption: str, room: int) -> list[str]:
+    """A float cannot go on over several pages, so a long table is several, under one number."""
+    lines = [r"\begin{table}[htbp]", rf"\caption{{{_breakable(caption)}}}\smallskip"]
+    used = floats = 0
+    for piece, height in pieces:
+        if used and used + height > room:
+            used, floats = 0, floats + 1
+            lines += [r"\end{table}", *[r"\clearpage"] * (floats % _MOST_FLOATS == 0)]
+            lines += [r"\begin{table}[htbp]", _CONTINUED]
+        lines += piece
+        used += height
+    return [*lines, r"\end{table}", *[r"\clearpage"] * (floats > 1)]
+
+
+def _is_matrix(table: Table) -> bool:
+    """Correlations, with the rows in the order of the columns."""
+    first, *others = table.columns
+    names = [column.name.strip() for column in others if column.kind == "rho"]
+    return len(names) == len(others) and table.frame[first.name].to_list() == names
+
+
+def _triangle(table: Table, cells: list[list[Cell]]) -> tuple[Table, list[list[Cell]]]:
+    """As journals print one: the half below the diagonal, under numbers, with no leading zeros."""
+    first, *others = table.columns[:-1]
+    names = [Cell(f"{row} {cell.value}", "", "") for row, cell in enumerate(cells[0], 1)]
+
+    def short(value: str) -> str:
+        return value[:-1] if value.endswith("1.00") else value.replace("0.", ".")
+
+    half = [
+        [Cell(short(cell.value) if row > at else "", "", "") for row, cell in enumerate(column)]
+        for at, column in enumerate(cells[1:-1])
+    ]
+    numbered = (replace(column, title=str(at)) for at, column in enumerate(others, 1))
+    return replace(table, columns=(first, *numbered)), [names, *half]
 
 
 def _pages(cells: list[list[Cell]], block: Block, room: int) -> Iterator[tuple[range, int]]:
@@ -106,7 +142,7 @@ def _tabular(
 
 def _centred(style: str, kinds: str, rows: list[str]) -> list[str]:
     start = rf"{{\centering\sbox0{{{style}\begin{{tabular}}{{@{{}}{kinds}@{{}}}}"
-    return [start, r"\toprule", *rows, r"\bottomrule", r"\end{tabular}}%", _SHRINK + "}"]
+    return [start, r"\toprule", *rows, r"\bottomrule", r"\end{tabular}}%", _SHRINK + r"}\smallskip"]
 
 
 def _column(column: Column, cells: list[Cell], width: float | None) -> tuple[str, list[str]]:
@@ -148,7 +184,8 @@ def _breakable(text: str) -> str:
     for at in range(1, len(parts), 2):
         pieces = re.findall(r"(?:.[\u0300-\u036f]*){1,4}", parts[at])
         parts[at] = r"\allowbreak{}".join(map(escaped, pieces))
-    return "".join(part if at % 2 else escaped(part) for at, part in enumerate(parts))
+    joined = "".join(part if at % 2 else escaped(part) for at, part in enumerate(parts))
+    return joined.replace(r"f \ensuremath{\geq} ", r"f~\ensuremath{\geq}~")
 
 
 def _contingency(grid: list[list[str]]) -> list[str]:
@@ -157,4 +194,4 @@ def _contingency(grid: list[list[str]]) -> list[str]:
         line = " & ".join(map(escaped, row)) + r" \\"
         is_head = row[0][0].isupper()
         rows += [*[r"\midrule"] * bool(rows), line, r"\midrule"] if is_head else [line]
-    return [r"\par\medskip", *_centred(r"\small", "lrr", rows)]
+    return _centred(r"\small", "lrr", rows)

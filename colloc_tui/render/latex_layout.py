@@ -37,7 +37,10 @@ class Font:
     lines_on_page: int
 
 
-FONTS = (Font("", 32, 1.2, 40), Font(r"\small", 35, 0.9, 43), Font(r"\footnotesize", 38.5, 0.7, 50))
+FONTS = (Font("", 32, 1.2, 34), Font(r"\small", 35, 0.9, 36), Font(r"\footnotesize", 38.5, 0.7, 41))
+# Only to keep a table in one piece.
+_SMALLEST = Font(r"\scriptsize", 43, 0.6, 47)
+_FOR_MATRIX = Font(r"\scriptsize", 43, 0.35, 47)
 
 
 @dataclass(frozen=True)
@@ -86,6 +89,9 @@ def layout(columns: Sequence[Column], cells: list[list[Cell]]) -> tuple[Font, li
         share = max(spare, 0) / (sum(wanted.values()) or 1)
         wrapped = {i: least[i] + more * share for i, more in wanted.items() if share < 1}
         blocks.append(Block(own, wrapped))
+    smallest = _FOR_MATRIX if columns[-1].kind == "rho" and columns[-1].heat else _SMALLEST
+    if len(blocks) > 1 and _total(widths, every, smallest) <= smallest.line:
+        return smallest, [Block(every, {})]
     return font, blocks
 
 
@@ -103,8 +109,8 @@ def _cut(columns: Sequence[Column], widths: list[float], font: Font) -> list[lis
     """Each block repeats the first columns, which say what a row is about."""
     keys: list[int] = []
     for index, column in enumerate(columns[:-1]):
-        is_key = not is_numeric(column) or column.name in (*AXES, "rank", "n")
-        if not is_key or _total(widths, [*keys, index], font) > 0.62 * font.line:
+        is_key = not is_numeric(column) or column.name in (*AXES, "rank", "n", "tokens")
+        if not is_key or _total(widths, [*keys, index], font) > 0.65 * font.line:
             break
         keys.append(index)
     groups: list[list[int]] = []

@@ -14,6 +14,7 @@ _UNITS = {
     "form": "word forms",
     "lemma+pos": "lemmas with their word class",
 }
+_UNNAMED = "table"  # the context of a lone table
 _LISTS = {"nodes": "Nodes were limited to", "collocates": "Collocates were limited to"}
 
 
@@ -40,10 +41,9 @@ def on_candidates(manifest: Manifest, entries: Sequence[Entry], settings: pl.Dat
         which = listed(dict.fromkeys(entry.corpus for entry in given))
         contexts = list(dict.fromkeys(entry.context for entry in given))
         tables = "a ready-made table" if len(given) == 1 else f"{len(given):,} ready-made tables"
-        lines.append(
-            f"{f'Those of {which}' if own else 'They'} were read from {tables}, for the "
-            f"{'context' if len(contexts) == 1 else 'contexts'} {listed(contexts)}."
-        )
+        if contexts != [_UNNAMED]:
+            tables += f", for the context{'s' * (len(contexts) > 1)} {listed(contexts)}"
+        lines.append(f"{f'Those of {which}' if own else 'They'} were read from {tables}.")
     for key, words in _LISTS.items():
         if size := manifest.options.get(key):
             lines.append(f"{words} a list of {counted(size, 'word')}.")
@@ -55,8 +55,8 @@ def on_candidates(manifest: Manifest, entries: Sequence[Entry], settings: pl.Dat
         f"Candidates were cut at f ≥ {listed(thresholds)} without changing the marginal "
         f"frequencies, which left {_range(settings['candidates'])} candidates in a ranked list."
     )
-    starts = {results.least_f for e in entries if (results := e.table.origin or e.table.rare)}
-    if starts := {start for start in starts if start > max(thresholds[0], 1)}:
+    starts = {start.least_f for e in entries if (start := e.table.origin or e.table.rare)}
+    if starts := {least for least in starts if least > max(thresholds[0], 1)}:
         some = "The table" if len(entries) == 1 else "Some tables"
         lines.append(f"{some} had no pairs below f = {listed(sorted(starts), 'or')}.")
     return " ".join(lines)

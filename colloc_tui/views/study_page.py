@@ -9,8 +9,9 @@ import polars as pl
 from colloc_tui.formats.facts import counted
 from colloc_tui.measures.definition import LEARNED
 from colloc_tui.views.axes import AXES, CANDIDATE_AXES
-from colloc_tui.views.content import Absent, Table, ViewContent
+from colloc_tui.views.content import LOW_COVERAGE, LOW_COVERAGE_NOTE, Absent, Table, ViewContent
 from colloc_tui.views.defaults import complete, resolve, with_named_measures
+from colloc_tui.views.lists import PAIR_COLUMNS
 from colloc_tui.views.methods import Methods, methods
 from colloc_tui.views.notes import notes_for
 from colloc_tui.views.results import OpenResults
@@ -24,6 +25,7 @@ SIDE_BY_SIDE = 3
 # Views that read every candidate are left out of a page on more, which they would hold up.
 MOST_CANDIDATES = 2_000_000
 NO_GOLD = "There is no gold standard, so the measures' lists are shown but not evaluated."
+_LISTED = (*PAIR_COLUMNS, "phrase")
 _PLURALS = {"corpus": "corpora"}
 
 
@@ -160,15 +162,20 @@ class _Writer:
         table: bool = True,
         rows: int | None = None,
     ) -> list[Part]:
-        """None if these results cannot give the view."""
+        """Empty if these results cannot give the view."""
         try:
             _, selection, content = show(self.results, selection)
         except Absent:
             return []
         notes = [note for note in content.notes if note not in self.notes]
-        content = replace(content, notes=notes)
+        frame, columns = content.table.frame, content.table.columns
         if rows:
-            content = replace(
-                content, table=Table(content.table.frame.head(rows), content.table.columns)
-            )
+            frame = frame.head(rows)
+            if not frame[LOW_COVERAGE].any():
+                notes = [note for note in notes if note != LOW_COVERAGE_NOTE]
+        if selection.view == "list":
+            # A table's other columns may hold remarks that are not meant to be passed on.
+            columns = tuple(column for column in columns if column.name in _LISTED)
+            notes = [note for note in notes if not note.startswith("In every row")]
+        content = replace(content, table=Table(frame, columns), notes=notes)
         return [Part(heading, selection, content, figure, table)]

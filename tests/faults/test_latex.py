@@ -1,5 +1,6 @@
 """Exports that are compiled, and read back from the PDF."""
 
+import os
 import re
 import shutil
 import subprocess
@@ -8,12 +9,14 @@ import unicodedata
 import polars as pl
 import pytest
 
+import colloc_tui
 from colloc_tui.measures.registry import ALL
 from colloc_tui.render.latex import latex
 from colloc_tui.render.latex_text import beyond_pdflatex, escaped
+from colloc_tui.views.catalog import VIEWS
 from colloc_tui.views.content import ViewContent, plain_table
 from colloc_tui.views.glossary import measure_table
-from tests.made_up import VIEWS_WITHOUT_MODEL
+from tests import made_up
 
 WORDS = [
     *("US$−5", "$²$", "$$", "ręka", "«oui»", "„so“", "þú", "Straße", "łódź", "ţară", "ḥadīṯ"),
@@ -33,21 +36,37 @@ def letters(text):
     return "".join(text.split())
 
 
+def lacking(what):
+    """CI has installed TeX, and must not pass without it."""
+    (pytest.fail if os.environ.get("COLLOC_TUI_NEEDS_TEX") else pytest.skip)(f"needs {what}")
+
+
+@pytest.fixture
+def exported(tmp_path):
+    def exported(results, view, **options):
+        results.export(tmp_path / "table.tex", view, **options)
+        return (tmp_path / "table.tex").read_text("utf-8")
+
+    return exported
+
+
 @pytest.fixture
 def typeset(tmp_path):
-    def typeset(body, preamble="", engine="pdflatex"):
+    def typeset(body, preamble="", engine="pdflatex", options=""):
         if not (shutil.which(engine) and shutil.which("pdftotext")):
-            pytest.skip(f"needs {engine} and pdftotext")
+            lacking(f"{engine} and pdftotext")
         for package in re.findall(r"usepackage\{(\w+)", r"\usepackage{booktabs}" + preamble):
             if subprocess.run(["kpsewhich", f"{package}.sty"], capture_output=True).returncode:
-                pytest.skip(f"needs the package {package}")
-        start = rf"\documentclass{{article}}\usepackage{{booktabs}}{preamble}\pagestyle{{empty}}"
+                lacking(f"the package {package}")
+        start = rf"\documentclass[{options}]{{article}}\usepackage{{booktabs}}{preamble}"
+        start += r"\pagestyle{empty}"
         source = f"{start}\\begin{{document}}\n{body}\\end{{document}}"
         (tmp_path / "paper.tex").write_text(source, "utf-8")
         command = [engine, "-halt-on-error", "paper"]
         done = subprocess.run(command, cwd=tmp_path, capture_output=True, input=b"")
         assert done.returncode == 0, done.stdout[-800:]
-        assert b"Missing character" not in (tmp_path / "paper.log").read_bytes()
+        log = (tmp_path / "paper.log").read_text("latin-1")
+        assert not re.findall(r"Missing character.*|Overfull.*|Float too large.*", log)
         command = ["pdftotext", "-layout", "-enc", "UTF-8", "paper.pdf", "-"]
         return subprocess.check_output(command, cwd=tmp_path).decode()
 
@@ -85,19 +104,15 @@ def test_other_scripts_stay_as_they_are_and_name_their_engine(typeset):
     source = words_table(words)
     assert all(word in source for word in words) and "XeLaTeX" in source.splitlines()[1]
     if not shutil.which("fc-list") or not subprocess.check_output(["fc-list", "DejaVu Serif"]):
-        pytest.skip("needs the font DejaVu Serif")
+        lacking("the font DejaVu Serif")
     page = typeset(source, r"\usepackage{fontspec}\setmainfont{DejaVu Serif}", "xelatex")
     assert letters(page) == letters("".join(["word", *words]))
 
 
-def test_the_table_of_measures_is_on_the_page(typeset, tmp_path):
+def test_the_table_of_measures_is_on_the_page(typeset):
     page = letters(typeset(latex(ViewContent(measure_table(ALL))), VECTOR_FONTS))
     for text in ("2·ΣO·ln(O/E)", "α=0.00001", "√", letters("½"), "Rychl", "Baroni&Evert2007"):
         assert text in page
-    overhangs = re.findall(
-        r"Overfull .[hv]box \((\d+)", (tmp_path / "paper.log").read_text("latin-1")
-    )
-    assert all(int(points) < 30 for points in overhangs)
 
 
 def test_a_long_list_goes_on_over_the_pages(typeset):
@@ -105,9 +120,55 @@ def test_a_long_list_goes_on_over_the_pages(typeset):
     assert [word for word in typeset(words_table(words)).split() if word != "word"] == words
 
 
-def test_every_view_compiles(typeset, study):
-    views = [study.view(view) for view in VIEWS_WITHOUT_MODEL if view != "points"]
-    views.append(study.view("curves", bootstrap=True, intervals=True))
-    source = "\n\n".join(map(latex, views))
-    assert "XeLaTeX" not in source
-    assert "Coverage" in typeset(source)
+def test_every_view_compiles_and_fits_the_page(typeset, exported, study):
+    table = made_up.table()
+    learned = colloc_tui.build(table, gold=made_up.gold(table), threshold=1, learn=True)
+    few = {"settings": {"measure": "G2,t"}, "points": {"measure": "t"}, "ranking": {"measure": "t"}}
+    tables = [
+        exported(learned if view in ("model", "why") else study, view, **few.get(view, {}))
+        for view in VIEWS
+    ]
+    tables.append(exported(learned, "pair", measure="learned"))
+    tables.append(exported(study, "curves", bootstrap=True, intervals=True, recall=True))
+    tables.append(exported(study, "overview", bootstrap=True))
+    source = "\n".join(tables)
+    assert "XeLaTeX" not in source and "--" not in source
+    for options in ("10pt", "12pt"):
+        page = typeset(source, VECTOR_FONTS, options=options)
+        assert len(re.findall(r"Table \d+:", page)) == len(tables)
+    assert re.search(r"Observed +collocate +other", page)
+
+
+def test_a_table_names_its_setting_unless_the_author_writes_the_caption(typeset, exported, study):
+    setting = {"gold": "wordlist", "corpus": "web", "context": "L1/R1", "threshold": 5}
+    named = "gold standard wordlist, corpus web, context L1/R1, f ≥ 5"
+    page = typeset(exported(study, "curves", **setting), VECTOR_FONTS)
+    assert letters(named) in letters(page.replace("-\n", ""))
+    bare = exported(study, "curves", **setting, title=False, show="measure,ap50")
+    page = typeset(rf"\begin{{table}}\caption{{Mine}}{bare}\end{{table}}", VECTOR_FONTS)
+    assert "Table 1: Mine" in page and "wordlist" not in page and "P@" not in page
+
+
+def test_twenty_measures_correlate_in_one_table(exported, study):
+    source = exported(study, "correlation")
+    assert source.count(r"\begin{tabular}") == 1 and "& 19 " in source and "\n20 " in source
+
+
+def test_with_graphicx_a_table_fits_one_of_two_columns(typeset, exported, study):
+    page = typeset(exported(study, "overview"), r"\usepackage{graphicx}", options="twocolumn")
+    assert "Coverage" in page
+
+
+def test_long_words_and_many_columns_lose_nothing(typeset):
+    long = {f"text{n}": [f"{'Donaudampfschiff' * 5} w{n}x", "b"] for n in range(3)}
+    numbers = {f"{'title' * (n + 1)}": [10**12 + n, 0] for n in range(12)}
+    page = letters(typeset(latex(ViewContent(plain_table(pl.DataFrame(long | numbers))))))
+    assert all(f"w{n}x" in page for n in range(3))
+    assert all(f"{10**12 + n:,}" in page for n in range(12))
+
+
+def test_a_list_of_many_pages_keeps_its_number(typeset, exported):
+    results = colloc_tui.build(made_up.table(nodes=[f"n{n}" for n in range(80)]), measure="f")
+    page = typeset(exported(results, "list", n="all", show="rank,node"), VECTOR_FONTS)
+    assert page.count("Table 1 (continued)") > 52  # LaTeX's limit on waiting floats
+    assert len(re.findall(r"\bn\d+", page)) == results.nbest("all").height

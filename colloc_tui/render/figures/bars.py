@@ -18,7 +18,7 @@ from colloc_tui.views.content import Chart
 
 # The share of white in the colour, and a pattern: in grey, these tell the bars apart.
 _FILLS = (
-    *((0.2, ""), (0.8, ""), (0.5, "//////"), (0.9, "......"), (0.7, "xxxxxx"), (1, "\\" * 6)),
+    *((0.3, ""), (0.85, ""), (0.5, "//////"), (0.9, "......"), (0.7, "xxxxxx"), (1, "\\" * 6)),
     *((0.4, "||||||"), (1, "++++++"), (0.3, "......"), (1, ""), (0.6, "ooo")),
 )
 _GAP = 2.5  # points between a bar and its label
