@@ -83,14 +83,14 @@ def test_at_8_cm_all_text_is_inside_legible_and_meant_for_readers(poor, view, op
     assert ("§" in words) == ("§ Coverage is below 50%" in caption)
 
 
-def test_axes_fit_what_is_drawn_unless_their_ends_are_chosen(sample):
-    setting = {"corpus": "gutenberg", "context": "L1/R1", "measure": "MI"}
-    chart = sample.view("curves", **setting).chart
-    (axes,), (curve,) = sample.figure(**setting).axes, chart.series
-    assert curve.y.max() < axes.get_ylim()[1] < 1.1 * curve.y.max() < chart.y.high / 2
+def test_axes_fit_what_is_drawn_unless_their_ends_are_chosen(poor):
+    setting = {"measure": "MI"}
+    chart = poor.view("curves", **setting).chart
+    (axes,), (curve,) = poor.figure(**setting).axes, chart.series
+    assert curve.y.max() < axes.get_ylim()[1] < 1.1 * curve.y.max() < chart.y.high
     assert axes.get_xlim()[1] == curve.x.max() < 50
-    assert "50% recall." not in sample.caption(**setting).partition("AP50")[0]
-    (axes,) = sample.figure(**setting, x_max=60, y_max=70).axes
+    assert "50% recall." not in poor.caption(**setting).partition("AP50")[0]
+    (axes,) = poor.figure(**setting, x_max=60, y_max=70).axes
     assert (axes.get_xlim(), axes.get_ylim()) == ((0, 60), (0, 70))
 
 

@@ -24,7 +24,7 @@ MARKUP = [
 TAGS = set(
     "html head meta title style body header nav main section h1 h2 h3 p a ul li div figure "
     "figcaption table thead tbody tr th td sup bdi svg defs g path use text tspan clippath rect "
-    "pattern".split()
+    "pattern col colgroup".split()
 )
 
 
@@ -153,6 +153,7 @@ def test_the_methods_say_how_a_corpus_was_counted_and_a_model_tested(tmp_path):
         "2,400 tokens",
         "a sample of 50% of a",
         "counted as word forms",
+        "a word had to hold a letter",
         "L1/R2, 1 token to the left of the node and 2 to its right",
         "the formula O11 / E11",
         "5 folds",

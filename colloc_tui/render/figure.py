@@ -44,7 +44,10 @@ def make_figure(content: ViewContent, selection: Selection, look: Look) -> Print
             entries = (draw_bars if chart.kind == "bars" else draw_lines)(axes, chart, look)
             height = _height(chart, look) + _legend(figure, entries, look)
         if look.title:
-            height += _title(figure, [chart.title, content.setting], look)
+            # Curves that rest on a few judgements must not pass for more.
+            judged = [part for part in content.status.split(" · ") if part.endswith(" judged")]
+            setting = " · ".join(filter(None, (content.setting, *judged)))
+            height += _title(figure, [chart.title, setting], look)
         figure.set_size_inches(look.width / 2.54, (look.height or height) / 2.54)
         empty = axes.get_position().bounds
         figure.draw_without_rendering()

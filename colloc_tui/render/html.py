@@ -40,6 +40,7 @@ class _Column:
     is_numeric: bool
     has_more: bool  # beside its figures
     cells: list[Cell]
+    starts_list: bool  # of several that stand side by side
 
 
 @dataclass(frozen=True)
@@ -83,16 +84,17 @@ def _table(content: ViewContent, caption: str, has_key: bool = True) -> _Table:
     content = in_print(content)
     table = content.table
 
-    def shown(column: Column) -> _Column:
+    def shown(column: Column, before: Column) -> _Column:
         cells = cells_of(table, column)
         if is_numeric(column):
             cells = [Cell(*(re.sub(r"(?<!\w)-(?=\d)", "−", x) for x in cell)) for cell in cells]
         has_more = is_numeric(column) and any(cell.marks or cell.more for cell in cells)
-        return _Column(column.title, is_numeric(column), has_more, cells)
+        starts_list = column.needs_next and not before.needs_next
+        return _Column(column.title, is_numeric(column), has_more, cells, starts_list)
 
     notes, grid = table_notes(content.notes)
     notes = list(filter(None, [table_key(table) if has_key else "", *notes]))
-    columns = list(map(shown, table.columns))
+    columns = list(map(shown, table.columns, (*table.columns[:1], *table.columns)))
     return _Table(caption, columns, table.frame.height, len(columns) > _MANY_COLUMNS, notes, grid)
 
 

@@ -15,6 +15,7 @@ _UNITS = {
     "lemma+pos": "lemmas with their word class",
 }
 _UNNAMED = "table"  # the context of a lone table
+_OVER_ALL_WORDS = "it is evaluated over all words"
 _LISTS = {"nodes": "Nodes were limited to", "collocates": "Collocates were limited to"}
 
 
@@ -49,7 +50,7 @@ def on_candidates(manifest: Manifest, entries: Sequence[Entry], settings: pl.Dat
             lines.append(f"{words} a list of {counted(size, 'word')}.")
     if size := manifest.options.get("stop_words"):
         lines.append(f"Pairs with any of {counted(size, 'stop word')} were left out.")
-    lines.append(f"Case was {'kept' if manifest.keep_case else 'ignored'}.")
+    lines.append(f"In matching words, case was {'kept' if manifest.keep_case else 'ignored'}.")
     thresholds = sorted(set(settings["threshold"]))
     lines.append(
         f"Candidates were cut at f ≥ {listed(thresholds)} without changing the marginal "
@@ -94,6 +95,13 @@ def _on_counting(manifest: Manifest, entries: Sequence[Entry]) -> list[str]:
     )
     if any(context.span for context in contexts):
         lines.append("Punctuation took up room in a span, and overlapping spans counted once.")
+    if manifest.options.get("all_words"):
+        lines.append("Function words and punctuation were candidates too.")
+    else:
+        lines.append(
+            "Unless a list or a context's word class named it, a word had to hold a letter and, "
+            "where tags told so, to be mostly a noun, verb, adjective or adverb."
+        )
     return lines
 
 
@@ -152,6 +160,8 @@ def on_gold(results: OpenResults, name: str, settings: pl.DataFrame) -> str:
     )
     text += f". It was evaluated over the candidates of {scope}" if scope else ""
     text += ", and any other pair counted as false."
+    if stored and any(note.startswith(_OVER_ALL_WORDS) for note in stored.notes):
+        text += " As it has pairs with function words, those were candidates for it too."
     if coverage := settings["coverage"].drop_nulls().to_list():
         low, high = f"{min(coverage):.1f}%", f"{max(coverage):.1f}%"
         shares = low if low == high else f"{low} to {high}"

@@ -81,9 +81,10 @@ def _x_ticks(axes: Axes, chart: Chart, look: Look) -> None:
 def _places(chart: Chart, index: int) -> Floats:
     """Points with error bars stand a little apart, or one bar would hide the others."""
     x, count = chart.series[index].x, len(chart.series)
-    if chart.x.categories and any(series.band for series in chart.series):
-        return x + (index - (count - 1) / 2) * min(0.09, 0.5 / count)
-    return x
+    if chart.kind == "curves" or not any(series.band for series in chart.series):
+        return x
+    step = min(0.015, 0.5 / count / max(len(chart.x.categories), 6))
+    return np.asarray(chart.x.from_unit(chart.x.to_unit(x) + (index - (count - 1) / 2) * step))
 
 
 def _line(axes: Axes, chart: Chart, index: int, look: Look) -> Artist:
