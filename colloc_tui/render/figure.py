@@ -51,7 +51,7 @@ def make_figure(content: ViewContent, selection: Selection, look: Look) -> Print
         figure.set_size_inches(look.width / 2.54, (look.height or height) / 2.54)
         empty = axes.get_position().bounds
         figure.draw_without_rendering()
-        width, tall = axes.bbox.size * 72 / figure.dpi
+        width, tall = (length * 72 / figure.dpi for length in axes.bbox.size)
         names = len(axes.get_yticks()) if chart.kind in ("bars", "heat") else 0
         least = names * (look.font_size - 1) or _LEAST_AXES
         # Where nothing fits, matplotlib leaves the axes as they were.

@@ -9,7 +9,8 @@ from colloc_tui.views.content import SignNote, ViewContent
 # In a paper, an asterisk says that something is significant.
 LOW_SIGN = "§"
 _ADVICE = re.compile(
-    r"(?<![\w-])--[a-z]|^(?:With only two curves|Marks for differences|Judge a |Try a |The view )"
+    r"(?<![\w-])--[a-z]|^(?:With only two curves|Marks for differences|The view "
+    r"|Judge a |Try a |Compare corpora )"
 )
 _ON_CHARTS = ("Not drawn: ", "The 95% band ", "On the n axis: ")
 _CONTINGENCY = re.compile(r"(?:Observed|Expected|  node|  other) {2,}\S+ +\S+")
