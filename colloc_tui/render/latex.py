@@ -1,51 +1,197 @@
 """Tables in LaTeX, which need no package but booktabs."""
 
-from colloc_tui.render.cells import is_numeric, text_rows
-from colloc_tui.render.latex_text import beyond_pdflatex, escaped, needs_t1
-from colloc_tui.views.content import Table, ViewContent
+import re
+from collections.abc import Iterator
+from dataclasses import replace
 
-# What a page of the class `article` holds. LaTeX would let the rest run off the paper.
-ROWS_ON_PAGE = 40
-LETTERS_ON_LINE = 72
-LONGEST_UNWRAPPED = 30
+from colloc_tui.render.captions import table_caption, table_key
+from colloc_tui.render.cells import Cell, cells_of, is_numeric
+from colloc_tui.render.in_print import in_print, table_notes
+from colloc_tui.render.latex_layout import FONTS, Block, Font, layout, lines_of, title_width
+from colloc_tui.render.latex_text import beyond_pdflatex, escaped, needs_t1
+from colloc_tui.views.content import Column, Table, ViewContent
+from colloc_tui.views.selection import Selection
+
 # Only in place of the old default: another encoding was chosen for a reason.
 _USE_T1 = (
     r"\begingroup\def\tempa{OT1}\edef\tempb{\encodingdefault}"
     r"\ifx\tempa\tempb\fontencoding{T1}\selectfont\fi"
 )
+# The layout is for a whole page. In a narrower column, graphicx can do the rest.
+_SHRINK = (
+    r"\ifdim\wd0>\linewidth\ifdefined\resizebox"
+    r"\sbox0{\resizebox{\linewidth}{!}{\usebox0}}\fi\fi\usebox0\par"
+)
+_CONTINUED = r"{\centering\tablename~\thetable{} (continued)\par}\smallskip"
+_LONGEST_WORD = 16
+_AROUND_ROWS = 3  # lines for the titles and rules
+_MOST_FLOATS = 10  # LaTeX can keep only so many waiting.
 
 
-def latex(content: ViewContent) -> str:
-    cells = text_rows(content.table)
-    columns, is_wrapped = _columns(content.table, cells)
-    header, *rows = (" & ".join(map(escaped, row)) + r" \\" for row in cells)
-    # A wrapped row may take two lines.
-    size = ROWS_ON_PAGE // 2 if is_wrapped else ROWS_ON_PAGE
-    lines: list[str] = []
-    for start in range(0, max(len(rows), 1), size):
-        lines += [r"\par\medskip"] * bool(start)
-        lines += [rf"\begin{{tabular}}{{{columns}}}", r"\toprule", header, r"\midrule"]
-        lines += [*rows[start : start + size], r"\bottomrule", r"\end{tabular}"]
-    lines += [rf"\par{{\footnotesize {escaped(note)}\par}}" for note in content.notes]
+def latex(content: ViewContent, selection: Selection | None = None, title: bool = True) -> str:
+    """With a caption, if there is a selection to name. Without a `title`, that is a comment."""
+    content = in_print(content)
+    caption = table_caption(content, selection) if selection else ""
+    lines = [rf"{{\emergencystretch=3em {_breakable(text)}\par}}" + "\n" for text in content.text]
+    if content.table.columns:
+        lines += _table(content, caption if title else "", has_key=bool(selection))
     body = "\n".join(lines)
-    needs = [r"% Needs \usepackage{booktabs}"]
+    needs = [r"% Needs \usepackage{booktabs}"] if content.table.columns else []
     if signs := beyond_pdflatex(body):
         needs.append(
             rf"% For {' '.join(signs[:8])}: XeLaTeX or LuaLaTeX, with \usepackage{{fontspec}} and "
             r"a \setmainfont that has them"
         )
+    if caption and not title:
+        needs.append(f"% {escaped(caption)}")
     return "\n".join([*needs, *([_USE_T1, body, r"\endgroup"] if needs_t1(body) else [body]), ""])
 
 
-def _columns(table: Table, cells: list[tuple[str, ...]]) -> tuple[str, bool]:
-    """Their alignment, and whether any is wrapped: long prose shares the room that is left."""
-    widths = [max(map(len, column)) + 2 for column in zip(*cells, strict=True)]
-    kinds = ["r" if is_numeric(column) else "l" for column in table.columns]
-    long = [i for i, kind in enumerate(kinds) if kind == "l" and widths[i] > LONGEST_UNWRAPPED]
-    if sum(widths) <= LETTERS_ON_LINE or not long:
-        return "".join(kinds), False
-    wanted = sum(widths[index] for index in long)
-    room = max(1 - (sum(widths) - wanted + 2 * len(long)) / LETTERS_ON_LINE, 0.25 * len(long))
-    for index in long:
-        kinds[index] = rf"p{{{max(room * widths[index] / wanted, 0.2):.2f}\linewidth}}"
-    return "".join(kinds), True
+def _table(content: ViewContent, caption: str, has_key: bool) -> list[str]:
+    table = content.table
+    notes, grid = table_notes(content.notes)
+    notes = list(filter(None, [table_key(table) if has_key else "", *notes]))
+    cells = [cells_of(table, column) for column in table.columns]
+    font, blocks = layout(table.columns, cells)
+    if len(blocks) > 1 and _is_matrix(table):
+        table, cells = _triangle(table, cells)
+        font, blocks = layout(table.columns, cells)
+    room = font.lines_on_page - (3 + lines_of(caption, FONTS[0].line) if caption else 0)
+    heights = [lines_of(note, FONTS[-1].line) for note in notes]
+    # So that the notes do not end up on a page without any row.
+    for_rows = max(room - min(sum(heights), room // 3), _AROUND_ROWS)
+    pieces = [
+        (_tabular(table, cells, font, block, rows), height + _AROUND_ROWS)
+        for block in blocks
+        for rows, height in _pages(cells, block, for_rows)
+    ]
+    if grid:
+        pieces.append((_contingency(grid), len(grid) + 2 * _AROUND_ROWS))
+    for note, height in zip(notes, heights, strict=True):
+        pieces.append(([rf"{{\footnotesize\raggedright {_breakable(note)}\par}}"], height))
+    if not caption:
+        return [line for piece, _ in pieces for line in piece]
+    return _floats(pieces, caption, room + _AROUND_ROWS)
+
+
+def _floats(pieces: list[tuple[list[str], int]], caption: str, room: int) -> list[str]:
+    """A float cannot go on over several pages, so a long table is several, under one number."""
+    lines = [r"\begin{table}[htbp]", rf"\caption{{{_breakable(caption)}}}\smallskip"]
+    used = floats = 0
+    for piece, height in pieces:
+        if used and used + height > room:
+            used, floats = 0, floats + 1
+            lines += [r"\end{table}", *[r"\clearpage"] * (floats % _MOST_FLOATS == 0)]
+            lines += [r"\begin{table}[htbp]", _CONTINUED]
+        lines += piece
+        used += height
+    return [*lines, r"\end{table}", *[r"\clearpage"] * (floats > 1)]
+
+
+def _is_matrix(table: Table) -> bool:
+    """Correlations, with the rows in the order of the columns."""
+    first, *others = table.columns
+    names = [column.name.strip() for column in others if column.kind == "rho"]
+    return len(names) == len(others) and table.frame[first.name].to_list() == names
+
+
+def _triangle(table: Table, cells: list[list[Cell]]) -> tuple[Table, list[list[Cell]]]:
+    """As journals print one: the half below the diagonal, under numbers, with no leading zeros."""
+    first, *others = table.columns[:-1]
+    names = [Cell(f"{row} {cell.value}", "", "") for row, cell in enumerate(cells[0], 1)]
+
+    def short(value: str) -> str:
+        return value[:-1] if value.endswith("1.00") else value.replace("0.", ".")
+
+    half = [
+        [Cell(short(cell.value) if row > at else "", "", "") for row, cell in enumerate(column)]
+        for at, column in enumerate(cells[1:-1])
+    ]
+    numbered = (replace(column, title=str(at)) for at, column in enumerate(others, 1))
+    return replace(table, columns=(first, *numbered)), [names, *half]
+
+
+def _pages(cells: list[list[Cell]], block: Block, room: int) -> Iterator[tuple[range, int]]:
+    """The rows of each page, and how many lines they take. There is at least one."""
+    start, used, height = 0, 0, len(cells[0])
+    for row in range(height):
+        lines = (lines_of(cells[at][row].value, width) for at, width in block.wrapped.items())
+        needed = max(lines, default=1)
+        if used and used + needed > room:
+            yield range(start, row), used
+            start, used = row, 0
+        used += needed
+    yield range(start, height), used
+
+
+def _tabular(
+    table: Table, cells: list[list[Cell]], font: Font, block: Block, rows: range
+) -> list[str]:
+    parts = [
+        _column(table.columns[at], cells[at][rows.start : rows.stop], block.wrapped.get(at))
+        for at in block.columns
+    ]
+    # In a ragged cell, \\ would only end the cell's line.
+    end = r" \tabularnewline" if block.wrapped else r" \\"
+    header, *body = (" & ".join(row) + end for row in zip(*(p[1] for p in parts), strict=True))
+    kinds = "".join(kind for kind, _ in parts)
+    return _centred(
+        rf"{font.command}\tabcolsep={font.gap / 2}em", kinds, [header, r"\midrule", *body]
+    )
+
+
+def _centred(style: str, kinds: str, rows: list[str]) -> list[str]:
+    start = rf"{{\centering\sbox0{{{style}\begin{{tabular}}{{@{{}}{kinds}@{{}}}}"
+    return [start, r"\toprule", *rows, r"\bottomrule", r"\end{tabular}}%", _SHRINK + r"}\smallskip"]
+
+
+def _column(column: Column, cells: list[Cell], width: float | None) -> tuple[str, list[str]]:
+    """Its alignment, and its title and cells."""
+    title = escaped(column.title)
+    if width:
+        texts = (column.title, *("".join(cell) for cell in cells))
+        return f"p{{{width:.1f}em}}", [rf"\raggedright {_breakable(text)}" for text in texts]
+    if not is_numeric(column):
+        return "l", [title, *(escaped("".join(cell)) for cell in cells)]
+    if limit := title_width(column):
+        title = rf"\parbox[b]{{{limit}em}}{{\raggedleft {_breakable(column.title)}}}"
+    values = [_number(cell.value) for cell in cells]
+    if not any(cell.marks or cell.more for cell in cells):
+        return "r", [title, *values]
+    # What stands beside the figures gets a column of its own, so that their digits line up.
+    rows = [
+        f"{value} & {_marks(cell.marks)}{_number(cell.more)}"
+        for value, cell in zip(values, cells, strict=True)
+    ]
+    return "r@{}l", [rf"\multicolumn{{2}}{{c}}{{{title}}}", *rows]
+
+
+def _number(text: str) -> str:
+    text = escaped(re.sub(r"(?<!\w)-(?=\d)", "−", text))
+    return "~" + text[1:] if text.startswith(" ") else text
+
+
+def _marks(marks: str) -> str:
+    signs = {"§": r"\S{}", "†": r"\dag{}"}
+    raised = "".join(signs[sign] for sign in marks if sign in signs)
+    others = escaped("".join(sign for sign in marks if sign not in signs))
+    return (rf"\textsuperscript{{{raised}}}" if raised else "") + others
+
+
+def _breakable(text: str) -> str:
+    """TeX finds no place to break a file name or a formula."""
+    parts = re.split(rf"(\S{{{_LONGEST_WORD + 1},}})", text)
+    for at in range(1, len(parts), 2):
+        pieces = re.findall(r"(?:.[\u0300-\u036f]*){1,4}", parts[at])
+        parts[at] = r"\allowbreak{}".join(map(escaped, pieces))
+    joined = "".join(part if at % 2 else escaped(part) for at, part in enumerate(parts))
+    return joined.replace(r"f \ensuremath{\geq} ", r"f~\ensuremath{\geq}~")
+
+
+def _contingency(grid: list[list[str]]) -> list[str]:
+    rows: list[str] = []
+    for row in grid:
+        line = " & ".join(map(escaped, row)) + r" \\"
+        is_head = row[0][0].isupper()
+        rows += [*[r"\midrule"] * bool(rows), line, r"\midrule"] if is_head else [line]
+    return _centred(r"\small", "lrr", rows)
