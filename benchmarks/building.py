@@ -102,7 +102,7 @@ def bootstrap(folder: Path) -> Figures:
         figures[f"{size:,} true pairs, the same in builds"] = tests / whole
     sample = folder / "sample-results"
     run_process([COMMAND, "build", "demo", "-o", sample])
-    verdict = fastest_process(3, [COMMAND, "report", sample, "--view=verdict"])
+    verdict = fastest_process(3, [COMMAND, "verdict", sample])
     return figures | {"the sample's verdict, s": verdict.seconds}
 
 

@@ -69,9 +69,7 @@ def mixed_measures(
         frame = table.select(*PAIR, "tp", **columns)
         with built(frame, threshold=1, descending=list(columns)) as results:
             for a, b in zip(*[iter(columns)] * 2, strict=True):
-                tests.append(
-                    results.significance(measure=[a, b], n=500, replicates=200, figure=figure)
-                )
+                tests.append(results.significance(measure=[a, b], n=500, figure=figure))
     return rejections(tests)
 
 
@@ -165,12 +163,12 @@ def main() -> None:
     }
     for side in PAIR:
         for name, table in tables.items():
-            show(f"{name}, measures by {side}", mixed_measures(table, side, 400))
-            show(f"{name}, measures by {side}, planted", mixed_measures(table, side, 40, 0.9))
+            show(f"{name}, measures by {side}", mixed_measures(table, side, 1000))
+            show(f"{name}, measures by {side}, planted", mixed_measures(table, side, 100, 0.9))
         for figure in ("ap", "map", "best_f1"):
             show(
                 f"sample, measures by {side}",
-                mixed_measures(tables["sample"], side, 200, figure=figure),
+                mixed_measures(tables["sample"], side, 600, figure=figure),
             )
         show(f"sample, contexts by {side}", mixed_contexts(side, 200))
         show(f"sample, contexts by {side}, planted", mixed_contexts(side, 20, 0.9))

@@ -96,6 +96,9 @@ def commands(inputs: Inputs) -> Timings:
         "report": ["report", results, "--n", "100,500"],
         "nbest": ["nbest", results, *flags, "--measure", "G2"],
         "significance": ["significance", results, *flags, "--measure", "G2,X2"],
+        "verdict": ["verdict", results],
+        "methods": ["methods", results],
+        "report, as a page": ["report", results, "-o", output.with_suffix(".html")],
         "plot": ["plot", results, *flags],
         "score": ["score", inputs.table, "--measure", "G2,MI", "-o", output],
         "count": ["count", inputs.corpus("text.txt"), "-o", output.with_stem("counts")],
@@ -130,7 +133,7 @@ def views(inputs: Inputs) -> Timings:
         several = name in ("side-by-side", "ranks", "difference", "significance")
         one = name in ("list", "pair", "missed", "reasons", "false-positives", "nodes")
         measure = ["G2", "MI"] if several else "G2" if one else None
-        setting = {} if name in ("settings", "inputs") else inputs.setting
+        setting = {} if name in ("settings", "inputs", "verdict") else inputs.setting
         colloc_tui.open_results(inputs.results).view(name, measure=measure, **setting)
 
     # The large study has no model.

@@ -28,6 +28,11 @@ def decimals_for(largest: float) -> int:
     return 1 if not 0 < abs(largest) < 10 else 2 if abs(largest) >= 1 else 3
 
 
+def rough_percent(value: float) -> str:
+    """With one decimal, unless that would hide it."""
+    return f"{value:.{decimals_for(value) if value < 1 else 1}f}%"
+
+
 def shell_line(words: Iterable[str]) -> str:
     return " ".join(map(_for_windows if sys.platform == "win32" else shlex.quote, words))
 

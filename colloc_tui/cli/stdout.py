@@ -26,13 +26,20 @@ def send(parts: Iterable[bytes], is_json: bool = False) -> None:
             if is_terminal:
                 sys.stdout.write(printable_lines(part.decode(), is_json))
             else:
-                sys.stdout.buffer.write(part)
+                _write_all(part)
             sys.stdout.flush()
         except OSError as error:
             # Windows has EINVAL for a pipe whose reader has gone.
             if error.errno in (errno.EPIPE, errno.EINVAL):
                 raise BrokenPipeError from error
             raise InputError(f"Standard output cannot be written ({error.strerror}).") from error
+
+
+def _write_all(data: bytes) -> None:
+    """With PYTHONUNBUFFERED set, a write may take only a part, and say no more than that."""
+    rest = memoryview(data)
+    while rest:
+        rest = rest[sys.stdout.buffer.write(rest) :]
 
 
 def _is_file() -> bool:

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from colloc_tui.errors import InputError
 from colloc_tui.measures.cells import Floats
 from colloc_tui.measures.registry import label_of
+from colloc_tui.printing import rough_percent
 from colloc_tui.views.links import DISPLAY
 
 Kind = Literal["text", "measure", "count", "percent", "score", "p", "rho", "label"]
@@ -144,7 +145,7 @@ class Chart:
 
     @property
     def baseline_label(self) -> str:
-        return f"baseline {self.baseline:.1f}%"
+        return f"baseline {rough_percent(self.baseline or 0)}"
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ import polars as pl
 
 from colloc_tui.evaluation.ranking import HALF_RECALL, Ranking
 from colloc_tui.measures.registry import label_of
+from colloc_tui.printing import rough_percent
 from colloc_tui.views import graphs
 from colloc_tui.views import settings as summary
 from colloc_tui.views.at_n import at_n, at_own_n
@@ -167,7 +168,9 @@ def _status(ranking: Ranking) -> str:
     else:
         parts += [f"{ranking.judged_total:,} judged", f"{ranking.found:,} true"]
     shares = {"coverage": ranking.coverage, "baseline": ranking.baseline}
-    parts += [f"{name} {share:.1f}%" for name, share in shares.items() if not np.isnan(share)]
+    parts += [
+        f"{name} {rough_percent(share)}" for name, share in shares.items() if not np.isnan(share)
+    ]
     return " · ".join(parts)
 
 

@@ -152,6 +152,6 @@ def _on_uncertainty(selection: Selection) -> str:
         "and once over collocates. Each run gives a standard error, and from that a 95% interval "
         "and a p value by Student's t with (Σt)²/Σt² − 1 degrees of freedom, t being each word's "
         "number of true candidates. The wider interval and the larger p were taken. The "
-        "interval of a precision is the wider of that one and Clopper and Pearson's. A p value is "
-        "for one comparison, unless it is said to have Holm's correction."
+        "interval of a precision is the wider of that one and Clopper and Pearson's. P values "
+        "have Holm's correction for all pairs of the cases that were compared; intervals have none."
     )

@@ -65,7 +65,9 @@ def _on_learning(results: OpenResults, selection: Selection, golds: list[str]) -
     if "corpus" not in selection.fixed_axes() and len(trained) < len(
         selection["corpus"] or results.corpora
     ):
-        notes.append(f"Only {', '.join(trained)} has learned. Compare corpora by other measures.")
+        notes.append(
+            f"There is a model only for {', '.join(trained)}. Compare corpora by other measures."
+        )
     return [CROSS_VALIDATED, *notes]
 
 
