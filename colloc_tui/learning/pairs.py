@@ -54,7 +54,11 @@ class Pairs:
 
     def positions(self, table: Candidates) -> Ints:
         """Those of a table's rows, or −1."""
-        return self.find(_keys(self.words, table))
+        keys = _keys(self.words, table)
+        # Keys that are sorted are found several times faster.
+        order, positions = np.argsort(keys), np.empty_like(keys)
+        positions[order] = self.find(keys[order])
+        return positions
 
     def find(self, keys: Ints) -> Ints:
         index, present = find_sorted(self.keys, keys)
