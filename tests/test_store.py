@@ -161,6 +161,24 @@ def tables_of_format_2(results):
     }
 
 
+def tables_of_added_scores(results):
+    return {
+        "report": results.report(measure=["learned", "cos", "letters", "fused"], n=20),
+        "list": results.nbest(30, measure="fused"),
+        "model": results.report("model"),
+        "why": results.report("why", measure="learned", start=3),
+    }
+
+
+def test_the_added_scores_and_the_model_of_format_2_open_whole():
+    folder = FORMAT_2 / "scores"
+    for name, table in tables_of_added_scores(colloc_tui.open_results(folder / "results")).items():
+        expected = pl.read_csv(folder / f"{name}.tsv", separator="\t", schema=table.schema)
+        assert_frame_equal(table, expected)
+    rebuilt = colloc_tui.build(folder / "study.toml")
+    assert rebuilt.values("measure") == ["G2", "cos", "learned", "fused"]
+
+
 @pytest.mark.parametrize("is_rebuilt", [False, True])
 def test_format_2_opens_whole_and_its_study_builds_the_same(tmp_path, is_rebuilt):
     """Like those of format 1, these files are never made again."""

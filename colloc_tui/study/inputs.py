@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 
 import polars as pl
@@ -95,16 +95,11 @@ def unread_tables(study: Study) -> dict[Place, Unread]:
 
 
 def require_booster() -> None:
-    """Before any counting, as the library can be there and still fail to load."""
-    try:
-        import_module("lightgbm")
-    except ImportError:
+    """Before any counting. It is loaded only once there is a model to train."""
+    if not find_spec("lightgbm"):
         raise InputError(
             "Learning needs LightGBM. Install it beside colloc-tui: pip install lightgbm"
-        ) from None
-    except OSError as error:
-        remedy = "Install OpenMP: `brew install libomp` on macOS, or the package libgomp1 on Linux."
-        raise InputError(f"LightGBM cannot start ({str(error)[:200]}). {remedy}") from None
+        )
 
 
 def joined_scores(study: Study) -> dict[str, PairScores]:

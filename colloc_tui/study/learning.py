@@ -10,6 +10,7 @@ import polars as pl
 from colloc_tui.counting.blocks import Block, Documents, read_blocks
 from colloc_tui.counting.count import likely_annotation
 from colloc_tui.counting.reading import CorpusReader
+from colloc_tui.errors import InputError
 from colloc_tui.keys import key_of
 from colloc_tui.learning import table_features
 from colloc_tui.learning.features import Features
@@ -93,7 +94,11 @@ class Learner:
 
     @cached_property
     def _models(self) -> dict[str, Model]:
-        from colloc_tui.learning.training import train
+        try:
+            from colloc_tui.learning.training import train
+        except OSError as error:
+            remedy = "Install OpenMP: `brew install libomp` on macOS, or libgomp1 on Linux."
+            raise InputError(f"LightGBM cannot start ({str(error)[:200]}). {remedy}") from None
 
         with part_of_work(0, 0.15):
             golds = {
