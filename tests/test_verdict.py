@@ -64,6 +64,21 @@ def test_it_says_what_limits_the_answer():
     assert f"{100 - best['p@100']:.0f} of the 100 best pairs count as false" in text
 
 
+def test_a_gold_standard_that_matches_nothing_gets_none():
+    gold = pl.DataFrame({"node": made_up.NODES, "collocate": "unheard"})
+    assert "no verdict, as no candidate is true" in text_of(
+        colloc_tui.build(made_up.table(), gold=gold)
+    )
+
+
+def test_a_measure_of_the_users_is_not_taken_for_the_model():
+    table = random_table(0).with_columns(weak=pl.col("score").shuffle(1))
+    own = {"learned": lambda c: c.column("score:score") - 0.01 * c.column("score:weak")}
+    results = colloc_tui.build(table, threshold=1, descending="weak", measure="weak", formulas=own)
+    assert "use the measure learned." in text_of(results) and "model" not in text_of(results)
+    assert results.report("pair", measure="learned")["rank"].min() == 1
+
+
 def test_with_too_few_nodes_or_selected_labels_it_claims_no_more_than_it_knows():
     table = made_up.table(nodes=made_up.NODES[:4])
     few = colloc_tui.build(table, gold=made_up.gold(table, unseen=()))

@@ -52,13 +52,13 @@ def ranked_settings(results: OpenResults, selection: Selection) -> pl.DataFrame:
 
 
 def findings(results: OpenResults, selection: Selection) -> Findings | None:
-    """For the selection's one gold standard. None if no setting has the figure."""
+    """For the selection's one gold standard. None if no setting has a figure above 0."""
     figure, settings = selection["figure"], ranked_settings(results, selection)
-    if settings.is_empty():
+    if settings.is_empty() or not settings[figure][0]:
         return None
     best = settings.row(0, named=True)
     others = settings.filter(pl.col("measure") != LEARNED)
-    plain = others.row(0, named=True) if best["measure"] == LEARNED and len(others) else None
+    plain = others.row(0, named=True) if results.is_model(best["measure"]) and len(others) else None
     (ranking,) = results.rankings(settings.head(1))
     stored, gold = results.store.manifest.golds.get(best["gold"]), results.gold_pairs(best["gold"])
     found = Findings(

@@ -52,7 +52,7 @@ def pair(results: OpenResults, selection: Selection) -> ViewContent:
         parts[-1] += ", which have each pair both ways round"
     table = Table(frame, tuple(columns))
     notes = _contingency(candidates, rows)
-    if selection.measure == LEARNED and ADDED + LEARNED in candidates.table.rows.columns:
+    if results.is_model(selection.measure) and ADDED + LEARNED in candidates.table.rows.columns:
         notes = [*_why(results, selection, candidates.table.take(rows)), *notes]
     return ViewContent(table, status=" · ".join(parts), notes=notes)
 

@@ -13,7 +13,7 @@ from colloc_tui.evaluation.ranking import Ranking
 from colloc_tui.formats.gold import Gold
 from colloc_tui.formats.text import stem
 from colloc_tui.measures.choice import Offer, check_formulas, check_names
-from colloc_tui.measures.definition import Definition
+from colloc_tui.measures.definition import LEARNED, Definition
 from colloc_tui.measures.measure import Measure
 from colloc_tui.measures.registry import BUILT_IN, find_built_in, label_of
 from colloc_tui.store.layout import figures, summary_frame
@@ -72,6 +72,10 @@ class OpenResults:
         results = copy(self)
         results._set_measures([*self.added.values(), *new])
         return results
+
+    def is_model(self, measure: str) -> bool:
+        """In results without a model, a measure of the user's may have its name."""
+        return measure == LEARNED and bool(self.store.manifest.learning)
 
     @property
     def formulas(self) -> dict[str, str]:

@@ -107,7 +107,7 @@ class _Writer:
         yield from self._part("Measures", curves, figure=True)
         # The model scores a pair alike in every context, so it would hide what these choices do.
         plain = tuple(name for name in dict.fromkeys(rows["measure"]) if name != LEARNED)
-        has_model = LEARNED in rows["measure"]
+        has_model = any(map(self.results.is_model, rows["measure"]))
         compared, remark = setting, ""
         if has_model and plain:
             compared = setting.changed(measure=plain, all_measures=False)

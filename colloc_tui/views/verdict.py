@@ -6,7 +6,6 @@ import numpy as np
 import polars as pl
 
 from colloc_tui.evaluation.ranking import HALF_RECALL
-from colloc_tui.measures.definition import LEARNED
 from colloc_tui.measures.registry import label_of
 from colloc_tui.printing import decimals_for
 from colloc_tui.store.layout import SUMMARY
@@ -63,11 +62,10 @@ def verdict(results: OpenResults, selection: Selection) -> ViewContent:
 
 def _without_figure(results: OpenResults, selection: Selection) -> str:
     gold, title = selection.gold or "", FIGURE_TITLES[selection["figure"]]
-    if (
-        results.settings(selection)["baseline"].is_not_null().any()
-        or results.settings(selection).is_empty()
-    ):
-        return f"For {gold} there is no verdict, as no setting has an {title}."
+    settings = results.settings(selection)
+    if settings["baseline"].count() or settings.is_empty():
+        cause = f"no setting has an {title}" if settings["found"].sum() else "no candidate is true"
+        return f"For {gold} there is no verdict, as {cause}."
     return (
         f"For {gold} there is no verdict: its labels on a selection of the candidates give no "
         f"{title}. {more_figures(results, gold)}"
@@ -128,7 +126,7 @@ def _limits(found: Findings) -> list[str]:
     best, sentences = found.best, []
     if best["coverage"] < 90:
         remedy = (
-            " A larger corpus or a wider context may help."
+            " A larger corpus, a wider context or a lower threshold may help."
             if best["coverage"] < HALF_RECALL
             else ""
         )
@@ -161,7 +159,7 @@ def _limits(found: Findings) -> list[str]:
 def _setting(results: OpenResults, row: Row, explained: bool = False) -> str:
     """It leaves out what the study has only one of."""
     text, meaning = label_of(row["measure"]), describe_context(row["context"])
-    text = f"the measure {text}" if row["measure"] == LEARNED or explained else text
+    text = f"the measure {text}" if explained else text
     if len(results.contexts) > 1:
         text += f" in the context {row['context']}" + (
             f" ({meaning})" if explained and meaning else ""
