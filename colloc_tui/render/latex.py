@@ -7,7 +7,15 @@ from dataclasses import replace
 from colloc_tui.render.captions import table_caption, table_key
 from colloc_tui.render.cells import Cell, cells_of, is_numeric
 from colloc_tui.render.in_print import in_print, table_notes
-from colloc_tui.render.latex_layout import FONTS, Block, Font, layout, lines_of, title_width
+from colloc_tui.render.latex_layout import (
+    FONTS,
+    Block,
+    Font,
+    font_for_one_page,
+    layout,
+    lines_of,
+    title_width,
+)
 from colloc_tui.render.latex_text import beyond_pdflatex, escaped, needs_t1
 from colloc_tui.views.content import Column, Table, ViewContent
 from colloc_tui.views.selection import Selection
@@ -56,15 +64,19 @@ def _table(content: ViewContent, caption: str, has_key: bool) -> list[str]:
     if len(blocks) > 1 and _is_matrix(table):
         table, cells = _triangle(table, cells)
         font, blocks = layout(table.columns, cells)
-    room = font.lines_on_page - (3 + lines_of(caption, FONTS[0].line) if caption else 0)
     heights = [lines_of(note, FONTS[-1].line) for note in notes]
+    for_caption = 3 + lines_of(caption, FONTS[0].line) if caption else 0
+    if len(blocks) == 1:
+        font = font_for_one_page(font, for_caption + table.frame.height + sum(heights))
+    room = font.lines_on_page - for_caption
     # So that the notes do not end up on a page without any row.
     for_rows = max(room - min(sum(heights), room // 3), _AROUND_ROWS)
-    pieces = [
-        (_tabular(table, cells, font, block, rows), height + _AROUND_ROWS)
-        for block in blocks
-        for rows, height in _pages(cells, block, for_rows)
-    ]
+    pieces = []
+    for block in blocks:
+        for rows, height in _pages(cells, block, for_rows):
+            # Rows that go on take up their page, or the rest would stand right below them.
+            taken = room if rows.stop < table.frame.height else height
+            pieces.append((_tabular(table, cells, font, block, rows), taken + _AROUND_ROWS))
     if grid:
         pieces.append((_contingency(grid), len(grid) + 2 * _AROUND_ROWS))
     for note, height in zip(notes, heights, strict=True):

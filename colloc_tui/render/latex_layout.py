@@ -95,6 +95,12 @@ def layout(columns: Sequence[Column], cells: list[list[Cell]]) -> tuple[Font, li
     return font, blocks
 
 
+def font_for_one_page(font: Font, lines: int) -> Font:
+    """A smaller font than this one only if that keeps the lines on one page."""
+    fitting = (each for each in FONTS if each.lines_on_page >= max(lines, font.lines_on_page))
+    return next(fitting, font)
+
+
 def _width(column: Column, cells: list[Cell]) -> float:
     values = max(map(width_of, {cell.value for cell in cells}), default=0)
     beside = max(map(width_of, {cell.marks + cell.more for cell in cells}), default=0)

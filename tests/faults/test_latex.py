@@ -172,3 +172,12 @@ def test_a_list_of_many_pages_keeps_its_number(typeset, exported):
     page = typeset(exported(results, "list", n="all", show="rank,node"), VECTOR_FONTS)
     assert page.count("Table 1 (continued)") > 52  # LaTeX's limit on waiting floats
     assert len(re.findall(r"\bn\d+", page)) == results.nbest("all").height
+
+
+def test_a_table_near_the_length_of_a_page_is_cut_only_between_pages(typeset, exported, study):
+    sources = {n: exported(study, "list", n=n, show="rank,node") for n in range(18, 42)}
+    for source in sources.values():
+        assert all(own.count(r"\begin{tabular}") == 1 for own in source.split(r"\end{table}")[:-1])
+    longest = max(n for n, source in sources.items() if "continued" not in source)
+    assert r"\sbox0{\footnotesize" in sources[longest]
+    assert typeset(sources[longest], options="12pt").count("\f") == 1
