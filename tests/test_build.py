@@ -271,7 +271,7 @@ def test_a_file_size_limit_ends_with_a_message(tmp_path, versions, run):
 
 
 def test_ctrl_c_ends_a_build_quietly(tmp_path):
-    command = [COMMAND, "build", "demo", "-o", tmp_path / "results"]
+    command = [COMMAND, "build", "demo", "--no-learn", "-o", tmp_path / "results"]
     with subprocess.Popen(
         command, stderr=subprocess.PIPE, text=True, preexec_fn=heed_signals
     ) as build:
