@@ -29,7 +29,8 @@ def write_description(
     learning: dict[str, Learning],
 ) -> Manifest:
     """Writes the summary and the gold standards, and returns the manifest to commit."""
-    key = key_of([(e.corpus, e.context, e.evaluation and e.evaluation.key) for e in entries])
+    # By its content: a fresh build may get other scores from the same inputs, as from a model.
+    key = key_of(fingerprint(summary))
     files = writer.write_once(key, "summary", summary)
     stored_golds = {}
     for name, gold in golds.items():

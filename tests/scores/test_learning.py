@@ -241,3 +241,19 @@ def test_suggestions_for_words_that_the_gold_standard_lacks(corpus, tmp_path, ca
         "has all these words"
         in call("suggest", "s.toml", "--nodes=gold.csv", "--list-column=node", status=2).stderr
     )
+
+
+def test_a_fresh_build_keeps_no_figure_of_a_model_that_came_out_otherwise(
+    corpus, tmp_path, monkeypatch
+):
+    """As after an update of LightGBM, which no key knows of."""
+
+    def report(folder):
+        options = {"gold": GOLD, "measure": "f", "fresh": True, **OPTIONS}
+        return colloc_tui.build(corpus, tmp_path / folder, **options).report()
+
+    before = report("results")
+    monkeypatch.setitem(training.PARAMETERS, "min_data_in_leaf", 10**6)
+    again = report("results")
+    assert_frame_equal(again, report("other"))
+    assert not again.equals(before)
