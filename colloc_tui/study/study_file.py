@@ -1,7 +1,5 @@
 """Reading a study file. Every fault names its line."""
 
-import re
-import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -23,11 +21,9 @@ from colloc_tui.formats.options import (
 )
 from colloc_tui.formats.paths import located, windows_hint
 from colloc_tui.formats.tables.word_list import WordList
-from colloc_tui.formats.text import open_text
 from colloc_tui.measures.formulas import names_in
 from colloc_tui.questions import Question
 from colloc_tui.reading_options import CORPUS, SCORES
-from colloc_tui.stamps import unchanged
 from colloc_tui.study.files_read import note_read
 from colloc_tui.study.reading import Reading
 from colloc_tui.study.study import (
@@ -39,14 +35,8 @@ from colloc_tui.study.study import (
     Study,
     TableSource,
 )
+from colloc_tui.study.toml_text import Toml, read_toml
 
-LARGEST_FILE = 2**22
-LONGEST_KEY = 16  # parts. Python's TOML reader takes memory as their square.
-_TEXT_OR_COMMENT = re.compile(
-    r'"""(?:\\.|[^\\"]|"(?!""))*+"{0,5}|"(?:\\.|[^\\"\n])*+"?|#[^\n]*'
-    r"|'''(?:[^']|'(?!''))*+'{0,5}|'[^'\n]*'?",
-    re.DOTALL,
-)
 Section = TypeVar("Section", bound=Struct)
 Options = TypeVar("Options", bound=FileOptions)
 _NO_FLAGS = Reading()
@@ -92,31 +82,13 @@ class _Corpus(Struct):
 
 
 def read_study(path: Path, reading: Reading = _NO_FLAGS) -> Study:
-    with unchanged(path), open_text(path, reading.get("encoding")) as file:
-        text = file.read(LARGEST_FILE + 1)
-    if len(text) > LARGEST_FILE:
-        raise InputError.at(path, None, "a study file is at most 4 MB. Put word lists in files.")
-    _refuse_long_keys(path, text)
-    return _StudyFile(path, text, reading).study()
-
-
-def _refuse_long_keys(path: Path, text: str) -> None:
-    bare = _TEXT_OR_COMMENT.sub(lambda found: "\n" * found[0].count("\n"), text)
-    if key := re.search(rf"(?:\.[^.,=\n]*+){{{LONGEST_KEY}}}", bare):
-        line = bare.count("\n", 0, key.start()) + 1
-        cause = f"this key has over {LONGEST_KEY} parts, the limit. Put a name with dots in quotes."
-        raise InputError.at(path, line, cause)
+    return _StudyFile(path, read_toml(path, reading.get("encoding")), reading).study()
 
 
 class _StudyFile:
-    def __init__(self, path: Path, text: str, reading: Reading) -> None:
-        self.path, self.lines, self.reading = path, text.split("\n"), reading
-        try:
-            # Examples that are copied from a web page come with no-break spaces.
-            self.document = tomllib.loads(re.sub(r'("[^"\n]*")|\xa0', lambda m: m[1] or " ", text))
-        except (ValueError, RecursionError) as error:
-            raise self._syntax_fault(str(error)) from None
-        self.top = self._section(self.document, _Top)
+    def __init__(self, path: Path, toml: Toml, reading: Reading) -> None:
+        self.path, self.toml, self.reading = path, toml, reading
+        self.top = self._section(self.toml.document, _Top)
 
     def study(self) -> Study:
         top = self.top
@@ -147,7 +119,7 @@ class _StudyFile:
             scores[name] = ScoreSource(*self._file_with(for_all, value, "scores", name))
         lists = {}
         for key in LISTS:
-            words = self.document.get(key)
+            words = self.toml.document.get(key)
             if isinstance(words, list):
                 lists[key] = WordList(words)
             elif words is not None:
@@ -164,7 +136,7 @@ class _StudyFile:
                 names(top.measures),
                 top.formulas,
                 formula_lines={
-                    n: f"{self.path}, line {self._line('formulas', n)}" for n in top.formulas
+                    n: f"{self.path}, line {self.toml.line('formulas', n)}" for n in top.formulas
                 },
                 scores=scores,
                 lists=lists,
@@ -207,7 +179,7 @@ class _StudyFile:
             return options.updated({key: getattr(self.top, key) for key in SCORES})
 
     def _counting(self, name: str, section: dict[str, Any], has_files: bool) -> CountingOptions:
-        keys = {k: v for k, v in (self.document | section).items() if k in _COUNTING_KEYS}
+        keys = {k: v for k, v in (self.toml.document | section).items() if k in _COUNTING_KEYS}
         for key, value in keys.items():
             with self._at("corpus", name, key) if key in section else self._at(key):
                 CountingOptions().updated({key: value})
@@ -266,30 +238,7 @@ class _StudyFile:
             question.has_flags = False
             raise
         except (ValueError, OSError, RuntimeError, msgspec.ValidationError) as error:
-            raise InputError.at(self.path, self._line(*keys), str(error)) from None
-
-    def _line(self, *keys: str) -> int | None:
-        found = None
-        for key in keys:
-            written = re.compile(rf"""(^|[\[.{{,])\s*["']?{re.escape(key)}["']?\s*[=.\]]""")
-            later = range(found or 1, len(self.lines) + 1)
-            found = next((n for n in later if written.search(self.lines[n - 1])), found)
-        return found
-
-    def _syntax_fault(self, message: str) -> InputError:
-        place = re.search(r" \(at line (\d+).*", message)
-        line = int(place[1]) if place else len(self.lines)
-        written = self.lines[line - 1]
-        if re.search("[“”„‘’]", written):
-            remedy = 'Use straight quotes (") in place of the curly ones.'
-        elif written.startswith("```"):
-            remedy = "Remove the lines of ``` that came with the example."
-        elif "\\" in written:
-            remedy = "Write paths with / in place of \\."
-        else:
-            remedy = 'Write key = "value", with text and keys such as "L5/R5" in quotes.'
-        cause = message[: place.start()] if place else message
-        return InputError.at(self.path, line, f"this is not valid TOML ({cause}). {remedy}")
+            raise InputError.at(self.path, self.toml.line(*keys), str(error)) from None
 
 
 def label_column(keys: dict[str, Any]) -> GoldOptions:
