@@ -98,7 +98,12 @@ def precision_intervals(
     results: OpenResults, selection: Selection, settings: pl.DataFrame, n: Sequence[float]
 ) -> Floats:
     """By setting, end and n."""
+    return _precision_ends(results, settings, n, of_precision(results, selection, settings, n))
 
+
+def _precision_ends(
+    results: OpenResults, settings: pl.DataFrame, n: Sequence[float], at_n: Sequence[Comparison]
+) -> Floats:
     def counts(ranking: Ranking) -> list[Floats]:
         return [
             np.where(np.isnan(ranking.precision_at(n)), np.nan, ranking.true_at(n)),
@@ -106,7 +111,7 @@ def precision_intervals(
         ]
 
     true, judged = np.array(results.map_rankings(settings, counts)).swapaxes(0, 1)
-    resampled = [each.intervals().T for each in of_precision(results, selection, settings, n)]
+    resampled = [each.intervals().T for each in at_n]
     return np.stack(_wider(true, judged, np.stack(resampled, axis=2)), axis=1)
 
 
@@ -170,9 +175,10 @@ def against_best(
 ) -> tuple[pl.DataFrame, list[str]]:
     """For each of these cases: the figure's interval, and whether it does as well as the best."""
     comparison = of_figure(results, selection, settings, figure)
-    ends = comparison.intervals()
     if figure.startswith("p@"):
-        ends = precision_intervals(results, selection, settings, [int(figure[2:])])[:, :, 0]
+        ends = _precision_ends(results, settings, [int(figure[2:])], [comparison])[:, :, 0]
+    else:
+        ends = comparison.intervals()
     p = comparison.against(settings[figure].arg_max() or 0)
     frame = pl.DataFrame({f"{figure}_low": ends[:, 0], f"{figure}_high": ends[:, 1], "p_best": p})
     frame = frame.fill_nan(None).with_columns((pl.col("p_best") >= ALPHA).alias(AS_GOOD))
