@@ -49,3 +49,9 @@ def _for_windows(word: str) -> str:
         return word
     escaped = re.sub(r'(\\+)(?="|\Z)', r"\1\1", word).replace('"', '""')
     return f'"{escaped}"'
+
+
+def listed(parts: Iterable[object], last: str = "and") -> str:
+    """As in a sentence: a, b and c."""
+    *first, end = [*map(str, parts)] or [""]
+    return f"{', '.join(first)} {last} {end}" if first else end

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
+from colloc_tui.counting.pairs import is_first
 from colloc_tui.counting.words import JOINT
 from colloc_tui.evaluation.labels import find_sorted
 from colloc_tui.evaluation.ranking import Ints
@@ -35,7 +36,7 @@ class Pairs:
         words = pl.concat([table.words for table in tables]).unique().sort()
         keys = np.concatenate([_keys(words, table) for table in tables])
         keys.sort()
-        return cls(words, keys[np.diff(keys, prepend=-1) != 0])
+        return cls(words, keys[is_first(keys)])
 
     def __len__(self) -> int:
         return len(self.keys)

@@ -9,12 +9,12 @@ from colloc_tui.measures.registry import label_of
 from colloc_tui.printing import printable
 from colloc_tui.render.cells import cells_of
 from colloc_tui.render.fitting import AS_GOOD_SIGN, fitted
-from colloc_tui.render.in_print import LOW_SIGN, in_print
+from colloc_tui.render.in_print import LOW_SIGN, in_print, table_notes
 from colloc_tui.render.look import Look
 from colloc_tui.render.points import error_bars
 from colloc_tui.views.axes import AXES
 from colloc_tui.views.catalog import VIEWS
-from colloc_tui.views.content import Chart, SignNote, Table, ViewContent
+from colloc_tui.views.content import IN_EVERY_ROW, Chart, SignNote, Table, ViewContent
 from colloc_tui.views.notes import CROSS_VALIDATED
 from colloc_tui.views.options import RANKED_BY
 from colloc_tui.views.selection import Selection
@@ -51,7 +51,6 @@ _TERMS = {
     r"\bP@\d": "P@n: precision among the n best candidates.",
     r"\bR@\d": "R@n: recall among the n best candidates.",
 }
-_CONSTANTS = "In every row: "
 
 
 def setting_in_words(content: ViewContent, selection: Selection) -> str:
@@ -89,6 +88,12 @@ def table_caption(content: ViewContent, selection: Selection) -> str:
     if selection.view not in ("settings", "ranking", "compare", "grid", "overview", "verdict"):
         lines.append(_sentence(content.status.replace(" · ", "; ")))
     return printable(" ".join(filter(None, lines)))
+
+
+def under_table(content: ViewContent, has_key: bool) -> tuple[list[str], list[list[str]]]:
+    """The key and the notes, and the rows of any contingency tables."""
+    notes, grid = table_notes(content.notes)
+    return list(filter(None, [table_key(content.table) if has_key else "", *notes])), grid
 
 
 def table_key(table: Table) -> str:
@@ -157,9 +162,9 @@ def _drawn_signs(chart: Chart) -> list[str]:
 
 def _sign_note(note: str, chart: Chart, written: str, said: str) -> str:
     """Nothing for a sign that only the view's table has."""
-    if note.startswith(_CONSTANTS):
+    if note.startswith(IN_EVERY_ROW):
         # Such as the only gold standard of a study.
-        values = note.removeprefix(_CONSTANTS).split(" · ")
+        values = note.removeprefix(IN_EVERY_ROW).split(" · ")
         new = [
             value for value in values if value.rpartition(" ")[2] not in re.split("[ ,()]", said)
         ]

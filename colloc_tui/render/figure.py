@@ -5,7 +5,7 @@ from math import ceil
 from typing import TYPE_CHECKING
 
 from colloc_tui.errors import InputError
-from colloc_tui.render.figures.bars import draw_bars, make_room_for_labels
+from colloc_tui.render.figures.bars import bar_names, draw_bars, make_room_for_labels
 from colloc_tui.render.figures.heat import draw_heat
 from colloc_tui.render.figures.lines import draw_lines, label_points
 from colloc_tui.render.figures.style import (
@@ -81,10 +81,7 @@ def _height(chart: Chart, look: Look) -> float:
     """Of the axes with their labels, in centimetres."""
     if chart.kind != "bars":
         return 2.4 + 0.38 * look.width
-    room = 0.42 * look.width * POINTS_IN_CM
-    lines = max(
-        (wrapped(n, room, look.font_size).count("\n") + 1 for n in chart.x.categories), default=1
-    )
+    lines = max((name.count("\n") + 1 for name in bar_names(chart, look)), default=1)
     for_names = len(chart.x.categories) * (lines + 0.4) * 1.25 * look.font_size / POINTS_IN_CM
     for_bars = bar_slots(chart) * BAR_HEIGHT * look.font_size / 7
     return 1.1 + max(min(for_bars, TALLEST - 2), for_names, 1.6)

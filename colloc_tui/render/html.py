@@ -13,9 +13,9 @@ from markupsafe import Markup
 
 from colloc_tui.errors import InputError
 from colloc_tui.printing import printable
-from colloc_tui.render.captions import figure_caption, table_caption, table_key
+from colloc_tui.render.captions import figure_caption, table_caption, under_table
 from colloc_tui.render.cells import Cell, cells_of, is_numeric
-from colloc_tui.render.in_print import in_print, table_notes, without_advice
+from colloc_tui.render.in_print import in_print, with_minus, without_advice
 from colloc_tui.render.look import Look
 from colloc_tui.version import VERSION
 from colloc_tui.views.content import Column, ViewContent
@@ -87,13 +87,12 @@ def _table(content: ViewContent, caption: str, has_key: bool = True) -> _Table:
     def shown(column: Column, before: Column) -> _Column:
         cells = cells_of(table, column)
         if is_numeric(column):
-            cells = [Cell(*(re.sub(r"(?<!\w)-(?=\d)", "−", x) for x in cell)) for cell in cells]
+            cells = [Cell(*map(with_minus, cell)) for cell in cells]
         has_more = is_numeric(column) and any(cell.marks or cell.more for cell in cells)
         starts_list = column.needs_next and not before.needs_next
         return _Column(column.title, is_numeric(column), has_more, cells, starts_list)
 
-    notes, grid = table_notes(content.notes)
-    notes = list(filter(None, [table_key(table) if has_key else "", *notes]))
+    notes, grid = under_table(content, has_key)
     columns = list(map(shown, table.columns, (*table.columns[:1], *table.columns)))
     return _Table(caption, columns, table.frame.height, len(columns) > _MANY_COLUMNS, notes, grid)
 

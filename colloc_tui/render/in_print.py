@@ -52,3 +52,8 @@ def table_notes(notes: Iterable[str]) -> tuple[list[str], list[list[str]]]:
         elif not note.startswith(_ON_CHARTS):
             rest.append(note.strip())
     return rest, grid
+
+
+def with_minus(text: str) -> str:
+    """Print sets a minus sign where a negative number has a hyphen."""
+    return re.sub(r"(?<!\w)-(?=\d)", "−", text)

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from colloc_tui.render.captions import table_caption, table_key
+from colloc_tui.render.captions import table_caption, under_table
 from colloc_tui.render.cells import Cell, cells_of, is_numeric
-from colloc_tui.render.in_print import in_print, table_notes
+from colloc_tui.render.in_print import in_print, with_minus
 from colloc_tui.render.latex_layout import (
     FONTS,
     Block,
@@ -57,8 +57,7 @@ def latex(content: ViewContent, selection: Selection | None = None, title: bool 
 
 def _table(content: ViewContent, caption: str, has_key: bool) -> list[str]:
     table = content.table
-    notes, grid = table_notes(content.notes)
-    notes = list(filter(None, [table_key(table) if has_key else "", *notes]))
+    notes, grid = under_table(content, has_key)
     cells = [cells_of(table, column) for column in table.columns]
     font, blocks = layout(table.columns, cells)
     if len(blocks) > 1 and _is_matrix(table):
@@ -179,7 +178,7 @@ def _column(column: Column, cells: list[Cell], width: float | None) -> tuple[str
 
 
 def _number(text: str) -> str:
-    text = escaped(re.sub(r"(?<!\w)-(?=\d)", "−", text))
+    text = escaped(with_minus(text))
     return "~" + text[1:] if text.startswith(" ") else text
 
 

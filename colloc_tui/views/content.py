@@ -15,6 +15,7 @@ from colloc_tui.printing import rough_percent
 from colloc_tui.views.links import DISPLAY
 
 Kind = Literal["text", "measure", "count", "percent", "score", "p", "rho", "label"]
+IN_EVERY_ROW = "In every row: "  # starts the note that stands for constant columns
 
 
 class SignNote(str):
@@ -170,7 +171,7 @@ class ViewContent:
             if values.get(column.name) not in (None, "")
         ]
         columns = tuple(column for column in self.table.columns if column.name not in values)
-        notes = [SignNote(f"In every row: {' · '.join(said)}"), *self.notes] if said else self.notes
+        notes = [SignNote(IN_EVERY_ROW + " · ".join(said)), *self.notes] if said else self.notes
         return replace(self, table=replace(self.table, columns=columns), notes=notes)
 
 

@@ -10,11 +10,11 @@ from colloc_tui.formats.facts import counted
 from colloc_tui.learning.examples import FOLDS
 from colloc_tui.measures.definition import LEARNED, Definition
 from colloc_tui.measures.registry import BUILT_IN, label_of
-from colloc_tui.printing import printable
+from colloc_tui.printing import listed, printable
 from colloc_tui.version import VERSION
 from colloc_tui.views.content import Absent, Table, ViewContent
 from colloc_tui.views.defaults import resolve, with_named_measures
-from colloc_tui.views.methods_data import listed, on_candidates, on_gold
+from colloc_tui.views.methods_data import on_candidates, on_gold
 from colloc_tui.views.references import EVALUATION, N_BEST, REFERENCES
 from colloc_tui.views.results import OpenResults
 from colloc_tui.views.selection import Selection

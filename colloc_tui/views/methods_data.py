@@ -6,6 +6,7 @@ import polars as pl
 
 from colloc_tui.counting.contexts import REVERSED, Context, context_of
 from colloc_tui.formats.facts import counted
+from colloc_tui.printing import listed
 from colloc_tui.store.manifest import Entry, Manifest
 from colloc_tui.views.results import OpenResults
 
@@ -17,11 +18,6 @@ _UNITS = {
 _UNNAMED = "table"  # the context of a lone table
 _OVER_ALL_WORDS = "it is evaluated over all words"
 _LISTS = {"nodes": "Nodes were limited to", "collocates": "Collocates were limited to"}
-
-
-def listed(parts: Iterable[object], last: str = "and") -> str:
-    *first, end = [*map(str, parts)] or [""]
-    return f"{', '.join(first)} {last} {end}" if first else end
 
 
 def _range(numbers: Iterable[int]) -> str:

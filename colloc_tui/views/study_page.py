@@ -9,7 +9,14 @@ import polars as pl
 from colloc_tui.formats.facts import counted
 from colloc_tui.measures.definition import LEARNED
 from colloc_tui.views.axes import AXES, CANDIDATE_AXES
-from colloc_tui.views.content import LOW_COVERAGE, LOW_COVERAGE_NOTE, Absent, Table, ViewContent
+from colloc_tui.views.content import (
+    IN_EVERY_ROW,
+    LOW_COVERAGE,
+    LOW_COVERAGE_NOTE,
+    Absent,
+    Table,
+    ViewContent,
+)
 from colloc_tui.views.defaults import complete, resolve, with_named_measures
 from colloc_tui.views.lists import PAIR_COLUMNS
 from colloc_tui.views.methods import Methods, methods
@@ -176,6 +183,6 @@ class _Writer:
         if selection.view == "list":
             # A table's other columns may hold remarks that are not meant to be passed on.
             columns = tuple(column for column in columns if column.name in _LISTED)
-            notes = [note for note in notes if not note.startswith("In every row")]
+            notes = [note for note in notes if not note.startswith(IN_EVERY_ROW)]
         content = replace(content, table=Table(frame, columns), notes=notes)
         return [Part(heading, selection, content, figure, table)]

@@ -1,13 +1,11 @@
 """The findings for each gold standard, in plain sentences and as a row."""
 
-from collections.abc import Iterable
-
 import numpy as np
 import polars as pl
 
 from colloc_tui.evaluation.ranking import HALF_RECALL
 from colloc_tui.measures.registry import label_of
-from colloc_tui.printing import decimals_for
+from colloc_tui.printing import decimals_for, listed
 from colloc_tui.store.layout import SUMMARY
 from colloc_tui.views import settings as summary
 from colloc_tui.views.axes import AXES
@@ -117,7 +115,7 @@ def _choices(found: Findings) -> list[str]:
         others = [f"another {each} {less:.{digits}f}" for each, less in losses[1:]]
         sentences.append(
             f"{opening} choice of {axis} matters{most}: "
-            f"{_listed([f'another {axis} typically loses {loss:.{digits}f} points', *others])}."
+            f"{listed([f'another {axis} typically loses {loss:.{digits}f} points', *others])}."
         )
     return sentences
 
@@ -182,9 +180,4 @@ def _alike(axis: str, rows: list[Row], best: Row) -> str:
     if len(names) > _MOST_NAMED + 1:
         names[_MOST_NAMED:] = [f"{len(names) - _MOST_NAMED} more"]
     plural = "corpora" if axis == "corpus" else f"{axis}s"
-    return f"the {plural if len(rows) > 1 else axis} {_listed(names)}"
-
-
-def _listed(parts: Iterable[str]) -> str:
-    *first, last = parts
-    return f"{', '.join(first)} and {last}" if first else last
+    return f"the {plural if len(rows) > 1 else axis} {listed(names)}"

@@ -56,13 +56,18 @@ def draw_bars(axes: Axes, chart: Chart, look: Look) -> list[tuple[Artist, str]]:
                 end = np.fmax(series.y[point], high[point]), places[point]
                 label = axes.annotate(printable(text), end, (_GAP, 0), textcoords="offset points")
                 label.set(fontsize=look.font_size - 1, va="center_baseline", in_layout=False)
-    room = 0.42 * look.width * POINTS_IN_CM
-    names = [wrapped(name, room, look.font_size) for name in chart.x.categories]
+    names = bar_names(chart, look)
     axes.set_yticks(range(len(names)), names)
     axes.set(ylim=(chart.x.high, chart.x.low), xlim=(0, chart.y.high), xlabel=chart.y.label)
     axes.tick_params(axis="y", length=0)
     axes.xaxis.set_major_locator(MaxNLocator(6, steps=ROUND_STEPS))
     return entries
+
+
+def bar_names(chart: Chart, look: Look) -> list[str]:
+    """Wrapped, so that most of the width is left for the bars."""
+    room = 0.42 * look.width * POINTS_IN_CM
+    return [wrapped(name, room, look.font_size) for name in chart.x.categories]
 
 
 def make_room_for_labels(axes: Axes, chart: Chart) -> None:
