@@ -1,4 +1,4 @@
-"""The user's cache: tokens, parses, and the results that have no folder of their own.
+"""The user's cache: tokens, parses, indexes, and the results that have no folder of their own.
 
 Each item is a folder `KEY` and a note `KEY.json`, whose time is that of the item's last use.
 A process claims the items that it uses in `users/`, under a lock that ends when it does.
@@ -22,7 +22,7 @@ from colloc_tui.errors import InputError
 from colloc_tui.locks import Busy, locked
 
 DEFAULT_LIMIT = 20 * 10**9  # bytes
-RESULTS, TOKENS, PARSES = "results", "tokens", "parses"
+RESULTS, TOKENS, PARSES, INDEX = "results", "tokens", "parses", "index"
 _KEY = re.compile(r"[0-9a-f]{24}")
 
 

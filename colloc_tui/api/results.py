@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from colloc_tui.render.look import Size
     from colloc_tui.views.selection import Selection
 
+File = str | PathLike[str]
+
 
 class Results:
     """The figures and lists of a build, from `build` or `open_results`.
@@ -67,11 +69,15 @@ class Results:
         opened = self.opened.with_formulas(options.pop("formulas", None) or {})
         return opened, selection_of(view, **options)
 
-    def _shown(self, view: str, options: dict[str, Any]) -> tuple[ViewContent, "Selection"]:
+    def _shown(
+        self, view: str, options: dict[str, Any], format: str = "parquet"
+    ) -> tuple[ViewContent, "Selection"]:
+        from colloc_tui.views.keywords import for_export
         from colloc_tui.views.show import show
 
+        opened, selection = self._selected(view, options)
         # Not the results that `show` returns: a measure that one call adds is not for the next.
-        _, selection, content = show(*self._selected(view, options))
+        _, selection, content = show(opened, for_export(selection, format))
         return content, selection
 
     def report(self, view: str = "settings", show: "Chosen" = None, **options: Any) -> pl.DataFrame:
@@ -83,6 +89,16 @@ class Results:
     def nbest(self, n: OneOrMore = 100, **options: Any) -> pl.DataFrame:
         """The n best candidates of one setting. `n="all"` gives the whole list."""
         return self.report("list", n=n, **options)
+
+    def word(self, word: str, n: int | str | None = None, **options: Any) -> pl.DataFrame:
+        """A word's collocates by relation: the `n` best of each, or `"all"`."""
+        from colloc_tui.views.keywords import each_of
+
+        return self.report("word", word=word, **{"each": each_of(n), **options})
+
+    def concordance(self, node: str, collocate: str, **options: Any) -> pl.DataFrame:
+        """A row for each co-occurrence that `f` counts. `sort` is `"left"` or `"right"`."""
+        return self.report("concordance", word=node, collocate=collocate, **{"n": "all", **options})
 
     def significance(self, **options: Any) -> pl.DataFrame:
         """A row for each pair of measures, or of the values of the axis `along`, with tests."""
@@ -138,7 +154,7 @@ class Results:
 
     def export(
         self,
-        path: str | PathLike[str],
+        path: File,
         view: str | None = None,
         force: bool = False,
         *,
@@ -169,18 +185,30 @@ class Results:
             with destination.open() as file:
                 file.write(page)
             return
-        content, selection = self._shown(view or "settings", options)
+        content, selection = self._shown(view or "settings", options, format)
         content = with_columns(content, show, format in FOR_PROGRAMS)
         export.save(content, destination, format, selection, look)
 
 
 def open_results(
-    path: str | PathLike[str], judgements: str | PathLike[str] | None = None
+    path: File, judgements: File | Sequence[File] | None = None, concordance: File | None = None
 ) -> Results:
     """Opens the results folder `path`, which `build` has made.
 
-    `judgements` is a .tsv file of pairs judged in the explorer, to use as one more gold standard.
+    Args:
+        path: The folder.
+        judgements: Judgement files or filled-in sheets, each as one more gold standard.
+        concordance: The corpus or study file, for lines and words, if the results were built
+            elsewhere.
     """
-    return Results(
-        OpenResults(Store.open(Path(path)), None if judgements is None else Path(judgements))
-    )
+    files = [judgements] if isinstance(judgements, str | PathLike) else judgements or ()
+    return Results(opened_folder(Path(path), list(map(Path, files)), concordance))
+
+
+def opened_folder(folder: Path, judgements: Sequence[Path], text: File | None) -> OpenResults:
+    store = Store.open(folder)
+    if text is None:
+        return OpenResults(store, judgements)
+    from colloc_tui.api.words import corpora_for
+
+    return OpenResults(store, judgements, texts=corpora_for(store.manifest, Path(text)))

@@ -18,13 +18,11 @@ from colloc_tui.study.reading import File, Reading
 from colloc_tui.study.sources import Data, Golds, as_sources, study_of
 from colloc_tui.study.study import Study
 from colloc_tui.views.content import ViewContent
-from colloc_tui.views.defaults import resolve
+from colloc_tui.views.defaults import USUAL_SPAN, resolve
 from colloc_tui.views.results import OpenResults
 from colloc_tui.views.selection import Selection
 from colloc_tui.views.suggestions import some_of, suggestions
 from colloc_tui.words import fold
-
-USUAL_CONTEXT = "L5/R5"
 
 
 def suggest(
@@ -135,5 +133,5 @@ def _setting(
     sizes = {
         c: e.table.rows for (own, c), e in results.entries.items() if own == selection.one("corpus")
     }
-    usual = USUAL_CONTEXT if sizes.get(USUAL_CONTEXT) else max(sizes, key=sizes.__getitem__)
+    usual = USUAL_SPAN if sizes.get(USUAL_SPAN) else max(sizes, key=sizes.__getitem__)
     return selection if context else selection.changed(context=usual)

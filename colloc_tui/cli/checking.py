@@ -26,7 +26,7 @@ from colloc_tui.views.show import show
 def check(target: tuple[Path, ...], gold: tuple[Path, ...], **options: Any) -> None:
     output = Output.taken_from(options)
     if len(target) == 1 and is_results(target[0]):
-        opened = open_target(target, options | {"gold": tuple(map(str, gold)), "judgements": None})
+        opened = open_target(target, options | {"gold": tuple(map(str, gold)), "judgements": ()})
         output = output.of_results(opened.results)
         content = show(opened.results, Selection("inputs"))[2]
     else:

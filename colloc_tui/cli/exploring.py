@@ -10,7 +10,7 @@ from colloc_tui.cli.stopping import leave, signals_go_to
 from colloc_tui.cli.targets import open_target, sample_study
 from colloc_tui.errors import InputError
 from colloc_tui.printing import path_argument, shell_line
-from colloc_tui.study.files_read import note_read, recording
+from colloc_tui.study.files_read import recording
 from colloc_tui.tui.app import Explorer
 from colloc_tui.tui.origin import Origin
 from colloc_tui.views.keywords import selection_of
@@ -20,29 +20,25 @@ def make_explorer(
     target: tuple[Path, ...],
     ascii: bool = False,
     sample: bool = False,
-    concordance: Path | None = None,
+    judge: str | None = None,
     **options: Any,
 ) -> Explorer:
-    if (judgements := options["judgements"]) and not judgements.exists():
-        from colloc_tui.store.judgement_log import JudgementLog
+    for path in options["judgements"]:
+        if not path.exists() and path.suffix.lower() == ".tsv":
+            from colloc_tui.store.judgement_log import JudgementLog
 
-        JudgementLog(judgements)
+            JudgementLog(path)
     with recording() as inputs:
         files = (sample_study(),) if sample and target[0].exists() else target
         opened = open_target(files, options, for_explorer=True)
-        corpora = opened.corpora
-        if concordance:
-            from colloc_tui.study.study_file import read_study
-
-            note_read(concordance)
-            corpora = read_study(concordance).corpora
     arguments = [path_argument(a) if Path(a) in target else a for a in opened.arguments]
     given = {name: value for name, value in options.items() if value is not None}
+    given.setdefault("gold", opened.results.judged.best)
     title = " ".join(path.name or str(path) for path in target)
     return Explorer(
         opened.results,
         selection_of("curves", for_explorer=True, **given),
-        Origin(title, arguments, corpora, inputs),
+        Origin(title, arguments, inputs, judge),
         ascii,
     )
 
@@ -66,5 +62,6 @@ def explore(mouse: bool, **options: Any) -> None:
     if explorer.main_screen and explorer.main_screen.exports:
         tell("An export was still being written, and may not have been saved.")
     if judgements := explorer.state.results.judgements:
-        tell(f"To see these judgements again, add: --judgements {shell_line([str(judgements)])}")
+        flags = shell_line(word for path in judgements for word in ("--judgements", str(path)))
+        tell(f"To see these judgements again, add: {flags}")
     leave(explorer.return_code or 0)

@@ -84,10 +84,14 @@ ascii = option(
     "--ascii", is_flag=True, envvar="COLLOC_TUI_ASCII", help="Draw without braille and box signs."
 )
 measure, threshold = _axis("measure"), _axis("threshold")
+corpus, context = (_axis(name, callback=_joined) for name in ("corpus", "context"))
 formula = option(
     "--formula", multiple=True, metavar="NAME=FORMULA", help="Your own measure. Can be repeated."
 )
-judgements = option("--judgements", type=FILE, help="A judgement file, as one more gold standard.")
+judgements = option(
+    "--judgements", type=FILE, multiple=True,
+    help="A judgement file or a filled-in sheet, as one more gold standard. Can be repeated.",
+)
 
 corpus_reading = together(
     option("--nodes", type=FILE, help="A file with a node on each line."),
@@ -170,10 +174,13 @@ selecting = together(
     formula,
     judgements,
 )
+concordance = option(
+    "--concordance", type=FILE, help="The corpus or study file of results from elsewhere."
+)
 force = option("--force", is_flag=True, help="Replace a file that colloc-tui did not write.")
 output = together(
     option("--format", type=_choice(FORMATS), help="Default: table on a terminal, else tsv."),
-    option("-o", "--output", type=FILE, help="A file: .csv .tsv .json .md .tex .html .parquet"),
+    option("-o", "--output", type=FILE, help="A file: .xlsx .csv .tsv .json .md .tex .html …"),
     force,
 )
 show = option(

@@ -30,6 +30,7 @@ _mouse = click.option(
 _gold = click.option(
     "--gold", type=flags.FILE, multiple=True, help="A gold standard. Can be repeated."
 )
+_judge = click.option("--judge", metavar="NAME", help="Who judges. Default: your login name.")
 _printing = flags.together(flags.output, flags.ascii, flags.reading, flags.jobs)
 _table = flags.together(flags.show, flags.title)
 
@@ -65,8 +66,7 @@ def main() -> None:
 @main.command(short_help="Open the explorer (the default command).")
 @_target
 @flags.together(flags.selecting, flags.sizes, flags.ascii, _mouse, flags.reading, flags.jobs)
-@click.option("--concordance", type=flags.FILE, help="The study file whose corpora give examples.")
-@flags.of_options("seed")
+@flags.together(flags.concordance, flags.of_options("seed"), _judge)
 def explore(**options: Any) -> None:
     """Explore TARGET: a results folder, or a study, table or corpus, built into the cache first."""
     from colloc_tui.cli.exploring import explore
@@ -75,7 +75,7 @@ def explore(**options: Any) -> None:
 
 
 @main.command()
-@flags.together(flags.selecting, flags.sizes, flags.ascii, _mouse, flags.jobs)
+@flags.together(flags.selecting, flags.sizes, flags.ascii, _mouse, _judge, flags.jobs)
 def demo(**options: Any) -> None:
     """Explore the sample study."""
     from colloc_tui.cli.exploring import explore
@@ -113,8 +113,9 @@ def check(**options: Any) -> None:
 @_target
 @click.option("--view", metavar="NAME", help="See below. Default: settings.")
 @flags.together(
-    flags.selecting, flags.output, _table, flags.viewing, flags.ascii, flags.reading, flags.jobs
+    flags.selecting, flags.output, _table, flags.viewing, flags.concordance, flags.ascii
 )
+@flags.together(flags.reading, flags.jobs)
 def report(**options: Any) -> None:
     """Print a row for each setting, or the table of any view.
 
@@ -134,6 +135,50 @@ def nbest(**options: Any) -> None:
     from colloc_tui.cli.reporting import report
 
     report(view="list", **options)
+
+
+@main.command()
+@_target
+@click.argument("word")
+@click.option("-n", "--n", help="How many of each relation, or `all`. Default: 15.")
+@flags.together(flags.selecting, flags.of_options("examples", "function_words", "filter"))
+@flags.together(flags.concordance, _table, _printing)
+def word(**options: Any) -> None:
+    """Print the collocates of WORD, by relation or side."""
+    from colloc_tui.cli.words import word
+
+    word(**options)
+
+
+@main.command()
+@_target
+@click.argument("word", metavar="NODE")
+@click.argument("collocate")
+@click.option("-n", "--n", default="all", show_default=True, help="How many lines.")
+@click.option("--sort", type=click.Choice(["left", "right"]), help="By the words on this side.")
+@click.option("--whole", is_flag=True, help="Whole sentences on a terminal too, as in a file.")
+@flags.together(flags.corpus, flags.context, flags.of_options("relation", "filter"))
+@flags.together(flags.concordance, _table, _printing)
+def concordance(**options: Any) -> None:
+    """Print a corpus line for each time that NODE and COLLOCATE occur together."""
+    from colloc_tui.cli.words import concordance
+
+    concordance(**options)
+
+
+@main.command(short_help="Write a sheet of pairs to judge.")
+@_target
+@click.option("-n", "--n", default="1000", show_default=True, help="How many pairs.")
+@flags.together(flags.selecting, flags.of_options("queue", "top", "seed", "filter"), flags.start)
+@flags.together(flags.concordance, _printing)
+def judge(**options: Any) -> None:
+    """Write a blind sheet of pairs to judge, to -o FILE.xlsx or FILE.csv.
+
+    Once its column tp is filled in, --judgements FILE reads it.
+    """
+    from colloc_tui.cli.reporting import report
+
+    report(view="sheet", show=(), title=True, **options)
 
 
 @main.command()

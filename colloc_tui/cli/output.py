@@ -29,6 +29,7 @@ from colloc_tui.render.terminal import print_table, print_text
 from colloc_tui.render.terminal_style import TerminalStyle
 from colloc_tui.study.files_read import note_read, recording
 from colloc_tui.views.content import SignNote, ViewContent, plain_table
+from colloc_tui.views.keywords import for_export
 from colloc_tui.views.results import OpenResults
 from colloc_tui.views.selection import Selection
 
@@ -85,6 +86,9 @@ class Output:
         file.check()
         return replace(self, file=file)
 
+    def completing(self, selection: Selection) -> Selection:
+        return for_export(selection, self.format) if self.file else selection
+
     def write(self, content: ViewContent, selection: Selection | None = None) -> None:
         with waiting(self._label):
             if self.file:
@@ -124,11 +128,11 @@ class Output:
             # Only the maker of the frames knows how far it is.
             with pulsing(self._label):
                 if self.file:
-                    save_rows(frames, self.file, self.format)
+                    save_rows(frames, self.file, self.format, notes)
                 else:
                     send(encode_rows(frames, self.format), self.format == "json")
             _tell_notes(notes)
-        elif self._is_table_on_terminal:
+        elif self.is_table_on_terminal:
             head, height = _head_and_height(frames)
             with waiting(self._label):
                 self._print(ViewContent(plain_table(head), notes=notes), height)
@@ -140,11 +144,11 @@ class Output:
         return f"Writing {self.path.name}" if self.path else "Writing"
 
     @property
-    def _is_table_on_terminal(self) -> bool:
+    def is_table_on_terminal(self) -> bool:
         return not self.file and self.format == "table" and sys.stdout.isatty()
 
     def _print(self, content: ViewContent, height: int) -> None:
-        if self._is_table_on_terminal and height > MOST_ROWS_ON_TERMINAL:
+        if self.is_table_on_terminal and height > MOST_ROWS_ON_TERMINAL:
             note = f"The first {MOST_ROWS_ON_TERMINAL:,} of {height:,} rows. -o FILE has all."
             table = replace(content.table, frame=content.table.frame.head(MOST_ROWS_ON_TERMINAL))
             content = replace(content, table=table, notes=[*content.notes, note])

@@ -32,11 +32,9 @@ from colloc_tui.views.selection import Selection
 from colloc_tui.views.show import show
 
 
-def _opened(
-    target: tuple[Path, ...], view: str, options: dict[str, Any]
-) -> tuple[OpenResults, Selection]:
-    # Wrong flags are refused before anything is built.
-    others = (*OPTIONS, "gold", "judgements", "formula")
+def selected(target: tuple[Path, ...], view: str, options: dict[str, Any]) -> Selection:
+    """Wrong flags are refused here, before anything is built."""
+    others = (*OPTIONS, "gold", "judgements", "formula", "concordance")
     given = {k: v for k, v in options.items() if v is not None and k not in others}
     # --split names an axis of the view, or else an attribute of the corpus's documents.
     splits = names(options["split"])
@@ -44,7 +42,13 @@ def _opened(
     options["split"] = ",".join(name for name in splits if name not in axes) or None
     if axes:
         given["split"] = ",".join(axes).lower()
-    selection = selection_of(view, **given)
+    return selection_of(view, **given)
+
+
+def _opened(
+    target: tuple[Path, ...], view: str, options: dict[str, Any]
+) -> tuple[OpenResults, Selection]:
+    selection = selected(target, view, options)
     results = open_target(target, options).results
     return results, selection.changed(gold=options["gold"])
 
@@ -52,11 +56,15 @@ def _opened(
 def _shown(results: OpenResults, selection: Selection) -> tuple[ViewContent, Selection]:
     with waiting("Computing"):
         _, selection, content = show(results, selection)
-    # What was left open has been chosen for the user, who should know how.
+    tell_setting(content, selection)
+    return content, selection
+
+
+def tell_setting(content: ViewContent, selection: Selection) -> None:
+    """What was left open has been chosen for the user, who should know how."""
     measure = label_of(selection.measure) if VIEWS[selection.view].has(RANKED_BY) else None
     if selection.view not in ("settings", "verdict"):
         tell(" · ".join(filter(None, (content.setting, measure, content.status))))
-    return content, selection
 
 
 def report(
@@ -74,7 +82,7 @@ def report(
         return
     results, selection = _opened(target, view or "settings", options)
     output = output.of_results(results)
-    content, selection = _shown(results, selection)
+    content, selection = _shown(results, output.completing(selection))
     output.write(with_columns(content, show, output.format in FOR_PROGRAMS), selection)
 
 

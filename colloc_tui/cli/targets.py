@@ -1,13 +1,14 @@
 """From what a command is pointed at to an open results folder, building it first if need be."""
 
-from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 from importlib.resources import files
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from colloc_tui.api.results import opened_folder
 from colloc_tui.arguments import formulas_of, names, numbers
 from colloc_tui.cli.asking import with_answers
 from colloc_tui.cli.messages import progress, tell
@@ -15,11 +16,8 @@ from colloc_tui.errors import InputError
 from colloc_tui.formats.text import stem
 from colloc_tui.questions import Answers
 from colloc_tui.reading_options import GOLD, OPTIONS, flag_of, flags_of, is_given
-from colloc_tui.store.reader import Store, is_results
+from colloc_tui.store.reader import is_results
 from colloc_tui.views.results import OpenResults
-
-if TYPE_CHECKING:
-    from colloc_tui.study.study import CorpusSource
 
 DEMO = Path("demo")
 
@@ -28,7 +26,6 @@ DEMO = Path("demo")
 class Opened:
     results: OpenResults
     arguments: list[str]  # with which another command opens the same
-    corpora: Mapping[str, "CorpusSource"] = field(default_factory=dict)
 
 
 def sample_study() -> Path:
@@ -69,6 +66,7 @@ def open_target(
     reading = {name: options.pop(name) for name in OPTIONS if name in options}
     reading = {name: value for name, value in reading.items() if is_given(name, value)}
     judgements, golds = options.pop("judgements"), options.pop("gold")
+    text = options.pop("concordance", None)
     formulas = formulas_of(options.pop("formula", ()))
     files = [Path(gold) for gold in parted(golds) if _is_file(gold)]
     if len(target) == 1 and is_results(target[0]):
@@ -78,14 +76,16 @@ def open_target(
                 f"{target[0]} is built already, so {flag} can do nothing. "
                 "Give it to build, or choose rows with --filter."
             )
-        results = OpenResults(Store.open(target[0]), judgements).with_formulas(formulas)
-        opened = Opened(results, [str(target[0])])
+        results = opened_folder(target[0], judgements, text).with_formulas(formulas)
+        opened = Opened(results, [str(target[0]), *([f"--concordance={text}"] if text else [])])
         files = [file for file in files if str(file) not in opened.results.golds]
+    elif text:
+        raise InputError("--concordance can do nothing: it is for a results folder.")
     else:
         selected = [gold for gold in (*golds, *parted(golds)) if Path(gold) not in files]
         inputs, reading = files, for_sample(target, reading)
         if judgements and reading.get("learn") and not files:
-            inputs = [judgements]  # A model is trained in a build, on what is judged by then.
+            inputs = list(judgements)  # A model is trained in a build, on what is judged by then.
         asked = inputs, selected, reading, formulas, options, judgements, for_explorer
         opened = with_answers(partial(_built, target, *asked))
     for file in files:
@@ -109,7 +109,7 @@ def _built(
     reading: dict[str, Any],
     formulas: dict[str, str],
     options: dict[str, Any],
-    judgements: Path | None,
+    judgements: Sequence[Path],
     for_explorer: bool,
     answers: Answers,
 ) -> Opened:
@@ -143,4 +143,4 @@ def _built(
     arguments = [*map(str, target), *(f"--gold={gold}" for gold in golds), *flags_of(reading)]
     arguments += [f"--formula={name}={text}" for name, text in formulas.items()]
     results = OpenResults(store, judgements)
-    return Opened(results, arguments if is_plain else [str(store.folder)], study.corpora)
+    return Opened(results, arguments if is_plain else [str(store.folder)])

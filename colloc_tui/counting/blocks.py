@@ -17,10 +17,11 @@ _MOST_VALUES = 1000  # that are remembered of each attribute
 
 @dataclass(frozen=True)
 class Block:
-    """`documents` numbers each sentence's document. `share` is in bytes on disk."""
+    """For each sentence, its document and its number in that. `share` is in bytes on disk."""
 
     tokens: Tokens
     documents: Indices
+    numbers: Indices
     share: int = 0
 
     def with_sentences(self, chosen: Mask) -> "Block":
@@ -42,32 +43,37 @@ class Block:
             arcs = Arcs(heads, dependents, arcs.relations[some])
         bounds = np.append(0, np.cumsum(sizes[chosen]))
         tags, forms = (column and cut(column) for column in (tokens.tags, tokens.forms))
-        return Block(
-            Tokens(cut(tokens.units), bounds, tags, arcs, forms), self.documents[chosen], self.share
-        )
+        left = Tokens(cut(tokens.units), bounds, tags, arcs, forms)
+        return Block(left, self.documents[chosen], self.numbers[chosen], self.share)
 
 
 class Documents:
     """Follows the documents from block to block.
 
     `values` are those seen of each attribute, and `chosen` those of the documents that are wanted.
+    With `keeps_names`, `names` has each document's file, and its id or title.
     """
 
-    def __init__(self, where: Mapping[str, Sequence[str]]) -> None:
+    def __init__(self, where: Mapping[str, Sequence[str]], keeps_names: bool = False) -> None:
+        self.names, self._keeps_names = [""], keeps_names
         self.values: dict[str, dict[str, str]] = {}
         self.chosen: dict[str, dict[str, str]] = {}
         self._where = {key.lower(): {v.casefold() for v in each} for key, each in where.items()}
         self._open: dict[str, dict[str, str]] = {}  # the attributes of each open element
         self._number, self._is_wanted = 0, False
+        self._sentences = 0  # of the last document, so far
 
-    def follow(self, tokens: Tokens) -> tuple[Indices, Mask]:
-        """For each sentence: the number of its document, and whether `where` chooses that."""
+    def follow(self, tokens: Tokens, share: int) -> tuple[Block, Mask]:
+        """The block, and for each sentence whether `where` chooses its document."""
         wanted = [self._is_wanted, *map(self._enter, tokens.documents)]
         starts = [start.position for start in tokens.documents]
         entered = np.searchsorted(starts, tokens.bounds[:-1], "right")
-        numbers = self._number + entered
+        firsts = np.append(-self._sentences, np.searchsorted(tokens.bounds[:-1], starts))
+        numbers = np.arange(1, len(entered) + 1) - firsts.take(entered)
+        block = Block(tokens, self._number + entered, numbers, share)
         self._number, self._is_wanted = self._number + len(starts), wanted[-1]
-        return numbers, np.array(wanted).take(entered)
+        self._sentences = len(entered) - int(firsts[-1])
+        return block, np.array(wanted).take(entered)
 
     def refuse_unseen(self, attribute: str, values: Sequence[str] = ()) -> None:
         if attribute.lower() not in self.values:
@@ -88,6 +94,9 @@ class Documents:
             if len(seen) < _MOST_VALUES or value.casefold() in self._where.get(key, ()):
                 seen.setdefault(value.casefold(), value)
         attributes = {key: value for each in self._open.values() for key, value in each.items()}
+        if self._keeps_names:
+            named = (own[key] for key in ("id", "xml:id", "title") if own.get(key))
+            self.names.append(f"{attributes.get('file', '')} {next(named, '')}".strip())
         if any(attributes.get(key, "").casefold() not in each for key, each in self._where.items()):
             return False
         for key, value in attributes.items():
@@ -102,11 +111,11 @@ def read_blocks(
     shards = reader.shards(Extras(forms, documents=True))
     sentences = 0
     for tokens, share in parallel_map(_read_shard, shards, reader.cluster):
-        numbers, chosen = documents.follow(tokens)
+        block, chosen = documents.follow(tokens, share)
         if options.share < 1:
             chosen &= _draws(sentences, len(chosen)) < options.share
         sentences += len(chosen)
-        yield Block(tokens, numbers, share).with_sentences(chosen)
+        yield block.with_sentences(chosen)
     for attribute, values in options.where.items():
         documents.refuse_unseen(attribute, values)
 

@@ -5,24 +5,21 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
-import polars as pl
-
 from colloc_tui.counting import limits
 from colloc_tui.counting.blocks import Documents, read_blocks
 from colloc_tui.counting.contexts import canonical_context, context_of, group_contexts
 from colloc_tui.counting.counts import Counts
 from colloc_tui.counting.details import Details
-from colloc_tui.counting.filters import Filters
+from colloc_tui.counting.filters import Filters, folded_list
 from colloc_tui.counting.first_pass import OnProgress, first_pass
 from colloc_tui.counting.job import Job
 from colloc_tui.counting.options import CountingOptions
 from colloc_tui.counting.reading import CorpusReader
 from colloc_tui.counting.tables import Listing, TableMaker
-from colloc_tui.counting.tally import TOKENS, TOO_MANY
+from colloc_tui.counting.tally import TOKENS, TOO_MANY, Tally
 from colloc_tui.counting.words import Annotation, tag_counts
 from colloc_tui.formats.corpora.corpus import Corpus
 from colloc_tui.formats.tagsets import TAGSETS
-from colloc_tui.words import fold
 
 _NO_OPTIONS = CountingOptions()
 
@@ -45,16 +42,12 @@ def count_corpus(
 
     `least_f` is called with the number of tokens, and returns the lowest f that gets a row.
     """
-
-    def folded(words: Sequence[str] | None) -> tuple[str, ...] | None:
-        series = pl.Series(words, dtype=pl.String)
-        return None if words is None else tuple(fold(series, keep_case, options.language))
-
     corpus = reader.corpus
     limits.check_options(corpus, options)
     names = list(dict.fromkeys(map(canonical_context, contexts)))
     impossible = {name: reason for name in names if (reason := limits.never_gives(corpus, name))}
     from_ngrams = corpus.format == "ngrams"
+    folded = partial(folded_list, keep_case=keep_case, language=options.language)
     lists = folded(nodes), folded(collocates), folded(stop_words)
     filters = Filters(*lists, all_words, corpus.lexical_tags, from_ngrams)
     job = Job(
@@ -65,9 +58,8 @@ def count_corpus(
         keep_case,
     )
     total, blocks = reader.with_mending(partial(first_pass, reader, job, on_progress))
-    tags = Counter({tag: total.facts["tag", tag] for tag in total.seen("tag")})
-    annotation = Annotation.of(tags, total.seen("relation"), options)
-    if annotation != job.annotation and (tags or annotation.own_relations):
+    annotation = annotation_of(total, options)
+    if annotation != job.annotation and (total.seen("tag") or annotation.own_relations):
         # The tagset or relations were guessed wrongly from the starts of the files: count again.
         job = replace(job, annotation=annotation)
         total, blocks = first_pass(reader, job, on_progress)
@@ -111,6 +103,12 @@ def attribute_values(
     documents = reader.with_mending(followed)
     documents.refuse_unseen(options.split or "")
     return sorted(filter(None, documents.chosen.get((options.split or "").lower(), {}).values()))
+
+
+def annotation_of(total: Tally, options: CountingOptions) -> Annotation:
+    """That of a corpus that has been read whole."""
+    tags = Counter({tag: total.facts["tag", tag] for tag in total.seen("tag")})
+    return Annotation.of(tags, total.seen("relation"), options)
 
 
 def likely_annotation(corpus: Corpus, options: CountingOptions) -> Annotation:

@@ -13,7 +13,7 @@ from colloc_tui.counting.job import Job
 from colloc_tui.counting.joining import joined
 from colloc_tui.counting.occurrences import Links, Occurrences
 from colloc_tui.counting.pairs import is_first
-from colloc_tui.formats.corpora.coding import Indices, Mask
+from colloc_tui.formats.corpora.coding import Coded, Indices, Mask
 from colloc_tui.work import parallel_map
 
 SCHEMA = pl.Schema(
@@ -80,29 +80,27 @@ class Details:
             linked = np.flatnonzero(relations >= 0)
             usual = linked.take(_commonest(rows.take(linked), [relations.take(linked)]))
             columns["relation"].scatter(rows.take(usual), links.names.gather(relations.take(usual)))
-        columns["phrase"] = self._phrases(
-            rows, np.minimum(first, second), np.maximum(first, second)
+        columns["phrase"] = usual_phrases(
+            self._forms, rows, np.minimum(first, second), np.maximum(first, second)
         )
         is_new = is_first(rows) | is_first(self._documents.take(first))
         columns["docs"] = pl.Series(np.bincount(rows[is_new], minlength=len(nodes)))
         return pl.DataFrame(columns)
 
-    def _phrases(self, rows: Indices, starts: Indices, ends: Indices) -> pl.Series:
-        """The commonest wording of each row, from the positions of its earlier and later word."""
-        forms, between = self._forms.codes, ends - starts - 1
-        gap, nothing = len(self._forms.words), len(self._forms.words) + 1
-        second, third = (forms.take(starts + offset, mode="clip") for offset in (1, 2))
-        second = np.select([between < 1, between > 2], [nothing, gap], second)
-        slots = [
-            forms.take(starts),
-            second,
-            np.where(between == 2, third, nothing),
-            forms.take(ends),
-        ]
-        usual = _commonest(rows, [slots[0] << 32 | slots[-1], slots[1] << 32 | slots[2]])
-        spellings = self._forms.words.extend_constant(_GAP, 1).extend_constant(None, 1)
-        words = (pl.lit(spellings.gather(slot.take(usual))) for slot in slots)
-        return pl.select(pl.concat_str(words, separator=" ", ignore_nulls=True)).to_series()
+
+def usual_phrases(forms: Coded, rows: Indices, starts: Indices, ends: Indices) -> pl.Series:
+    """The commonest wording of each row, from the positions of its earlier and later word."""
+    between, gap, nothing = ends - starts - 1, len(forms.words), len(forms.words) + 1
+    first, second, third, last = (
+        forms.codes.take(places, mode="clip").astype(np.intp, copy=False)
+        for places in (starts, starts + 1, starts + 2, ends)
+    )
+    second = np.select([between < 1, between > 2], [nothing, gap], second)
+    third = np.where(between == 2, third, nothing)
+    usual = _commonest(rows, [first << 32 | last, second << 32 | third])
+    spellings = forms.words.extend_constant(_GAP, 1).extend_constant(None, 1)
+    words = (pl.lit(spellings.gather(slot.take(usual))) for slot in (first, second, third, last))
+    return pl.select(pl.concat_str(words, separator=" ", ignore_nulls=True)).to_series()
 
 
 def _commonest(rows: Indices, values: Sequence[Indices]) -> Indices:

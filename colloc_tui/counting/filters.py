@@ -14,6 +14,14 @@ from colloc_tui.errors import InputError
 from colloc_tui.formats import tagsets
 from colloc_tui.formats.corpora.coding import Coded, Indices, Mask
 from colloc_tui.formats.tagsets import Tagset
+from colloc_tui.words import fold
+
+
+def folded_list(
+    words: Sequence[str] | None, keep_case: bool, language: str | None
+) -> tuple[str, ...] | None:
+    series = pl.Series(words, dtype=pl.String)
+    return None if words is None else tuple(fold(series, keep_case, language))
 
 
 @dataclass(frozen=True)

@@ -28,12 +28,12 @@ class SentenceText:
     ) -> "SentenceText":
         """From each token's word as a node and as a collocate. It puts the marginals in `tally`."""
         size = len(tally.words)
-        nodes, node_bounds = words, word_bounds = _distinct_words(codes, bounds, size.bit_length())
+        nodes, node_bounds = words, word_bounds = distinct_words(codes, bounds, size.bit_length())
         tally.marginals["f2", context] = np.bincount(words, minlength=size)
         tally.marginals["f1", context] = tally.marginals["f2", context]
         tally.facts["N", context] = len(bounds) - 1
         if as_nodes is not codes:
-            nodes, node_bounds = _distinct_words(as_nodes, bounds, size.bit_length())
+            nodes, node_bounds = distinct_words(as_nodes, bounds, size.bit_length())
             tally.marginals["f1", context] = np.bincount(nodes, minlength=size)
         return cls(nodes, node_bounds, words, word_bounds)
 
@@ -57,7 +57,7 @@ class SentenceText:
             yield Pairs.counted(packing, keys)
 
 
-def _distinct_words(codes: Indices, bounds: Indices, word_bits: int) -> tuple[Indices, Indices]:
+def distinct_words(codes: Indices, bounds: Indices, word_bits: int) -> tuple[Indices, Indices]:
     """The distinct words of each sentence in turn, and the bounds between the sentences."""
     numbers = np.arange(len(bounds)) << word_bits
     keys = np.repeat(numbers[:-1], np.diff(bounds)) | codes

@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 
 from colloc_tui.counting.pairs import Numbers, Pairs, merged
+from colloc_tui.counting.vocabulary import Vocabulary
 from colloc_tui.formats.corpora.coding import Indices, Mask
 from colloc_tui.work import parallel_map
 
@@ -70,11 +71,7 @@ class Total:
 
     def __init__(self) -> None:
         self.facts: Counter[Name] = Counter()
-        self._dtype = pl.Categorical(pl.Categories.random())
-        # Polars forgets the codes of private categories once no series uses them.
-        self._keeper = pl.Series([""]).cast(self._dtype)
-        self._words = [pl.Series([""])]
-        self._size = 1
+        self._vocabulary = Vocabulary()
         self._marginals: dict[Name, Numbers] = {}
         self._parts: dict[ContextGroup, list[tuple[Pairs, Indices]]] = defaultdict(list)
         self._held = self._distinct = 0
@@ -84,7 +81,7 @@ class Total:
             self._compact()
         if self._held > MOST_PAIRS_HELD:
             self.facts[TOO_MANY] += 1
-        codes = self._code(tally.words)
+        codes = self._vocabulary.codes(tally.words)
         self.facts.update(tally.facts)
         for name, numbers in tally.marginals.items():
             used = np.flatnonzero(numbers != 0)
@@ -100,10 +97,10 @@ class Total:
 
     def result(self) -> Tally:
         """The sum, with sorted words and a single set of pairs for each group."""
-        words = pl.concat(self._words, rechunk=True)
+        words = self._vocabulary.words()
         order = words.arg_sort().to_numpy()
-        ranks = np.empty(self._size, np.intp)
-        ranks[order] = np.arange(self._size)
+        ranks = np.empty(len(words), np.intp)
+        ranks[order] = np.arange(len(words))
         sums = list(parallel_map(lambda parts: [merged(parts, ranks)], self._parts.values()))
         return Tally(
             words.gather(order).alias("word"),
@@ -112,24 +109,14 @@ class Total:
             self.facts,
         )
 
-    def _code(self, words: pl.Series) -> Indices:
-        codes = words.cast(self._dtype).to_physical().to_numpy().astype(np.intp)
-        new = np.flatnonzero(codes >= self._size)
-        # A fresh copy, as a selection would keep all of the shard's text alive.
-        self._words.append(words.gather(new[codes[new].argsort()]) + "")
-        self._size += len(new)
-        return codes
-
     def _marginal(self, name: Name) -> Numbers:
         numbers = self._marginals.get(name, np.zeros(0, np.int64))
-        if len(numbers) < self._size:
-            numbers = self._marginals[name] = np.pad(
-                numbers, (0, self._size * 5 // 4 - len(numbers))
-            )
+        if len(numbers) < (size := self._vocabulary.size):
+            numbers = self._marginals[name] = np.pad(numbers, (0, size * 5 // 4 - len(numbers)))
         return numbers
 
     def _compact(self) -> None:
-        same = np.arange(self._size)
+        same = np.arange(self._vocabulary.size)
         groups = list(self._parts.values())
         sums = parallel_map(lambda parts: merged(parts, same), groups)
         for parts, pairs in zip(groups, sums, strict=True):

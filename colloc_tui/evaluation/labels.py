@@ -13,7 +13,8 @@ from colloc_tui.evaluation.classes import fits
 from colloc_tui.evaluation.randomness import non_random_thresholds, spectrum_of
 from colloc_tui.evaluation.ranking import Ints, Mask
 from colloc_tui.formats.candidates import COUNTS, KEPT, LABEL, PAIR, SCORE, Candidates
-from colloc_tui.formats.gold import Design, Gold
+from colloc_tui.formats.gold import SAMPLES, Design, Gold
+from colloc_tui.measures.cells import Floats
 from colloc_tui.words import fold
 from colloc_tui.work import parallel_map
 
@@ -29,6 +30,9 @@ class Labels:
     gold_size: int
     design: Design
     not_random_at: tuple[int, ...] = ()  # the thresholds for which a sample is not random
+    # Of a weighted sample: for how many candidates each row stands, and its turn in the queue.
+    weights: Floats | None = None
+    turns: Ints | None = None
 
     @classmethod
     def of_judged(
@@ -44,7 +48,10 @@ class Labels:
     def within(self, positions: Ints) -> "Labels":
         """The labels of the table that is left when only these rising positions are taken."""
         index, present = find_sorted(positions, self.rows)
-        return replace(self, rows=index[present], true=self.true[present])
+        own = replace(self, rows=index[present], true=self.true[present])
+        if self.weights is None or self.turns is None:
+            return own
+        return replace(own, weights=self.weights[present], turns=self.turns[present])
 
     def of(self, rows: Ints) -> pl.Series:
         """True, false or null (unjudged) for each of these positions."""
@@ -200,11 +207,14 @@ class Matcher:
             notes.append("matches no candidate. Check its language, lemmas and columns.")
         rows = found["row"].to_numpy()
         labels = Labels.of_judged(rows, true, gold.size, gold.design, candidates or len(self.table))
-        if gold.logged and labels.design == "sample" and gold.pairs.height:
+        if labels.design == "weighted" and gold.weights is not None:
+            own = gold.pairs[found["pair"]].join(gold.weights, PAIR, maintain_order="left")
+            labels = replace(labels, weights=own["weight"].to_numpy(), turns=own["turn"].to_numpy())
+        if gold.logged and labels.design in SAMPLES and gold.pairs.height and thresholds:
             present = found["pair"].n_unique() / gold.pairs.height
             f = self.table.frequencies()
             not_random_at = non_random_thresholds(
-                spectrum or spectrum_of(f), f[rows], present, thresholds
+                spectrum or spectrum_of(f), f[rows], present, thresholds, gold.draw
             )
             labels = replace(labels, not_random_at=not_random_at)
         return labels, notes

@@ -6,6 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from colloc_tui.evaluation.ranking import Ints
+from colloc_tui.formats.draws import Draw
+from colloc_tui.keys import digest_of
 
 # If the table has a smaller share of the judged pairs, they were drawn from another table.
 LEAST_PRESENT = 0.95
@@ -19,16 +21,29 @@ def spectrum_of(frequencies: Ints) -> Counter[int]:
     return Counter(dict(zip(values.tolist(), counts.tolist(), strict=True)))
 
 
-def non_random_thresholds(
-    spectrum: Counter[int], judged: Ints, present: float, thresholds: Sequence[int]
-) -> tuple[int, ...]:
-    """The thresholds at which the `judged` frequencies are clearly not a random sample.
+def digest_from(spectrum: Counter[int], threshold: int) -> str:
+    """Stands for a setting's candidates, whatever the corpus is called and however it is stored."""
+    return digest_of(sorted(item for item in spectrum.items() if item[0] >= threshold))[:10]
 
-    A sample from a higher threshold or a narrower context has too many frequent pairs, which the
-    Kolmogorov–Smirnov distance shows.
+
+def non_random_thresholds(
+    spectrum: Counter[int],
+    judged: Ints,
+    present: float,
+    thresholds: Sequence[int],
+    draw: Draw | None,
+) -> tuple[int, ...]:
+    """The thresholds at which pairs with the `judged` frequencies are no random sample.
+
+    The `draw` says where they are one. Files of release 0.2.0 and earlier have no such record.
+    There, too many frequent pairs show that a sample is of another setting (Kolmogorov–Smirnov).
     """
     if present < LEAST_PRESENT:
         return tuple(thresholds)
+    if draw:
+        is_of_table = not draw.filter and digest_from(spectrum, draw.threshold) == draw.table
+        highest_left_out = max((f for f in spectrum if f < draw.threshold), default=-1)
+        return tuple(t for t in thresholds if not is_of_table or t <= highest_left_out)
 
     def is_biased(threshold: int) -> bool:
         sample = np.sort(judged[judged >= threshold])

@@ -12,6 +12,7 @@ from functools import partial
 import numpy as np
 import polars as pl
 
+from colloc_tui.evaluation.estimates import ranking_of
 from colloc_tui.evaluation.gaps import Gaps, score_gaps
 from colloc_tui.evaluation.head import Head
 from colloc_tui.evaluation.labels import Labels
@@ -132,17 +133,15 @@ class Ranker:
     ) -> Iterator[tuple[tuple[str, int, str], Ranking]]:
         for gold, labels in golds.items():
             index = np.searchsorted(self.labelled, labels.rows)
-            true = np.zeros(len(self.labelled), bool)
-            true[index] = labels.true
+            label_of = np.zeros(len(self.labelled), np.int64)
+            label_of[index] = np.arange(len(index))
             for band, (threshold, size) in enumerate(candidates.items()):
                 present = np.zeros(len(self.labelled), bool)
                 present[index] = self.labelled_f[index] >= threshold
                 for m, (measure, order) in enumerate(zip(self.measures, self.order, strict=True)):
                     own = np.flatnonzero(present[order])
-                    groups = self.above[band, m][own], self.tied[band, m][own], true[order[own]]
-                    ranking = Ranking.of_labelled(
-                        *groups, size, labels.gold_size, labels.design_at(threshold)
-                    )
+                    groups = label_of[order[own]], self.above[band, m][own], self.tied[band, m][own]
+                    ranking = ranking_of(labels, *groups, size, labels.design_at(threshold))
                     if threshold in gaps.get(measure.name, ()):
                         ranking = replace(ranking, has_gaps=True)
                     yield (gold, threshold, measure.name), ranking

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from colloc_tui.formats.gold import Design
+from colloc_tui.formats.gold import SAMPLES, Design
 from colloc_tui.measures.cells import Floats
 
 Ints = NDArray[np.int64]
@@ -16,6 +16,8 @@ Mask = NDArray[np.bool_]
 
 # If only the tops of lists were judged, precision at n needs this share of the n best judged.
 LEAST_JUDGED_SHARE = 0.9
+# A sample gives precision from this many judged pairs, and AP50 and recall from as many true ones.
+LEAST_JUDGED = LEAST_TRUE = 20
 # AP50 ends at this recall, so a list with less coverage cannot reach its full value.
 HALF_RECALL = 50
 ERRATIC_BELOW = 50
@@ -28,9 +30,10 @@ def percent(part: ArrayLike, whole: ArrayLike) -> Floats:
 
 
 def if_supported(judged: ArrayLike, size: ArrayLike, design: Design) -> Floats:
-    """The judged pairs among `size`, or NaN if they are selected and too few to speak for all."""
-    least = LEAST_JUDGED_SHARE if design == "selected" else 0
-    return np.where(np.less(judged, np.multiply(size, least)), np.nan, judged)
+    """The judged pairs among `size`, or NaN if they are too few to speak for all."""
+    least = np.multiply(size, 0 if design == "complete" else LEAST_JUDGED_SHARE)
+    least = np.minimum(least, LEAST_JUDGED) if design == "sample" else least
+    return np.where(np.less(judged, least), np.nan, judged)
 
 
 @dataclass(frozen=True)
@@ -49,6 +52,8 @@ class Ranking:
     design: Design = "complete"
     # Too many candidates have no score, so only the figures that need no order are given.
     has_gaps: bool = False
+    # Results of formats 1 and 2 keep a sample's figures, however few judgements they rest on.
+    withholds: bool = True
 
     @classmethod
     def of_labelled(
@@ -80,11 +85,16 @@ class Ranking:
 
     @property
     def coverage(self) -> float:
+        """A sample has only candidates, so it cannot tell what they lack."""
+        if self.design in SAMPLES and self.withholds:
+            return np.nan
         return float(self._if_unbiased(percent(self.found, self.gold_size)))
 
     @property
     def baseline(self) -> float:
-        return float(self._if_unbiased(percent(self.found, self.judged_total)))
+        return (
+            np.nan if self.design == "selected" else float(percent(self.found, self.judged_total))
+        )
 
     @property
     def ap50(self) -> float:
@@ -149,13 +159,25 @@ class Ranking:
         return self._among_best(self.judged, n)
 
     def precision_at(self, n: ArrayLike) -> Floats:
-        judged = if_supported(self.judged_at(n), n, self.design)
-        return self._if_scored(percent(self.true_at(n), judged))
+        return self._if_scored(percent(*self.counts_between(0, n)))
+
+    def counts_between(self, first: ArrayLike, last: ArrayLike) -> tuple[Floats, Floats]:
+        """The true and the judged pairs after the `first` best, up to the `last`."""
+        judged = self.judged_at(last) - self.judged_at(first)
+        if self.withholds or self.design != "sample":
+            judged = if_supported(judged, np.subtract(last, first), self.design)
+        return self.true_at(last) - self.true_at(first), judged
+
+    def by_recall(self) -> tuple[Floats, Floats, Floats, Floats]:
+        """At each true pair: recall, the true and the judged pairs so far, and its rank."""
+        judged = self.among_judged().true_ranks()
+        true = np.arange(1.0, len(judged) + 1)
+        return self._if_unbiased(percent(true, self.gold_size)), true, judged, self.true_ranks()
 
     def recall_at(self, n: ArrayLike) -> Floats:
         return self._if_scored(self._if_unbiased(percent(self.true_at(n), self.gold_size)))
 
-    def _among_best(self, counts: Ints, n: ArrayLike) -> Floats:
+    def _among_best(self, counts: Ints | Floats, n: ArrayLike) -> Floats:
         """A cut through a tie group takes its share of the group's count."""
         n = np.asarray(n, np.float64)
         total = np.zeros(n.shape)
@@ -170,8 +192,10 @@ class Ranking:
         return figure * np.nan if self.has_gaps else figure
 
     def _if_unbiased(self, figure: Floats) -> Floats:
-        """NaN if only the top of the list was judged, or nothing: the rest is then unknown."""
-        is_blind = self.design == "selected" or (self.design == "sample" and not len(self.judged))
+        """NaN if only the top of the list was judged, or too little: the rest is then unknown."""
+        is_blind = self.design == "selected"
+        if self.design in SAMPLES and self.judged_total < LEAST_JUDGED_SHARE * self.candidates:
+            is_blind = self.found < LEAST_TRUE if self.withholds else not len(self.judged)
         return figure * np.nan if is_blind else figure
 
 

@@ -71,6 +71,7 @@ class Resampled:
     value: float
     deviations: Floats
     freedom: Floats
+    is_skewed: bool = False  # Its interval is then found on the scale of log odds.
 
     @classmethod
     def of(cls, value: float, figures: Floats, freedom: Floats) -> "Resampled":
@@ -86,11 +87,18 @@ class Resampled:
 
         Unlike counted tails, that p has no floor at 1/replicates for Holm's correction to lift.
         """
-        from scipy.special import stdtr, stdtrit
+        from scipy.special import expit, logit, stdtr, stdtrit
 
         is_known = np.isfinite(self.deviations)
         if np.isnan(self.value) or is_known.sum(axis=1).min() < 2:
             return Estimate(np.nan, np.nan, np.nan)
+        if self.is_skewed:
+            shares = (np.append(self.value + self.deviations, self.value) / 100).clip(
+                1e-6, 1 - 1e-6
+            )
+            *drawn, own = logit(shares)
+            low, high, _ = Resampled(own, np.array([drawn]) - own, self.freedom).estimate()
+            return Estimate(100 * expit(low), 100 * expit(high), np.nan)
         errors = self.deviations.std(axis=1, ddof=1, where=is_known, dtype=np.float64)
         margin = float((stdtrit(self.freedom, 1 - ALPHA / 2) * errors).max())
         size = round(abs(self.value), 9)

@@ -5,13 +5,16 @@ from typing import Literal
 
 import polars as pl
 
+from colloc_tui.formats.draws import Draw
 from colloc_tui.formats.facts import Fact
 from colloc_tui.formats.options import GoldOptions
 
 # complete: lists every true pair, so any other pair is false.
 # sample:   judges a random part of the candidates; the rest is unjudged.
 # selected: judges some candidates, which supports precision where the n best are judged.
-Design = Literal["complete", "sample", "selected"]
+# weighted: the same as a sample, but each judged pair has a weight of its own.
+Design = Literal["complete", "sample", "selected", "weighted"]
+SAMPLES = ("sample", "weighted")
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,9 @@ class Gold:
     classes: pl.DataFrame | None = None
     # From a judgement file. Its lists had all nodes, so it is evaluated over all nodes too.
     logged: bool = False
+    lines: pl.DataFrame | None = None  # those of that file, as `judges.folded` gives them
+    draw: Draw | None = None  # how a sample was drawn, if that is on record
+    weights: pl.DataFrame | None = None  # `node collocate turn weight`, of a weighted one
 
     @property
     def size(self) -> int:

@@ -20,6 +20,7 @@ def _score(value: float) -> str:
 
 _FORMATS: dict[Kind, Callable[[Any], str]] = {
     "text": str,
+    "before": str,
     "measure": label_of,
     "count": lambda value: f"{value:,.0f}",
     "score": _score,
@@ -27,7 +28,7 @@ _FORMATS: dict[Kind, Callable[[Any], str]] = {
     "rho": lambda value: f"{value:.2f}",
     "label": lambda value: "✓" if value else "",
 }
-_MISSING: dict[Kind, str] = {"text": "", "measure": "", "label": "?"}
+_MISSING: dict[Kind, str] = {"text": "", "before": "", "measure": "", "label": "?"}
 
 
 class Cell(NamedTuple):
@@ -36,6 +37,10 @@ class Cell(NamedTuple):
     value: str
     marks: str
     more: str  # an interval, a count or a measure
+
+
+def is_at_right(column: Column) -> bool:
+    return is_numeric(column) or column.kind == "before"
 
 
 def is_numeric(column: Column) -> bool:

@@ -16,7 +16,7 @@ from colloc_tui.work import checkpoint
 Frames = Iterable[pl.DataFrame]
 
 TEXT_FORMATS = ("csv", "tsv", "json")
-FOR_PROGRAMS = (*TEXT_FORMATS, "parquet")
+FOR_PROGRAMS = (*TEXT_FORMATS, "parquet", "xlsx")
 _BATCH = 2**18
 # What a spreadsheet would run as a formula, also behind apostrophes, so that it can be undone.
 _FORMULA = r"^('*[=+\-@\t\r])"

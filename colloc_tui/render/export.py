@@ -1,7 +1,7 @@
 """Writing a view, or a stream of rows, in the format that a file's name asks for."""
 
 import codecs
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from colloc_tui.errors import InputError
@@ -19,12 +19,14 @@ from colloc_tui.render.markdown import markdown
 from colloc_tui.render.replacing import Destination
 from colloc_tui.render.terminal_style import TerminalStyle
 from colloc_tui.render.text_table import TextTable
+from colloc_tui.render.workbook import write_workbook
 from colloc_tui.views.content import ViewContent
 from colloc_tui.views.results import OpenResults
 from colloc_tui.views.selection import Selection
 
 TABLE_EXTENSIONS = {
     ".csv": "csv",
+    ".xlsx": "xlsx",
     ".tsv": "tsv",
     ".json": "json",
     ".md": "markdown",
@@ -97,7 +99,9 @@ def save(
     """Writes the view's table or chart, as the extension says."""
     format = format or format_of(destination.path, TABLE_EXTENSIONS | FIGURE_EXTENSIONS)
     if format in FOR_PROGRAMS:
-        save_rows(batches(content.table.public()), destination, format)
+        about = [content.setting, content.status, *content.text, *content.notes]
+        notes = [printable(note) for note in about if note]
+        save_rows(batches(content.table.public()), destination, format, notes)
         return
     parts = encode(content, format, selection, look)
     with destination.open() as file:
@@ -120,11 +124,15 @@ def refuse_for_study(title: bool, show: object) -> None:
         raise InputError(f"{flag} can do nothing on the page of a whole study. Add --view.")
 
 
-def save_rows(frames: Frames, destination: Destination, format: str) -> None:
-    """In a format for programs, with only a few frames in memory."""
+def save_rows(
+    frames: Frames, destination: Destination, format: str, notes: Sequence[str] = ()
+) -> None:
+    """In a format for programs. Only a workbook has `notes`, and all its frames in memory."""
     with destination.open() as file:
         if format == "parquet":
             write_parquet(frames, file, destination.path.resolve().parent)
+        elif format == "xlsx":
+            write_workbook(frames, file, notes)
         else:
             # Without the mark, Excel does not take a CSV file for UTF-8.
             file.write(codecs.BOM_UTF8 if format == "csv" else b"")

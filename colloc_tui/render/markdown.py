@@ -3,7 +3,7 @@
 import re
 
 from colloc_tui.printing import printable
-from colloc_tui.render.cells import is_numeric, text_rows
+from colloc_tui.render.cells import is_at_right, text_rows
 from colloc_tui.views.content import ViewContent
 
 
@@ -16,6 +16,6 @@ def markdown(content: ViewContent) -> str:
     if not content.table.columns:
         return "\n\n".join(paragraphs) + "\n"
     header, *rows = (map(_escaped, row) for row in text_rows(content.table))
-    rule = ("--:" if is_numeric(column) else ":--" for column in content.table.columns)
+    rule = ("--:" if is_at_right(column) else ":--" for column in content.table.columns)
     lines = [f"| {' | '.join(row)} |" for row in (header, rule, *rows)]
     return "\n\n".join([*paragraphs, "\n".join(lines), *map(_escaped, content.notes)]) + "\n"

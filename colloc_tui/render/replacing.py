@@ -37,8 +37,7 @@ class Destination:
         manifest = results.store.manifest
         names = [entry.source for entry in manifest.entries]
         names += [gold.source for gold in manifest.golds.values()]
-        judgements = [results.judgements] if results.judgements else []
-        return cls(path, force, [*inputs, *judgements], names)
+        return cls(path, force, [*inputs, *results.judgements], names)
 
     def check(self) -> None:
         try:
@@ -78,7 +77,8 @@ class Destination:
             return None
         if not stat.S_ISREG(status.st_mode):
             return "this is not a plain file. Name a file to write."
-        if _holds_judgements(path):
+        is_ours = _is_as_written(path)
+        if not is_ours and _holds_judgements(path):
             return "this file holds your judgements, and is never replaced. Name another."
         if any(_is_same(status, each) for each in self.inputs):
             return "this file is an input, and is never replaced. Name another."
@@ -91,9 +91,8 @@ class Destination:
             return None
         if path.resolve().name.casefold() in map(str.casefold, self.built_from):
             return "the results were built from a file of this name. Name another, or add --force."
-        with suppress(InputError, OSError):
-            if _record(path).read_text("ascii") == _state(path):
-                return None
+        if is_ours:
+            return None
         return "this file exists, and is not as colloc-tui wrote it. Name another, or add --force."
 
 
@@ -112,17 +111,28 @@ def _is_same(status: os.stat_result, other: Path) -> bool:
         return False
 
 
+def _is_as_written(path: Path) -> bool:
+    try:
+        return _record(path).read_text("ascii") == _state(path)
+    except (InputError, OSError):
+        return False
+
+
 def _holds_judgements(path: Path) -> bool:
     """Also after a spreadsheet has saved it, with quotes, commas or in UTF-16."""
     # Imported here: most exports replace nothing, and need no reader.
-    from colloc_tui.formats.golds.judgements import COLUMNS
+    from colloc_tui.formats.golds.judgements import NEEDED
+    from colloc_tui.formats.options import FileOptions
+    from colloc_tui.formats.tables.sources import WORKBOOKS, read_grid
 
     try:
+        if path.suffix.lower() in WORKBOOKS:
+            return set(NEEDED) <= set(read_grid(path, FileOptions(), needs_header=False).columns)
         with path.open("rb") as file:
-            header = file.readline(200).replace(b"\0", b"").decode("ascii", "ignore")
-    except PermissionError:
+            header = file.readline(400).replace(b"\0", b"").decode("ascii", "ignore")
+    except (PermissionError, InputError):
         return False
-    return tuple(re.findall(r"\w+", header.lower())[: len(COLUMNS)]) == COLUMNS
+    return set(NEEDED) <= set(re.findall(r"\w+", header.lower()))
 
 
 def _is_held_open(path: Path) -> bool:

@@ -11,7 +11,7 @@ from rich.cells import cell_len, set_cell_size
 from rich.segment import Segment
 from rich.style import Style
 
-from colloc_tui.render.cells import cell_texts, is_numeric
+from colloc_tui.render.cells import cell_texts, is_at_right
 from colloc_tui.render.terminal_style import BOLD, PLAIN, REVERSE, TerminalStyle
 from colloc_tui.views.content import STYLE, Column, Table
 
@@ -100,7 +100,7 @@ class TextTable:
         return [self.header(), *map(self.row, range(self.table.frame.height))]
 
     def _texts(self, column: Column) -> list[str]:
-        write = self.terminal.words if column.kind == "text" else self.terminal.text
+        write = self.terminal.words if column.kind in ("text", "before") else self.terminal.text
         texts = cell_texts(self.table, column)
         return [text if text.isascii() and text.isprintable() else write(text) for text in texts]
 
@@ -116,6 +116,6 @@ class TextTable:
         spare = width - cell_len(text)
         if spare < 0:
             return gap + set_cell_size(text, width - 1) + self.terminal.text("…")
-        if is_numeric(self.table.columns[index]):
+        if is_at_right(self.table.columns[index]):
             return gap + " " * spare + text
         return gap + text + " " * spare

@@ -71,7 +71,8 @@ def unpack_ranking(groups: pl.DataFrame, setting: Mapping[str, Any], gold: GoldI
     design = "selected" if setting["threshold"] in gold.not_random_at else gold.design
     size = setting["candidates"]
     has_gaps = setting["threshold"] in gold.gaps.get(setting["measure"], ())
-    return Ranking(np.cumsum(step), tied, true, tied - unjudged, size, gold.size, design, has_gaps)
+    groups_and_sizes = np.cumsum(step), tied, true, tied - unjudged, size, gold.size
+    return Ranking(*groups_and_sizes, design, has_gaps, gold.withholds)
 
 
 def pack_labels(labels: Mapping[str, Labels]) -> pl.DataFrame:

@@ -11,12 +11,13 @@ import polars as pl
 from msgspec import Meta, Struct, field
 
 from colloc_tui.formats.candidates import Candidates, Origin, Rare
+from colloc_tui.formats.draws import Draw
 from colloc_tui.formats.facts import Fact
 from colloc_tui.formats.gold import Design
 from colloc_tui.keys import digest_of
 from colloc_tui.measures.definition import Definition
 
-FORMAT = 2
+FORMAT = 3
 MANIFEST = "colloc-results.json"
 LOCK = "colloc-results.lock"
 DATA = "data"
@@ -105,6 +106,7 @@ class GoldInTable(Struct, frozen=True):
     not_random_at: tuple[int, ...] = field(default=(), name="unfit")
     undirected: bool = False
     gaps: dict[str, dict[int, float]] = {}  # as `score_gaps` gives them
+    withholds: bool = False  # as a `Ranking` does
 
 
 class Evaluation(Struct, frozen=True):
@@ -139,6 +141,9 @@ class StoredGold(Struct, frozen=True):
     facts: list[Fact] = []
     logged: bool = False
     unlisted: dict[str, list[str]] = {}  # its nodes and collocates that word lists keep out
+    # Of weighted judgements, which also have a `weights` file. They are stored as a selection, and
+    # their estimates are worked out when the results are opened.
+    draw: Draw | None = None
 
 
 class Subcorpus(Struct, frozen=True):

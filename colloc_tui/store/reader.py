@@ -127,7 +127,11 @@ class Store:
         pairs = self.read(stored.key, "pairs")
         # Format 1 told apart some spellings that are now one word.
         folded = (fold(pairs[side], self.manifest.keep_case) for side in PAIR)
-        return Gold(pairs.with_columns(folded), stored.design)
+        gold = Gold(pairs.with_columns(folded), stored.design)
+        if not stored.draw:
+            return gold
+        weights = self.read(stored.key, "weights")
+        return replace(gold, design="weighted", logged=True, draw=stored.draw, weights=weights)
 
     def candidates(
         self, table: StoredTable, evaluation: Evaluation, least_f: int = 0

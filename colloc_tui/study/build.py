@@ -142,6 +142,10 @@ def _build(
         other_inputs(study, joined),
         learning,
     )
+    if texts:
+        from colloc_tui.study.at_hand import remember  # A study of tables starts faster without it.
+
+        remember(with_parts, {n: readers.of(n, text).key for n, text in texts.items()}, entries)
     return writer.commit(manifest, [*step_keys, *evaluation_keys, *(e.table.key for e in entries)])
 
 

@@ -36,15 +36,18 @@ def write_description(
     for name, gold in golds.items():
         owner = study.golds.get(owners.get(name, ""))
         stored = stored_golds[name] = StoredGold(
-            key_of(fingerprint(gold.pairs)),
+            key_of(*(fingerprint(each) for each in (gold.pairs, gold.weights) if each is not None)),
             describe(owner.source) if owner else "",
             gold.design,
             list(gold.notes),
             storable(gold.facts),
             gold.logged,
             unlisted_words(study, gold),
+            None if gold.weights is None else gold.draw,
         )
         files |= writer.write_once(stored.key, "pairs", gold.pairs)
+        if gold.weights is not None:
+            files |= writer.write_once(stored.key, "weights", gold.weights)
     tokens = {name: corpus.tokens for name, corpus in parts.corpora.items()}
     for entry in entries:
         files |= entry.table.files | (entry.evaluation.files if entry.evaluation else {})

@@ -47,7 +47,8 @@ class Golds:
                     entry.source, entry.options, keep_case=study.keep_case, language=study.language
                 )
             for variant, part in gold.named(name).items():
-                part = replace(part, parts={})
+                design = "selected" if part.design == "weighted" else part.design
+                part = replace(part, design=design, parts={})
                 by_name[variant] = cut_to_nodes(part, study.nodes, study.keep_case, study.language)
                 owners[variant] = name
         return cls(by_name, owners)
@@ -62,7 +63,7 @@ def gold_identity(gold: Gold) -> tuple[object, ...]:
     """All that a gold standard's figures depend on."""
     words = fingerprint(gold.pairs), fingerprint(gold.nodes.to_frame("node"))
     classes = None if gold.classes is None else fingerprint(gold.classes)
-    return *words, classes, gold.design, gold.logged, bool(gold.options.undirected)
+    return *words, classes, gold.design, gold.logged, gold.draw, bool(gold.options.undirected)
 
 
 @contextmanager

@@ -123,6 +123,7 @@ def _evaluate(task: TableTask) -> Evaluated:
             not_random_at=own.not_random_at,
             undirected=name in group.undirected,
             gaps=own_gaps,
+            withholds=True,
         )
         for group, own_gaps in zip(groups, gaps, strict=True)
         for name, own in group.labels.items()

@@ -130,16 +130,15 @@ class Body(Bound):
 
     def watch_state(self) -> None:
         self._fit()
-        self.detail.follow(self.state)
+        self.detail.follow(self.state, self.app.size.height - _BARS)
 
     def _fit(self) -> None:
         state, content = self.state, self.state.content
         width, height = self.app.size.width, self.app.size.height - _BARS
         chart = content.chart if content and height >= LOWEST_CHART + 3 else None
         chart = chart if chart and chart.kind != "heat" else None
-        has_detail = bool(
-            content and content.table.height and state.view.enter and state.view.is_list
-        )
+        has_pairs = (state.view.enter and state.view.is_list) or state.view.name == "word"
+        has_detail = bool(content and content.table.height and has_pairs)
         beside = self._width_beside(chart, width, height) if chart or has_detail else 0
         chart_height: int | str = "1fr"
         table_height: int | str = "1fr"

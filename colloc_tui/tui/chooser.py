@@ -25,7 +25,8 @@ class Choice(NamedTuple):
 
 class _Search(Input):
     def check_consume_key(self, key: str, character: str | None) -> bool:
-        return key not in ("space", "question_mark") and super().check_consume_key(key, character)
+        is_ours = key != "question_mark" and (key != "space" or self.has_class("spaced"))
+        return is_ours and super().check_consume_key(key, character)
 
 
 class Chooser(ModalScreen[None]):
@@ -75,6 +76,7 @@ class Chooser(ModalScreen[None]):
             box.border_subtitle = f"{toggling}Enter: choose   Esc: back"
             if self._searchable:
                 search = _Search(placeholder="Type to search", compact=True)
+                search.set_class(not self._toggle, "spaced")
                 search.cursor_blink = False  # an idle explorer sends nothing
                 yield search
             yield self._list
@@ -84,16 +86,22 @@ class Chooser(ModalScreen[None]):
         self._fill(values.index(self._first) if self._first in values else 0)
 
     def on_input_changed(self, event: Input.Changed) -> None:
+        self.search(event.value)
+
+    def search(self, typed: str) -> None:
+        self._listed = self.matches(typed.strip())
+        self._fill(0)
+
+    def matches(self, typed: str) -> list[Choice]:
         """A match in a name comes before one in a description."""
-        wanted = event.value.strip().casefold()
+        wanted = typed.casefold()
 
         def distance(choice: Choice) -> int:
             names = [choice.label.casefold(), str(choice.value).casefold()]
             tests = wanted in names, wanted in " ".join(names), wanted in choice.meaning.casefold()
             return [*tests, True].index(True)
 
-        self._listed = [each for each in sorted(self._choices, key=distance) if distance(each) < 3]
-        self._fill(0)
+        return [each for each in sorted(self._choices, key=distance) if distance(each) < 3]
 
     def on_option_list_option_selected(self) -> None:
         self.action_choose()
@@ -117,7 +125,8 @@ class Chooser(ModalScreen[None]):
 
     def _fill(self, highlighted: int) -> None:
         text = self._terminal.text
-        width = max(cell_len(text(choice.label)) for choice in self._choices)
+        labels = (text(choice.label) for choice in self._choices or self._listed)
+        width = max(map(cell_len, labels), default=0)
         room, prompts = min(self.app.size.width, _WIDEST) - 4, []
         for choice in self._listed:
             tick = "" if not self._is_on else "✓ " if self._is_on(choice.value) else "  "

@@ -1,11 +1,14 @@
-"""All about the row under the cursor of a list."""
+"""All about the row under the cursor of a list: its corpus lines, tables and scores."""
 
 from functools import partial
 
 from rich.segment import Segment
+from textual.app import ComposeResult
+from textual.widget import Widget
 
 from colloc_tui.render.terminal_style import BOLD, PLAIN, TerminalStyle
 from colloc_tui.render.text_table import Line, TextTable
+from colloc_tui.tui.concordance import LinesPane, lines_request
 from colloc_tui.tui.lines import LoadedView, Section, paragraph
 from colloc_tui.tui.state import State
 from colloc_tui.views.results import OpenResults
@@ -29,18 +32,31 @@ def detail_section(results: OpenResults, request: Selection, terminal: TerminalS
     return lines
 
 
-class DetailPane(LoadedView):
+class DetailPane(Widget):
     """Follows the cursor. In a large table it leaves out the ranks, which Enter gives."""
 
+    BLANK = True
     _request: tuple[OpenResults, Selection | None] | None = None
 
-    def follow(self, state: State) -> None:
-        is_wanted = self.display and state.is_up_to_date and state.cursor.current()
-        request = detail_request(state).changed(quick=True) if is_wanted else None
-        if (state.results, request) == self._request:
+    def __init__(self, terminal: TerminalStyle) -> None:
+        super().__init__()
+        self._lines, self._figures = LinesPane(terminal), LoadedView(terminal)
+
+    def compose(self) -> ComposeResult:
+        yield self._lines
+        yield self._figures
+
+    def follow(self, state: State, height: int) -> None:
+        row = state.cursor.current() if self.display and state.is_up_to_date else None
+        results, is_list = state.results, state.view.is_list
+        most = max(height // 3 if is_list else height - 3, 1)
+        f = row.get("f") if row and (is_list or row["rank"]) else None
+        self._lines.follow(results, lines_request(results, state.selection, row), most, f)
+        request = detail_request(state).changed(quick=True) if row and is_list else None
+        if (results, request) == self._request:
             return
-        self._request = state.results, request
+        self._request = results, request
         if request:
-            self.loader.request(partial(detail_section, state.results, request, state.terminal))
+            self._figures.loader.request(partial(detail_section, results, request, state.terminal))
         else:
-            self.say("")
+            self._figures.clear()

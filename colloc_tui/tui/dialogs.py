@@ -8,30 +8,28 @@ from typing import Any
 from textual.app import App
 from textual.screen import Screen
 
-from colloc_tui.api.judging import Judging
 from colloc_tui.arguments import numbers
 from colloc_tui.errors import InputError
 from colloc_tui.measures.registry import ALL, label_of
-from colloc_tui.store.judgement_log import JudgementLog
 from colloc_tui.tui.chooser import Choice, Chooser
-from colloc_tui.tui.concordance import concordance
+from colloc_tui.tui.concordance import first_lines, lines_request
 from colloc_tui.tui.controls import Control
 from colloc_tui.tui.detail import detail_request, detail_section
-from colloc_tui.tui.exporting import Export, typed_path
+from colloc_tui.tui.exporting import Export
 from colloc_tui.tui.form import Form, Values, typed_number
 from colloc_tui.tui.formula import FormulaForm
 from colloc_tui.tui.help import FILTERS
-from colloc_tui.tui.judging import JudgingScreen
-from colloc_tui.tui.lines import Section
-from colloc_tui.tui.origin import JUDGEMENTS, Origin
-from colloc_tui.tui.pager import Pager
+from colloc_tui.tui.judging_dialogs import JudgingDialogs
+from colloc_tui.tui.lines_screen import LinesScreen
+from colloc_tui.tui.origin import Origin
+from colloc_tui.tui.pager import DetailScreen
 from colloc_tui.tui.state import State
+from colloc_tui.tui.word_chooser import WordChooser
 from colloc_tui.views.glossary import describe_context
 from colloc_tui.views.options import DEPTH, MEASURES
-from colloc_tui.views.queues import QUEUES
 from colloc_tui.views.results import OpenResults
 
-POOL_DEPTH = 100
+FIRST_LINES = 7
 
 
 def measure_choices(results: OpenResults) -> list[Choice]:
@@ -56,7 +54,7 @@ class Dialogs:
 
     def open(self, name: str) -> None:
         {
-            "detail": self.detail,
+            "concordance": self.concordance,
             "differences": self.differences,
             "export": self.export,
             "filter": self.filter,
@@ -64,7 +62,9 @@ class Dialogs:
             "judge": self.judge,
             "jump": self.jump,
             "measures": self.measures,
+            "pair": self.detail,
             "sizes": self.sizes,
+            "word": self.word,
         }[name]()
 
     def values(self, control: Control) -> None:
@@ -132,59 +132,22 @@ class Dialogs:
 
     def detail(self) -> None:
         state, row = self.state, self.state.cursor.current()
-        jobs = [partial(detail_section, state.results, detail_request(state), state.terminal)]
-        if row and (examples := self._examples()):
-            jobs.append(partial(examples, row["node"], row["collocate"]))
-        self.app.push_screen(Pager(state.terminal, *jobs, id="detail"))
+        results, terminal = state.results, state.terminal
+        jobs = [partial(detail_section, results, detail_request(state), terminal)]
+        if row and (request := lines_request(results, state.selection, row)):
+            jobs.insert(0, partial(first_lines, results, request, terminal, FIRST_LINES, row["f"]))
+        self.app.push_screen(DetailScreen(terminal, jobs, self.concordance))
+
+    def concordance(self) -> None:
+        state = self.state
+        if request := lines_request(state.results, state.selection, state.cursor.current()):
+            self.app.push_screen(LinesScreen(state, self.origin, request))
+
+    def word(self) -> None:
+        self._push(WordChooser(self.state, self.state.look_up))
 
     def judge(self) -> None:
-        kinds = [kind for kind in QUEUES if kind != "list" or self.state.view.name == "list"]
-        choices = [Choice(kind, kind, QUEUES[kind]) for kind in kinds]
-        title = "Which candidates do you want to judge?"
-        self._choose(title, choices, self._ask_for_file, searchable=False)
-
-    def _ask_for_file(self, kind: str) -> None:
-        def submit(typed: Values) -> None:
-            depth = typed_number(typed.get("n", "1"))
-            log = JudgementLog(typed_path(typed["File"]))
-            self.app.call_later(self._start_judging, log, kind, depth)  # once the form has closed
-
-        values = {"n": str(POOL_DEPTH)} if kind == "pool" else {}
-        values["File"] = str(self.state.results.judgements or JUDGEMENTS)
-        hint = "Each judgement is added to this file at once. Any study can use it as a gold."
-        self._ask("Judge", values, submit, hint)
-
-    def _start_judging(self, log: JudgementLog, kind: str, depth: int) -> None:
-        state, setting = self.state, self.state.selection.setting
-        selection = state.selection.changed(depth=depth, start=state.cursor.row)
-        place = f"{setting.corpus} · {setting.context} · f ≥ {setting.threshold}"
-        heading = f"Is it a collocation? · {kind} of {place} · saved in {log.path}"
-        start = partial(Judging, log, state.results, selection, kind)
-        screen = JudgingScreen(state.terminal, heading, start, self._examples())
-
-        def finish(_: None) -> None:
-            try:
-                state.adopt(state.results.with_judgements(log.path))
-            except InputError as error:
-                self.update(str(error))
-                return
-            whole, *sampled = state.results.live
-            gold = sampled[0] if sampled and kind == "sample" else whole
-            state.selection = state.selection.changed(gold=gold)
-            if screen.next_tab:
-                state.go_to_tab(screen.next_tab)
-            self.update("")
-
-        self.app.push_screen(screen, finish)
-
-    def _examples(self) -> Callable[[str, str], Section] | None:
-        setting, manifest = self.state.selection.setting, self.state.results.store.manifest
-        part = manifest.subcorpora.get(setting.corpus)
-        corpus = self.origin.corpora.get(part.whole if part else setting.corpus)
-        if not (corpus and corpus.text) or setting.context in corpus.tables:
-            return None
-        corpus = corpus.narrowed(part) if part else corpus
-        return partial(concordance, corpus, setting, manifest.keep_case, self.state.terminal)
+        JudgingDialogs(self.app, self.state, self.origin, self.update).start()
 
     def _choose(
         self, title: str, choices: list[Choice], choose: Callable[[Any], None], **options: Any

@@ -15,7 +15,7 @@ from colloc_tui.errors import InputError
 from colloc_tui.tui.bars import ROOMY_HEIGHT, KeyFooter, Notes, StatusLine, TabBar
 from colloc_tui.tui.body import Body, ChartView, TableView, chart_lines
 from colloc_tui.tui.controls import all_keys
-from colloc_tui.tui.keys import ENTER, KEYS, STEP_KEYS
+from colloc_tui.tui.keys import ENTER, KEYS, STEP_KEYS, open_tab
 from colloc_tui.tui.loader import Loader
 from colloc_tui.tui.origin import Origin
 from colloc_tui.tui.seen import SeenViews
@@ -194,8 +194,10 @@ class ExplorerScreen(Screen[None]):
         self.update()
 
     def action_tab(self, tab: str) -> None:
-        self.state.go_to_tab(tab)
+        dialog = open_tab(tab, self.state)
         self.update()
+        if dialog:
+            self.action_dialog(dialog)
 
     def action_view(self, view: str) -> None:
         self.state.go_to(view)

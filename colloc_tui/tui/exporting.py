@@ -13,7 +13,7 @@ from colloc_tui.tui.form import Form, Question, Values, typed_number
 from colloc_tui.tui.origin import Origin
 from colloc_tui.tui.state import State
 from colloc_tui.views.catalog import VIEWS
-from colloc_tui.views.keywords import DEFAULT_ROWS, command_for
+from colloc_tui.views.keywords import DEFAULT_ROWS, command_for, for_export
 from colloc_tui.views.options import WITH_BEST
 from colloc_tui.views.selection import Selection
 from colloc_tui.views.show import show
@@ -23,26 +23,35 @@ class Export:
     """`run` is handed the job, which returns what to tell the user."""
 
     def __init__(
-        self, state: State, origin: Origin, run: Callable[[Callable[[], str]], None]
+        self,
+        state: State,
+        origin: Origin,
+        run: Callable[[Callable[[], str]], None],
+        request: Selection | None = None,
     ) -> None:
-        self.results, self.request, self.is_list = state.results, state.request, state.view.is_list
+        self.results, self.request = state.results, request or state.request
+        self.is_list = VIEWS[self.request.view].is_list
         self.origin, self.run = origin, run
         self.terminal, self.drawn = state.terminal, state.drawn_measures()
-        has_chart = bool(state.content and state.content.chart)
+        has_chart = bool(state.content and state.content.chart and not request)
         self.extensions = TABLE_EXTENSIONS | (FIGURE_EXTENSIONS if has_chart else {})
 
     def form(self) -> Form:
-        values = {"n": str(DEFAULT_ROWS)} if self.is_list else {}
+        rows = "all" if self.request["word"] else str(DEFAULT_ROWS)
+        values = {"n": rows} if self.is_list else {}
         values |= self._suggest(values)
         return Form(self.terminal, "Export", values, self.submit, self._hint, self._suggest)
 
     def _suggest(self, values: Values) -> Values:
         request = self.request
         what = f"{values['n']}-best" if request.view == "list" else request.view
+        ending = ".xlsx" if request["word"] else ".csv"
         threshold = request["threshold"] and f"f{request.threshold}"
         parts = (*request["corpus"], *request["context"], threshold, request.measure, what)
+        if request["word"]:
+            parts = (request["word"], request["collocate"], request["relation"], what)
         safe = (re.sub(r"\W+", "", part)[:40] if part != what else part for part in parts if part)
-        return {"File": re.sub(r"[^\w-]", "", "-".join(safe)).lstrip("-") + ".csv"}
+        return {"File": re.sub(r"[^\w-]", "", "-".join(safe)).lstrip("-") + ending}
 
     def _hint(self, values: Values) -> str:
         figures = [each for each in self.extensions if each in FIGURE_EXTENSIONS]
@@ -56,8 +65,8 @@ class Export:
 
     def _plan(self, values: Values) -> tuple[Selection, Path, str]:
         path = typed_path(values["File"])
-        chart = format_of(path, self.extensions) in FIGURE_EXTENSIONS.values()
-        request = self.request
+        format = format_of(path, self.extensions)
+        chart, request = format in FIGURE_EXTENSIONS.values(), self.request
         if self.is_list:
             rows = None if values["n"].lower() == "all" else typed_number(values["n"])
             request = request.changed(start=0, rows=rows)
@@ -66,9 +75,10 @@ class Export:
         added = self.results.added
         results = [str(self.results.store.folder)] if added else list(self.origin.arguments)
         results += [f"--formula={name}={text}" for name, text in self.results.formulas.items()]
-        if self.results.judgements:
-            results += ["--judgements", str(self.results.judgements)]
-        return request, path, command_for(request, results, str(path), chart, added)
+        for judgements in self.results.judgements:
+            results += ["--judgements", str(judgements)]
+        command = command_for(request, results, str(path), chart, added)
+        return for_export(request, format), path, command
 
     def submit(self, values: Values) -> None:
         request, path, command = self._plan(values)

@@ -39,6 +39,7 @@ class Form(ModalScreen[None]):
     """Stays open, with the message, while `submit` raises an InputError.
 
     `hint` is the text under the fields, and `suggest` fills those that the user has not changed.
+    The cursor starts in the field `first`, if one is named.
     """
 
     CSS_PATH = "dialogs.tcss"
@@ -56,11 +57,13 @@ class Form(ModalScreen[None]):
         submit: Callable[[Values], None],
         hint: Callable[[Values], str] = lambda _: "",
         suggest: Callable[[Values], Values] = lambda _: {},
+        first: str = "",
     ) -> None:
         super().__init__()
         self._terminal, self._title, self._suggested = terminal, title, dict(values)
         self._submit, self._hint, self._suggest = submit, hint, suggest
         self._question: Question | None = None
+        self._first = first
         self._inputs = {
             name: Input(terminal.words(text), compact=True, max_length=2 * LONGEST_PASTE)
             for name, text in values.items()
@@ -78,6 +81,8 @@ class Form(ModalScreen[None]):
             yield self._fault_line
 
     def on_mount(self) -> None:
+        if self._first:
+            self._inputs[self._first].focus()
         self._show(self._hint_line, self._hint(self._values()))
 
     def on_input_changed(self) -> None:

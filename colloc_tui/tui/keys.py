@@ -2,7 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
+from colloc_tui.tui.concordance import LINES_KEY, lines_request
 from colloc_tui.tui.controls import all_keys
 from colloc_tui.tui.state import State
 from colloc_tui.views import options
@@ -34,13 +36,31 @@ def _has(*wanted: Option) -> Callable[[State], bool]:
 
 
 def _tab(number: int, tab: str) -> Key:
-    return Key(str(number), str(number), tab, lambda s: s.go_to_tab(tab), needs_rows=False)
+    return Key(str(number), str(number), tab, partial(open_tab, tab), needs_rows=False)
+
+
+def open_tab(tab: str, state: State) -> str | None:
+    """The Word tab asks for a word if it has none, or if it is open already."""
+    was_open = state.view.tab == tab
+    state.go_to_tab(tab)
+    asks = state.view.has(options.WORD) and (was_open or not state.selection["word"])
+    return "word" if asks else None
+
+
+def _word_under_cursor(state: State) -> str:
+    """In an entry it is the collocate, and elsewhere the node."""
+    row = state.cursor.current() or {}
+    return row.get("node") or row.get("collocate") or ""
+
+
+def _has_pair(state: State) -> bool:
+    return bool(lines_request(state.results, state.selection, state.cursor.current()))
 
 
 def _open(state: State) -> str | None:
     link = state.link()
-    if link and link.view == "pair":
-        return "detail"
+    if link and link.view in ("pair", "concordance", "judge"):
+        return link.view
     if link:
         state.follow(link)
     return None
@@ -87,11 +107,18 @@ MOVES = [
 # In the order of their importance, as a narrow footer leaves out the later ones.
 ACTIONS = [
     ENTER,
+    Key("w", "w", "Type a word", _dialog("word"), _has(options.WORD), "word", needs_rows=False),
+    Key("W", "W", "Go to the entry of the word under the cursor",
+        lambda s: s.look_up(_word_under_cursor(s)),
+        lambda s: _word_under_cursor(s) and not s.control_for("W"), "its entry"),
+    Key("backspace", "Backspace", "Back to the word before", State.look_back,
+        lambda s: s.view.has(options.WORD) and s.earlier_words),
     Key("m", "m", "Choose measures", _dialog("measures"),
         _has(options.MEASURES, options.RANKED_BY), "measures"),
     Key("e", "e", "Export what is shown", _dialog("export"), title="export"),
     Key("slash", "/", "Search and filter", _dialog("filter"), title="filter"),
     Key("J", "J", "Judge candidates as true or false", _dialog("judge"), title="judge"),
+    Key(LINES_KEY, LINES_KEY, "All corpus lines of the pair", _dialog("concordance"), _has_pair),
     Key("space", "Space", "Show or hide the curve under the cursor", State.toggle_curve,
         _IN_CURVES, "show"),
     Key("p", "p", "Pin that curve, so that it stays while the setting changes", State.toggle_pin,

@@ -115,6 +115,10 @@ class LoadedView(LineView):
         self.loader.cancel()
         self._loaded(lambda width: paragraph(self._terminal, text, width, style))
 
+    def clear(self) -> None:
+        self.loader.cancel()
+        self._loaded(lambda _: [])
+
     def _loaded(self, section: Section | InputError) -> None:
         if isinstance(section, InputError):
             self.say(str(section))

@@ -1,12 +1,8 @@
 """What the explorer was started on."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from colloc_tui.study.study import CorpusSource
 
 JUDGEMENTS = Path("judgements.tsv")
 
@@ -15,5 +11,5 @@ JUDGEMENTS = Path("judgements.tsv")
 class Origin:
     title: str
     arguments: Sequence[str]  # with which a command opens the same results
-    corpora: Mapping[str, "CorpusSource"]  # whose files can give examples
     inputs: Sequence[Path] = ()  # which no export may replace
+    judge: str | None = None

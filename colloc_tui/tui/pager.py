@@ -1,6 +1,6 @@
 """A screen with a text to read."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -10,6 +10,7 @@ from textual.screen import Screen
 
 from colloc_tui.render.terminal_style import TerminalStyle
 from colloc_tui.tui.bars import KeyFooter
+from colloc_tui.tui.concordance import LINES_KEY
 from colloc_tui.tui.lines import LoadedView, Section
 
 _KEYS = [
@@ -45,3 +46,21 @@ class Pager(Screen[None]):
 
     def action_page_down(self) -> None:
         self.query_one(_Scroll).action_page_down()
+
+
+class DetailScreen(Pager):
+    """All about a pair. One more key opens all its corpus lines."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [Binding(LINES_KEY, "lines")]
+
+    def __init__(
+        self,
+        terminal: TerminalStyle,
+        jobs: Sequence[Callable[[], Section]],
+        open_lines: Callable[[], None],
+    ) -> None:
+        super().__init__(terminal, *jobs, id="detail")
+        self._open_lines = open_lines
+
+    def action_lines(self) -> None:
+        self._open_lines()

@@ -10,7 +10,7 @@ from colloc_tui.tui.table_cursor import TableCursor
 from colloc_tui.views.axes import AXES, CANDIDATE_AXES, Setting
 from colloc_tui.views.catalog import TABS, VIEWS, View
 from colloc_tui.views.content import PINNED, STYLE, ViewContent
-from colloc_tui.views.defaults import complete, resolve, with_named_measures
+from colloc_tui.views.defaults import complete, context_for_words, resolve, with_named_measures
 from colloc_tui.views.links import Link
 from colloc_tui.views.options import AT, FIGURE, SPLIT
 from colloc_tui.views.results import OpenResults
@@ -46,6 +46,9 @@ class State:
         self._last_view = {tab: views[0] for tab, views in TABS.items()}
         self._arrangements: dict[str, dict[str, Any]] = {}
         self._before_differences: dict[str, Any] = {}
+        # Words are looked up in a context of their own. This is that of the views not in sight.
+        self._other_context: str | None = None
+        self.earlier_words: list[str] = []
         if not results.golds:
             self.go_to("list")
 
@@ -171,6 +174,11 @@ class State:
         own = self._arrangements.get(view, {"filter": "", "sort": None})
         is_split_by_measure = VIEWS[view].has(SPLIT) and old["split"] == "measure"
         new = old.changed(view, **{"all_measures": not is_split_by_measure, **own, **changes})
+        if VIEWS[view].is_about_words != VIEWS[old.view].is_about_words:
+            context = self._other_context or context_for_words(self.results, old)
+            self._other_context = old.one("context")
+            if "context" not in changes and context in self.results.contexts:
+                new = new.changed(context=context)
         if FIGURE in VIEWS[view].options and new["figure"] not in FIGURE.choices:
             new = new.changed(figure=FIGURE.default)
         if len(axes := new.varied_axes()) > 1:
@@ -179,6 +187,15 @@ class State:
         if row is not None:
             cursor.row = cursor.top = row
         self.selection = new.changed(start=max(cursor.row - PAGE_ROWS // 2, 0))
+
+    def look_up(self, word: str) -> None:
+        if self.selection["word"] not in ("", word):
+            self.earlier_words.append(self.selection["word"])
+        view = self.view.name if self.view.is_about_words else "word"
+        self.go_to(view, 0, word=word, filter="")
+
+    def look_back(self) -> None:
+        self.go_to(self.view.name, 0, word=self.earlier_words.pop(), filter="")
 
     def link(self) -> Link | None:
         """What Enter would open."""

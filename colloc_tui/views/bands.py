@@ -69,6 +69,6 @@ def bands(results: OpenResults, selection: Selection) -> ViewContent:
         frame, columns = frame.drop("judged"), columns + standard("precision")
     elif labels:
         columns.append(Column("precision", "Precision", "percent", judged="judged"))
-        notes += [JUDGED_NOTE, SELECTED_NOTE] if labels.design == "selected" else [JUDGED_NOTE]
+        notes += [JUDGED_NOTE, SELECTED_NOTE] if labels.design != "sample" else [JUDGED_NOTE]
     status = f"{candidates.size:,} candidates"
     return ViewContent(Table(frame, tuple(columns)), chart, status, notes)

@@ -31,6 +31,7 @@ class View:
     has_chart: bool = False
     fixed_filter: str = ""
     is_about_settings: bool = True
+    is_about_words: bool = False  # Its usual context is `syntactic`, whichever ranks best.
     lists_settings: bool = False  # It has a column for each axis, even one with a single value.
     why_empty: str = "No such setting has candidates. Try a lower threshold, or another context."
 
@@ -128,6 +129,17 @@ _VIEWS = (
          "which pairs this gold standard lists, and not what makes a collocation. In a list by "
          "learned, a row's detail says why it ranks where it does.", axes=("gold", "corpus"),
          has_chart=True),
+    View("agreement", "agreement:agreement", "How far each two judges agree", "Overview", (),
+         "Agreement is the share of pairs with the same answer. κ allows for chance: 1 is full "
+         "agreement, and 0 is what two judges reach who answer at random.",
+         ("the disagreements", links.to_disagreements), axes=(), is_about_settings=False),
+    View("disagreements", "agreement:disagreements", "The pairs on which the judges differ",
+         "Overview", (),
+         "A pair that is settled has that label in the gold standard `majority`. Each judge's own "
+         "answer stays as it is.", ("these pairs, to settle them", links.to_settling), axes=(),
+         is_about_settings=False, why_empty="The judges agree on every pair."),
+    View("sheet", "sheet:sheet", "Pairs to judge in a spreadsheet",
+         options=(o.QUEUE, o.TOP, o.SEED, o.MEASURES), is_list=True, is_about_settings=False),
     View("correlation", "correlation:correlation", "How alike the measures rank, in clusters",
          "Correlation", (o.ALL_MEASURES, o.AVERAGED, o.MEASURES, o.SEED),
          "Each cell is Spearman's ρ: 1 means that two measures give the same order, and 0 that "
@@ -169,6 +181,23 @@ _VIEWS = (
     View("inputs", "inputs:inputs", "How each file was read, what was set aside, and all notes",
          "Diagnose", (), "Check here that each column has the role that you meant.", axes=(),
          is_about_settings=False),
+    View("word", "word:word", "One word's collocates, by relation or side", "Word",
+         (o.WORD, o.RANKED_BY, o.EACH, o.FUNCTION_WORDS),
+         "Each relation has a list of its own, and the commonest comes first. amod has the word's "
+         "adjectives, and obj_of the verbs that it is the object of. Without a parse, the lists "
+         "are those of the left and the right side. The phrase is a pair's usual wording, and ✓ "
+         "is in the gold standard. Its true pairs that no list shows come last, as missed.",
+         ("the pair's corpus lines", links.to_lines), command_options=(o.EXAMPLES,),
+         is_about_words=True, why_empty="The word has no collocate here. Try a lower threshold."),
+    View("measures", "word_measures:word_measures", "How well each measure does for that word",
+         "Word", (o.WORD,),
+         "All of the word's collocates are ranked in one list. AP is the mean share of true pairs "
+         "in it, over all that the gold standard has for the word.",
+         ("the word's collocates by that measure", links.to_word_by_measure), has_chart=True,
+         is_about_words=True),
+    View("concordance", "concordance:concordance", "A corpus line for each time a pair occurs",
+         options=(o.WORD, o.COLLOCATE, o.RELATION, o.ORDER), axes=("corpus", "context"),
+         is_list=True, is_about_settings=False, is_about_words=True),
 )
 # fmt: on
 

@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import ArrayLike
 
+from colloc_tui.evaluation.estimates import EstimatedRanking
 from colloc_tui.evaluation.ranking import Ranking, percent
 from colloc_tui.evaluation.resampling import Resampled
 from colloc_tui.evaluation.significance import ALPHA, binomial_interval, holm
@@ -19,7 +20,7 @@ from colloc_tui.views.results import OpenResults
 from colloc_tui.views.selection import Selection
 from colloc_tui.work import share_of_work
 
-AS_GOOD_NOTE = SignNote("† Cannot be told from the best (bootstrap over both words, Holm, 5%).")
+AS_GOOD_NOTE = SignNote("† Cannot be told from the best (paired bootstrap, Holm, 5%).")
 
 
 @dataclass(frozen=True)
@@ -78,20 +79,33 @@ def of_precision(
     for part in share_of_work(
         settings.with_row_index().drop_nulls("gold").partition_by(CANDIDATE_AXES)
     ):
-        values = [each.precision_at(n) for each in results.rankings(part.drop("index"))]
+        rankings = results.rankings(part.drop("index"))
+        values = [each.precision_at(n) for each in rankings]
         if np.isnan(values).all():
             continue
-        table = of_table(results, Setting.of(part.row(0, named=True)))
-        try:
-            table.require_words()
-        except TooFewWords as reason:
-            notes.append(str(reason))
-            continue
-        table.prepare(part["measure"].to_list())
-        for (row, measure), own in zip(part["index", "measure"].rows(), values, strict=True):
-            for at_n, case in zip(cases, table.precision(measure, own, n, selection), strict=True):
+        if isinstance(rankings[0], EstimatedRanking):
+            drawn = [_estimated_precision(each, n, selection) for each in rankings]
+        else:
+            table = of_table(results, Setting.of(part.row(0, named=True)))
+            try:
+                table.require_words()
+            except TooFewWords as reason:
+                notes.append(str(reason))
+                continue
+            table.prepare(measures := part["measure"].to_list())
+            own = zip(measures, values, strict=True)
+            drawn = [table.precision(measure, each, n, selection) for measure, each in own]
+        for row, of_row in zip(part["index"], drawn, strict=True):
+            for at_n, case in zip(cases, of_row, strict=True):
                 at_n[row] = None if np.isnan(case.value) else case
     return [Comparison(each, notes[:1]) for each in cases]
+
+
+def _estimated_precision(
+    ranking: Ranking, n: Sequence[float], selection: Selection
+) -> list[Resampled]:
+    assert isinstance(ranking, EstimatedRanking)
+    return ranking.resampled_precision(n, selection["replicates"], selection["seed"])
 
 
 def precision_intervals(
@@ -104,13 +118,15 @@ def precision_intervals(
 def _precision_ends(
     results: OpenResults, settings: pl.DataFrame, n: Sequence[float], at_n: Sequence[Comparison]
 ) -> Floats:
-    def counts(ranking: Ranking) -> list[Floats]:
-        return [
-            np.where(np.isnan(ranking.precision_at(n)), np.nan, ranking.true_at(n)),
-            ranking.judged_at(n),
-        ]
+    def counts(ranking: Ranking) -> Floats:
+        return np.where(np.isnan(ranking.precision_at(n)), np.nan, ranking.counts_between(0, n))
 
-    true, judged = np.array(results.map_rankings(settings, counts)).swapaxes(0, 1)
+    return precision_ends(np.array(results.map_rankings(settings, counts)), at_n)
+
+
+def precision_ends(counts: Floats, at_n: Sequence[Comparison]) -> Floats:
+    """By case, end and n. `counts` has for each case its true and its judged pairs at each n."""
+    true, judged = counts.swapaxes(0, 1)
     resampled = [each.intervals().T for each in at_n]
     return np.stack(_wider(true, judged, np.stack(resampled, axis=2)), axis=1)
 
@@ -125,6 +141,8 @@ def precision_band(
     last: Floats,
 ) -> tuple[Floats, Floats]:
     """Of the `true` and `judged` rows of a list between each `first` and `last` rank."""
+    if setting.gold in results.live and results.live[setting.gold].design == "weighted":
+        return binomial_interval(true, judged)
     try:
         cases = of_table(results, setting).precision(
             setting.measure, percent(true, judged), last, selection, first

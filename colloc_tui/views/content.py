@@ -14,7 +14,8 @@ from colloc_tui.measures.registry import label_of
 from colloc_tui.printing import rough_percent
 from colloc_tui.views.links import DISPLAY
 
-Kind = Literal["text", "measure", "count", "percent", "score", "p", "rho", "label"]
+# `before` is text that stands at the right of its cell, as it leads up to the next one.
+Kind = Literal["text", "before", "measure", "count", "percent", "score", "p", "rho", "label"]
 IN_EVERY_ROW = "In every row: "  # starts the note that stands for constant columns
 
 

@@ -7,12 +7,14 @@ import numpy as np
 import polars as pl
 
 from colloc_tui.evaluation.ranking import HALF_RECALL, Ranking
+from colloc_tui.formats.gold import SAMPLES
 from colloc_tui.measures.registry import label_of
 from colloc_tui.printing import rough_percent
 from colloc_tui.views import graphs
 from colloc_tui.views import settings as summary
 from colloc_tui.views.at_n import at_n, at_own_n
 from colloc_tui.views.axes import AXES, CANDIDATE_AXES, Setting
+from colloc_tui.views.certainty import how_sure
 from colloc_tui.views.charting import FEW_PAIRS_NOTE, measure_styles, whole_study
 from colloc_tui.views.comparisons import against_best, precision_band, with_marks
 from colloc_tui.views.content import (
@@ -46,8 +48,12 @@ def curves(results: OpenResults, selection: Selection) -> ViewContent:
     settings = pl.concat([*pinned, own])
     settings = settings.hstack([_styles(results, selection, settings)])
     rankings = results.rankings(settings)
-    if selection["graph"] in ("pr", "recall") and rankings[-1].design == "selected":
+    current = rankings[-1]
+    has_recall = current.design == "complete" or not np.isnan(current.recall_at(1))
+    if selection["graph"] in ("pr", "recall") and not has_recall:
         selection = selection.changed(graph="precision", x_max=None, at=None)
+    if current.design in SAMPLES and current.withholds:
+        selection = selection.changed(bootstrap=True)  # An estimate needs its interval.
 
     table, notes = _legend(results, settings, rankings, selection)
     chart, chart_notes = _chart(results, table.frame, rankings, selection)
@@ -56,7 +62,8 @@ def curves(results: OpenResults, selection: Selection) -> ViewContent:
     if selection["differences"]:
         chart, note = _with_differences(results, selection, chart)
         chart_notes.append(note)
-    return ViewContent(table, chart, _status(rankings[-1]), chart_notes + notes)
+    certainty = how_sure(own["measure"].to_list(), rankings[-len(own) :], selection)
+    return ViewContent(table, chart, _status(current), certainty + chart_notes + notes)
 
 
 def _styles(results: OpenResults, selection: Selection, settings: pl.DataFrame) -> pl.Series:
@@ -98,8 +105,8 @@ def _legend(
         column, notes = with_marks(column), [*notes, *on_tests]
     frame = summary.with_figures(settings, series).hstack(settings[[STYLE, PINNED]])
     pinned = [Column(PINNED, "Pinned")] if selection["pins"] else []
-    coverage = Column("coverage", "Cov.", "percent")
-    return Table(frame, (*standard("measure"), *pinned, column, coverage, *columns)), notes
+    coverage = [Column("coverage", "Cov.", "percent")] if frame["coverage"].count() else []
+    return Table(frame, (*standard("measure"), *pinned, column, *coverage, *columns)), notes
 
 
 def _chart(

@@ -5,12 +5,16 @@ from typing import Any
 
 import polars as pl
 
+from colloc_tui.counting.contexts import SYNTACTIC
 from colloc_tui.errors import InputError
 from colloc_tui.measures.definition import Definition
 from colloc_tui.measures.registry import BUILT_IN, SETS, find_built_in, match_measure
 from colloc_tui.views.axes import AXES, Setting
+from colloc_tui.views.catalog import VIEWS
 from colloc_tui.views.results import OpenResults
 from colloc_tui.views.selection import FIRST_MEASURES, Selection
+
+USUAL_SPAN = "L5/R5"
 
 
 def resolve(results: OpenResults, selection: Selection) -> Selection:
@@ -18,34 +22,39 @@ def resolve(results: OpenResults, selection: Selection) -> Selection:
 
     Any built-in measure is valid, as `with_named_measures` can add it.
     """
-
-    def named(axis: str, name: str) -> str:
-        values: list[str] = results.values(axis)
-        alike = [value for value in values if value.casefold() == name.casefold()]
-        if not alike:
-            raise InputError.unknown("gold standard" if axis == "gold" else axis, name, values)
-        return name if name in alike else alike[0]
-
-    def listed(axis: str) -> tuple[str, ...]:
-        """Commas part the names, but a name may have commas of its own: `web (news, 10%)`."""
-        known, found = {value.casefold() for value in results.values(axis)}, []
-        pieces = [piece for text in selection[axis] for piece in text.split(",")]
-        while pieces:
-            runs = (",".join(pieces[:n]).strip() for n in range(len(pieces), 0, -1))
-            name = next((run for run in runs if run.casefold() in known), pieces[0].strip())
-            found.append(named(axis, name))
-            pieces = pieces[name.count(",") + 1 :]
-        return tuple(dict.fromkeys(found))
-
     for threshold in selection["threshold"]:
         if threshold not in results.thresholds:
             raise InputError.unknown("threshold", threshold, results.thresholds)
-    changes: dict[str, Any] = {axis: listed(axis) for axis in ("gold", "corpus", "context")}
+    changes: dict[str, Any] = {
+        axis: listed_names(axis, selection[axis], results.values(axis))
+        for axis in ("gold", "corpus", "context")
+    }
     for name in ("ranked_by", "compared_with"):
         changes[name] = selection[name] and _measure(results, selection[name])
     pins = (resolve(results, Selection.of(pin)) for pin in selection["pins"])
     changes["pins"] = tuple(Setting(*map(pin.one, AXES)) for pin in pins)
     return selection.changed(**changes, measure=_measures(results, selection.measures))
+
+
+def listed_names(axis: str, texts: Sequence[str], values: Sequence[str]) -> tuple[str, ...]:
+    """Commas part the names, but a name may have commas of its own: `web (news, 10%)`."""
+    known, found = {value.casefold(): value for value in reversed(values)}, []
+    pieces = [piece for text in texts for piece in text.split(",")]
+    while pieces:
+        runs = (",".join(pieces[:n]).strip() for n in range(len(pieces), 0, -1))
+        name = next((run for run in runs if run.casefold() in known), pieces[0].strip())
+        if name.casefold() not in known:
+            raise InputError.unknown("gold standard" if axis == "gold" else axis, name, values)
+        found.append(name if name in values else known[name.casefold()])
+        pieces = pieces[name.count(",") + 1 :]
+    return tuple(dict.fromkeys(found))
+
+
+def context_for_words(results: OpenResults, selection: Selection) -> str:
+    """Relations if the corpus has them, and else a wide span, or the context as it is."""
+    entries = (results.entries.get((selection.one("corpus"), c)) for c in (SYNTACTIC, USUAL_SPAN))
+    usual = (entry.context for entry in entries if entry and entry.evaluation)
+    return next(usual, selection.one("context"))
 
 
 def with_named_measures(results: OpenResults, resolved: Selection) -> OpenResults:
@@ -57,6 +66,7 @@ def with_named_measures(results: OpenResults, resolved: Selection) -> OpenResult
 
 def complete(results: OpenResults, selection: Selection, axes: Collection[str]) -> Selection:
     """Fills in these axes: the first gold, the lowest threshold, and the best of the rest."""
+    selection = _as_drawn(results, selection, axes)
     for axis in ("gold", "threshold"):
         if axis in axes:
             first_value: dict[str, Any] = {axis: tuple(selection[axis] or results.values(axis))[:1]}
@@ -73,6 +83,8 @@ def complete(results: OpenResults, selection: Selection, axes: Collection[str]) 
             for axis in unset
         }
         selection = selection.changed(**values)
+        if "context" in unset and VIEWS[selection.view].is_about_words:
+            selection = selection.changed(context=context_for_words(results, selection))
     if "measure" in axes:
         usual = [name for name in FIRST_MEASURES if name in results.measures]
         others = [name for name in results.measures if name not in usual]
@@ -82,6 +94,15 @@ def complete(results: OpenResults, selection: Selection, axes: Collection[str]) 
         second = selection["compared_with"] or next(iter(rest), first)
         selection = selection.changed(measure=measures, ranked_by=first, compared_with=second)
     return selection
+
+
+def _as_drawn(results: OpenResults, selection: Selection, axes: Collection[str]) -> Selection:
+    """Judgements open in the setting that they were last made in, as far as the results have it."""
+    name = next(iter(selection["gold"] or results.golds), "")
+    if not (draw := results.last_draw(name)):
+        return selection
+    known = {axis: own for axis, own in draw.setting.items() if own in results.values(axis)}
+    return selection.changed(**{a: known[a] for a in known if a in axes and not selection[a]})
 
 
 def _measures(results: OpenResults, spellings: Sequence[str]) -> tuple[str, ...]:

@@ -33,10 +33,12 @@ def figure_column(settings: pl.DataFrame, figure: str) -> Column:
 
 
 def with_figure(results: OpenResults, settings: pl.DataFrame, figure: str) -> pl.DataFrame:
-    """The summary has AP50. The others exist wherever it does."""
+    """The summary has AP50. The others exist wherever it does, but a sample gives no MAP."""
     if figure in settings.columns:
         return settings
     values, has_figure = np.full(len(settings), np.nan), settings["ap50"].is_not_null()
+    if figure == "map":
+        has_figure &= settings["judged"] == settings["candidates"]
     rows = settings.filter(has_figure)
     if figure == "map":
         values[has_figure] = _mean_aps(results, rows)

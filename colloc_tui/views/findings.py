@@ -10,6 +10,7 @@ from colloc_tui.evaluation.significance import ALPHA
 from colloc_tui.measures.definition import LEARNED
 from colloc_tui.views import settings as summary
 from colloc_tui.views.axes import AXES, CANDIDATE_AXES, Setting
+from colloc_tui.views.certainty import how_sure
 from colloc_tui.views.comparisons import of_figure
 from colloc_tui.views.figures import with_figure
 from colloc_tui.views.resampled import Drawn, TooFewWords, of_table, resample
@@ -42,6 +43,7 @@ class Findings:
     # For the nodes and the collocates: how many have a true candidate, and how many they count as.
     words: list[tuple[int, float]] = field(default_factory=list)
     as_good: dict[str, list[Row]] = field(default_factory=dict)  # by the axis that differs
+    certainty: list[str] = field(default_factory=list)  # of weighted judgements
 
 
 def ranked_settings(results: OpenResults, selection: Selection) -> pl.DataFrame:
@@ -67,7 +69,7 @@ def findings(results: OpenResults, selection: Selection) -> Findings | None:
         plain,
         _losses(others if plain else settings, figure),
         float(ranking.precision_at(TOP)),
-        bool(stored and stored.source and gold and gold.pairs["tp"].all()),
+        bool(stored and stored.source and gold and gold.pairs["tp"].all() and not stored.logged),
     )
     fixed = {axis: best[axis] for axis in CANDIDATE_AXES}
     # These are the cases that `significance` and Compare have along each axis.
@@ -78,8 +80,10 @@ def findings(results: OpenResults, selection: Selection) -> Findings | None:
     table = of_table(results, Setting.of(best))
     most = np.clip(CONTENDERS_BY_NODES // max(table.words[0], 1), LEAST_CONTENDERS, MOST_CONTENDERS)
     contenders = settings.head(most)
+    is_estimated = ranking.design == "weighted"
     try:
-        table.require_words()
+        if not is_estimated:
+            table.require_words()
     except TooFewWords as reason:
         found.doubt = str(reason)
         return found
@@ -94,7 +98,13 @@ def findings(results: OpenResults, selection: Selection) -> Findings | None:
     low, high, _ = drawn[0].figure.estimate()
     found.interval = max(low, 0), min(high, 100)
     found.held_out, found.wins = _choosing(drawn)
-    found.words = list(zip(table.words, (table.freedom + 1).tolist(), strict=True))
+    if is_estimated:
+        measures = along["measure"]
+        found.certainty = how_sure(
+            measures["measure"].to_list(), results.rankings(measures), selection
+        )
+    else:
+        found.words = list(zip(table.words, (table.freedom + 1).tolist(), strict=True))
     for axis, cases in along.items():
         is_best = (cases[axis] == best[axis]).to_numpy()
         p = of_figure(results, selection, cases, figure).against(int(is_best.argmax()))
@@ -126,4 +136,5 @@ def _choosing(contenders: list[Drawn]) -> tuple[float, float]:
     left_out = np.array([each.left_out for each in contenders])
     chosen = np.take_along_axis(left_out, figures[:, 0].argmax(axis=0)[None], axis=0)[0]
     losses = (left_out[0] - chosen)[np.isfinite(left_out[0] - chosen)]
-    return contenders[0].figure.value - 0.632 * max(float(losses.mean()), 0), float(wins)
+    loss = max(float(losses.mean()), 0) if len(losses) else np.nan
+    return contenders[0].figure.value - 0.632 * loss, float(wins)

@@ -35,6 +35,8 @@ def true_pairs(
             "These labels say nothing about the rest of this list. "
             + more_figures(results, selection.gold or "")
         )
+    if labels.design == "weighted":
+        raise Absent("Weighted judgements give figures for whole lists, and not for this view.")
     found = found_pairs(candidates)
     gold = results.gold_pairs(selection.gold or "")
     if not gold:

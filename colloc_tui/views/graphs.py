@@ -11,7 +11,6 @@ from colloc_tui.evaluation.ranking import (
     HALF_RECALL,
     LEAST_FOR_STEADY,
     Ranking,
-    if_supported,
     percent,
 )
 from colloc_tui.measures.cells import Floats
@@ -47,7 +46,7 @@ def x_axis(study: pl.DataFrame, selection: Selection, current: Ranking) -> Scale
         return Scale("n", low, max(chosen_end or longest, 2 * low), log=True)
     wanted = max(2.0 * study["found"].to_numpy().max(initial=current.found), 2 * ERRATIC_BELOW)
     if current.design != "complete":
-        wanted = current.judged_total if current.design == "selected" else longest
+        wanted = {"selected": current.judged_total, "sample": longest}.get(current.design, 5000)
     # Rounded up to one digit, as in 6,000.
     power = 10 ** int(np.log10(max(wanted, 10)))
     return Scale("n", 0, chosen_end or min(max(ceil(wanted / power), 1) * power, longest))
@@ -70,7 +69,7 @@ def y_axis_of(
 def _recall_end(study: pl.DataFrame) -> float:
     """Where the best setting's curves end. All that AP50 counts stays in sight for any setting."""
     coverage, ap50 = study["coverage"].to_numpy(), study["ap50"].to_numpy()
-    if not (ap50 > 0).any():
+    if not (ap50 > 0).any() or np.isnan(coverage[np.nanargmax(ap50)]):
         return 100
     past_half = min(np.nanmax(coverage), HALF_RECALL + 5)
     return ceil(float(max(coverage[np.nanargmax(ap50)], past_half)))
@@ -81,9 +80,8 @@ def curve(
 ) -> tuple[Series, bool]:
     """A series without label or style, and whether it lacks points for resting on few pairs."""
     graph = selection["graph"]
-    x, true, judged = _counts(ranking, selection, axis)
-    if ranking.has_gaps:
-        x, true, judged = x[:0], true[:0], judged[:0]
+    points = np.array(_counts(ranking, selection, axis))
+    x, true, judged, ranks = points[:, ~np.isnan(points[0]) & (not ranking.has_gaps)]
     lacks_points = False
     if graph == "local" and not selection["all_n"]:
         is_few = judged < min(FEWEST_PAIRS, selection["window"] / 2)
@@ -92,39 +90,34 @@ def curve(
         steady = judged >= max(ranking.steady_from, FEWEST_PAIRS)
         # That long lists start at n = 50 is the rule, and needs no note.
         lacks_points = ranking.steady_from < FEWEST_PAIRS and bool((judged < FEWEST_PAIRS).any())
-        x, true, judged = x[steady], true[steady], judged[steady]
+        x, true, judged, ranks = x[steady], true[steady], judged[steady], ranks[steady]
     band = None
     if band_of and len(x):
         places = axis.from_unit(np.linspace(0, 1, _BAND_POINTS))
         some = np.unique(np.searchsorted(x, places).clip(max=len(x) - 1))
-        # With unjudged rows, the ranks of `pr` are those among the judged ones.
-        last = ranking.true_ranks()[true[some].astype(int) - 1] if graph == "pr" else x[some]
-        first = np.zeros(len(some))
+        first, last = np.zeros(len(some)), ranks[some]
         if graph == "local":
             first, last = _window(ranking, selection, last)
         band = (x[some], *band_of(true[some], judged[some], first, last))
     return Series("", 0, x, percent(true, judged), band=band), lacks_points
 
 
-def _counts(ranking: Ranking, selection: Selection, axis: Scale) -> tuple[Floats, Floats, Floats]:
-    """Each point's x, and the two counts whose ratio is its y."""
+def _counts(ranking: Ranking, selection: Selection, axis: Scale) -> tuple[Floats, ...]:
+    """Each point's x, the two counts whose ratio is its y, and its rank."""
     if selection["graph"] == "pr":
-        ranks = ranking.among_judged().true_ranks() if ranking.design != "selected" else np.zeros(0)
-        found = np.arange(1.0, len(ranks) + 1)
-        return percent(found, ranking.gold_size), found, ranks
+        return ranking.by_recall()
     n = np.append(grid(axis, _GRID_POINTS), ranking.candidates)
     if selection["graph"] == "precision":
         # Peaks and dips lie at the ends of the groups with true candidates.
         n = np.concatenate([n, ranking.above, ranking.above + ranking.tied])
     n = np.unique(n[(n >= 1) & (n <= min(axis.high, ranking.candidates))])
     if selection["graph"] == "recall":
-        return n, ranking.recall_at(n) * ranking.gold_size / 100, np.full(len(n), ranking.gold_size)
+        size = np.full(len(n), ranking.gold_size)
+        return n, ranking.recall_at(n) * size / 100, size, n
     first, last = np.zeros(len(n)), n
     if selection["graph"] == "local":
         first, last = _window(ranking, selection, n)
-    judged = ranking.judged_at(last) - ranking.judged_at(first)
-    judged = if_supported(judged, last - first, ranking.design)
-    return n, ranking.true_at(last) - ranking.true_at(first), judged
+    return n, *ranking.counts_between(first, last), n
 
 
 def _window(ranking: Ranking, selection: Selection, n: Floats) -> tuple[Floats, Floats]:
@@ -136,7 +129,6 @@ def n_at_cursor(ranking: Ranking, graph: str, at: float) -> float:
     """The length of the list at a point of the x axis, or NaN if the curve ends before it."""
     if graph != "pr":
         return float(max(round(at), 1)) if round(at) <= ranking.candidates else np.nan
-    wanted = max(ceil(round(at * ranking.gold_size / 100, 9)), 1)
-    ranks = ranking.true_ranks(wanted)
-    reached = len(ranks) == wanted and ranking.design != "selected" and not ranking.has_gaps
-    return float(np.ceil(round(ranks[-1], 9))) if reached else np.nan
+    recall, _, _, ranks = ranking.by_recall()
+    reached = ranks[np.round(recall - at, 9) >= 0]
+    return float(np.ceil(round(reached[0], 9))) if len(reached) and not ranking.has_gaps else np.nan

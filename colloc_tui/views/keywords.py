@@ -15,6 +15,7 @@ from colloc_tui.views.catalog import OPTIONS, VIEWS, view_name
 from colloc_tui.views.options import (
     COMPARED_WITH,
     DEPTH,
+    LARGEST,
     MEASURES,
     RANKED_BY,
     SIZES,
@@ -24,6 +25,7 @@ from colloc_tui.views.options import (
 from colloc_tui.views.selection import Selection, check_value
 
 DEFAULT_ROWS = 100
+_EXAMPLES = {"xlsx": 2, "csv": 2, "tsv": 0, "json": 0, "parquet": 0}
 # The keywords that set one option each, to the value that they are given.
 _DIRECT = [name for name, option in OPTIONS.items() if option.has_flag or name == "split"]
 _NAMED_AXES = [axis for axis in AXES if axis not in ("threshold", "measure")]
@@ -84,6 +86,18 @@ def selection_of(
     return selection.changed(rows=rows, all_measures=not measures, with_best=not measures)
 
 
+def each_of(n: object) -> object:
+    """The option `each`, from the n of a word's entry."""
+    return LARGEST if str(n).lower() == "all" else n
+
+
+def for_export(selection: Selection, format: str) -> Selection:
+    """A word's entry that is saved for people has examples, unless their number was chosen."""
+    if selection.view != "word" or selection["examples"] is not None:
+        return selection
+    return selection.changed(examples=_EXAMPLES.get(format, 1))
+
+
 def _typed(name: str, option: Option | None, value: Any) -> Any:
     """A keyword's value as its flag would give it."""
     if isinstance(value, np.generic):
@@ -119,7 +133,7 @@ def _pin(values: Sequence[Any]) -> Setting:
 def _why_useless(keyword: str, selection: Selection) -> str | None:
     """None if the keyword can affect what the view shows."""
     view = VIEWS[selection.view]
-    if keyword in AXES and view.is_about_settings:
+    if keyword in (AXES if view.is_about_settings else view.axes):
         return None
     meant = ("n", "depth", "rows") if keyword == "n" else (keyword,)
     options = [option for option in view.all_options if option.name in meant]

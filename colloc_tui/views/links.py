@@ -12,11 +12,13 @@ Row = Mapping[str, Any]
 DISPLAY = "display:"
 SETTINGS = DISPLAY + "setting"
 BAND_FILTER = DISPLAY + "filter"
+WORD = DISPLAY + "word"  # whose entry a row is of
+MISSED = "missed"  # starts the relation of a true pair that an entry lacks
 
 
 @dataclass(frozen=True)
 class Link:
-    """A view to go to: in another `setting`, with other `options`, or at some `row`."""
+    """A view or a dialog to go to: in another `setting`, with other `options`, or at a `row`."""
 
     view: str
     setting: Setting | None = None
@@ -30,6 +32,22 @@ def to_list_at_cursor(row: Row, _: str) -> Link:
 
 def to_detail(_row: Row, _: str) -> Link:
     return Link("pair")
+
+
+def to_lines(_row: Row, _: str) -> Link:
+    return Link("concordance")
+
+
+def to_disagreements(_row: Row, _: str) -> Link:
+    return Link("disagreements")
+
+
+def to_settling(_row: Row, _: str) -> Link:
+    return Link("judge")
+
+
+def to_word_by_measure(row: Row, _: str) -> Link:
+    return Link("word", options={"ranked_by": row["measure"]})
 
 
 def to_curves(row: Row, _: str = "") -> Link | None:

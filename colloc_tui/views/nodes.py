@@ -24,12 +24,20 @@ from colloc_tui.views.settings import IS_LOW, require_gold
 NODE_DEPTH = 10
 
 
+def precision_of_node(ranking: Ranking, depth: int) -> float:
+    """A list that is shorter than n has that many fewer chances, and not a higher precision."""
+    length = min(depth, ranking.candidates)
+    return float(ranking.precision_at(length)) * length / depth if length else 0.0
+
+
 def by_node(results: OpenResults, selection: Selection) -> ViewContent:
     """Each node's own list, evaluated alone. The first row, with no node, is their average."""
     require_gold(results)
     candidates = results.candidates(selection)
     candidates.require_scores(selection.measure)
     nodes = nodes_of(candidates, true_pairs(results, selection, candidates))
+    if candidates.judged().design != "complete":
+        raise Absent("A sample has too few pairs of each node for its figures, or their average.")
     labels, keys = candidates.judged(), candidates.keys(selection.measure)
     depth = selection["n"][0] if selection["n"] else NODE_DEPTH
     # The macro average of `ap` is `map`.
@@ -45,24 +53,19 @@ def by_node(results: OpenResults, selection: Selection) -> ViewContent:
         own, size = own_marks[node], int(nodes.gold_sizes[node])
         ordered, marked = np.sort(own_keys[node]), keys[labels.rows[own]]
         r = Ranking.of_keys(ordered, marked, labels.true[own], size, labels.design)
-        # A list that is shorter than n has that many fewer chances, and not a higher precision.
-        length = min(depth, r.candidates)
-        precision = float(r.precision_at(length)) * length / depth if length else 0.0
-        figures = r.coverage, getattr(r, figure), precision
-        rows.append((nodes.words[int(node)], r.candidates, r.judged_total, size, r.found, *figures))
+        figures = r.coverage, getattr(r, figure), precision_of_node(r, depth)
+        rows.append((nodes.words[int(node)], r.candidates, size, r.found, *figures))
     if not rows:
         raise Absent("The gold standard has no true pair.")
     averaged = ["coverage", figure, f"p@{depth}"]
-    names = ["node", "candidates", "judged", "true_pairs", "found", *averaged]
+    names = ["node", "candidates", "true_pairs", "found", *averaged]
     frame = pl.DataFrame(rows, names, orient="row").fill_nan(None)
     frame = frame.sort(figure, descending=True, maintain_order=True)
     average = frame.select(pl.col(averaged).mean())
     frame = pl.concat([frame.clear(), average, frame], how="diagonal").with_columns(IS_LOW)
-    if labels.design == "complete":
-        frame = frame.drop("judged")
     columns = (
         Column("node", "Node", missing="(macro average)"),
-        *standard("candidates", "judged"),
+        *standard("candidates"),
         Column("true_pairs", "True pairs", "count"),
         Column("found", "Found", "count"),
         *standard("coverage"),
@@ -73,7 +76,4 @@ def by_node(results: OpenResults, selection: Selection) -> ViewContent:
         f"{len(rows):,} nodes · macro average of {columns[-2].title} {written(average[figure][0])}"
     )
     notes: list[str] = [LOW_COVERAGE_NOTE] if figure == "ap50" and frame[LOW_COVERAGE].any() else []
-    if short := frame[averaged[-1]][1:].null_count():
-        notes.append(f"The average of P@{depth} leaves out {short:,} nodes with none judged.")
-    table = Table(frame, tuple(column for column in columns if column.name in frame))
-    return ViewContent(table, None, status, notes)
+    return ViewContent(Table(frame, columns), None, status, notes)

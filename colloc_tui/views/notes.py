@@ -32,11 +32,13 @@ def notes_for(results: OpenResults, selection: Selection, own: Sequence[str] = (
         and selection.one("context") in (None, entry.context)
     ]
     withheld = _with_places(entries, lambda entry: _withheld(results, entry, golds, selection))
-    if any(_selected_golds(entry, golds) for entry in entries):
+    if any(_selected_golds(results, entry, golds) for entry in entries):
         # Our note on such labels says more than the view's.
         own = [note for note in own if note != SELECTED_NOTE]
     stored = results.store.manifest.golds
-    on_golds = [f"Gold standard {n}: {x}" for n in golds if n in stored for x in stored[n].notes]
+    remarks = {name: list(gold.notes) for name, gold in results.live.items()}
+    remarks |= {name: gold.notes for name, gold in stored.items()}
+    on_golds = [f"Gold standard {n}: {note}" for n in golds for note in remarks.get(n, ())]
     on_tables = _with_places(entries, lambda entry: _on_table(results, entry, golds, selection))
     return [*withheld, *own, *_on_learning(results, selection, golds), *on_golds, *on_tables]
 
@@ -90,10 +92,11 @@ def _with_places(entries: list[Entry], notes_of: Callable[[Entry], list[str]]) -
     return notes
 
 
-def _selected_golds(entry: Entry, golds: list[str]) -> list[str]:
+def _selected_golds(results: OpenResults, entry: Entry, golds: list[str]) -> list[str]:
     """Those that label a selection of the table's candidates, and not a random one."""
     records = entry.evaluation.golds if entry.evaluation else {}
-    return [name for name in golds if name in records and records[name].design == "selected"]
+    stored = (name for name in golds if name in records and name not in results.live)
+    return [name for name in stored if records[name].design == "selected"]
 
 
 def _withheld(
@@ -104,7 +107,7 @@ def _withheld(
     notes = [
         f"Gold standard {name} labels only some candidates, so it gives only precision, where the "
         f"n best are judged. {more_figures(results, name)}"
-        for name in _selected_golds(entry, golds)
+        for name in _selected_golds(results, entry, golds)
     ]
     chosen = [name for name in (*selection.measures, selection.measure) if name]
     measures = results.measures if selection["all_measures"] or not chosen else chosen
@@ -147,7 +150,7 @@ def more_figures(results: OpenResults, gold: str) -> str:
     """How to get AP50 from labels on a selection of the candidates."""
     stored = results.store.manifest.golds.get(gold)
     if gold in results.live or (stored and stored.logged):
-        return "Judge a random sample of this corpus, context and threshold."
+        return "Judge a random sample of this corpus, context and threshold, with no filter."
     return (
         "For AP50, add --gold-complete (`complete`) if all else is false, or --gold-sample "
         "(`sample`) if they were drawn at random."

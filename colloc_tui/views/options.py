@@ -104,6 +104,23 @@ AT = Option("at", "Read the curves off at this x", None, float, limits=_ENDS)
 PINS = Option("pins", "Curves of other settings", (), tuple, has_flag=False)
 DIFFERENCES = Option("differences", "Mark the n at which two measures differ")
 
+# Judging
+QUEUE = Option("queue", "Which pairs to judge", "weighted", str, ("weighted", "sample", "pool"))
+TOP = Option("top", "How far down each list a pool goes", 100, int, needs={"queue": ["pool"]})
+
+# One word
+WORD = Option("word", "The word to look up", "", str)
+EACH = Option("each", "The most collocates of each relation", 15, int, key="n", title="each",
+              steps=(5, 15, 50, LARGEST), labels={LARGEST: "all"})
+FUNCTION_WORDS = Option("function_words", "List function words too", key="a",
+                        title="function words")
+EXAMPLES = Option("examples", "Sentences for each collocate. Default: some in a file for people",
+                  None, int, limits=(0, 20))
+COLLOCATE = Option("collocate", "The other word of the pair", "", str)
+RELATION = Option("relation", "Only the lines of this relation, or side: left or right", "", str)
+ORDER = Option("order", "Lines in the order of the corpus, or by the words left or right",
+               "corpus", str, ("corpus", "left", "right"), has_flag=False, keyword="sort")
+
 # Comparisons
 FIGURE = Option("figure", "ap50, ap, map or best_f1; to compare, also coverage or precision",
                 "ap50", str, tuple(FIGURE_TITLES), key="f", title="figure", labels=FIGURE_TITLES)

@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import ArrayLike
 
+from colloc_tui.evaluation.estimates import EstimatedRanking
 from colloc_tui.evaluation.labels import Matcher
 from colloc_tui.evaluation.outline import Outline, Rows, outlines
 from colloc_tui.evaluation.ranking import Ints, percent
@@ -44,7 +45,7 @@ class WordGroups:
         table = candidates.table
         self.matcher = Matcher(table, candidates.keep_case, is_folded=table.origin is None)
         # Labels on a selection give precision alone, which needs no G.
-        is_selected = candidates.judged().design == "selected"
+        is_selected = candidates.judged().design in ("selected", "weighted")
         self.true_pairs = (
             found_pairs(candidates) if is_selected else true_pairs(results, selection, candidates)
         )
@@ -172,6 +173,14 @@ def _known(*_: object) -> dict[Setting, Drawn | TooFewWords]:
     return {}
 
 
+def _estimated(results: OpenResults, settings: pl.DataFrame) -> dict[Setting, EstimatedRanking]:
+    """Weighted judgements are resampled themselves, and not by their words."""
+    if settings["gold"][0] not in results.live:
+        return {}
+    rankings = zip(map(Setting.of, settings.to_dicts()), results.rankings(settings), strict=True)
+    return {setting: each for setting, each in rankings if isinstance(each, EstimatedRanking)}
+
+
 def resample(
     results: OpenResults, selection: Selection, settings: pl.DataFrame, figure: str
 ) -> list[Drawn | TooFewWords | None]:
@@ -185,6 +194,11 @@ def resample(
     for part in share_of_work(rows.partition_by(CANDIDATE_AXES)):
         undone = {Setting.of(row): row[figure] for row in part.to_dicts()}
         if not (undone := {each: value for each, value in undone.items() if each not in known}):
+            continue
+        if estimated := _estimated(results, part):
+            for setting, ranking in estimated.items():
+                drawn = ranking.resampled(figure, replicates, seed)
+                known[setting] = Drawn(drawn, np.full(replicates, np.nan))
             continue
         table = of_table(results, next(iter(undone)))
         try:

@@ -4,14 +4,14 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import copy
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
 from colloc_tui.errors import InputError
 from colloc_tui.evaluation.ranking import Ranking
+from colloc_tui.formats.draws import Draw
 from colloc_tui.formats.gold import Gold
-from colloc_tui.formats.text import stem
 from colloc_tui.measures.choice import Offer, check_formulas, check_names
 from colloc_tui.measures.definition import LEARNED, Definition
 from colloc_tui.measures.measure import Measure
@@ -21,28 +21,42 @@ from colloc_tui.store.reader import Store
 from colloc_tui.views.axes import AXES, CANDIDATE_AXES, Setting
 from colloc_tui.views.candidate_set import CandidateSet, RowsInScope
 from colloc_tui.views.content import Absent
+from colloc_tui.views.judged_files import read_files
 from colloc_tui.views.on_demand import RankingsOnDemand
 from colloc_tui.views.selection import FIRST_MEASURES, Selection
 from colloc_tui.views.tables import OpenTable
 from colloc_tui.work import Outcome, checkpoint, parallel_map, part_of_work
+
+if TYPE_CHECKING:
+    from colloc_tui.study.at_hand import CorpusAtHand
 
 
 class OpenResults:
     """Never changes, so that threads can share it. `refreshed` catches up with the files.
 
     `added` are measures that the folder was built without. Views cannot tell them from the others.
+    `texts` are corpora that the user has named for results from elsewhere.
     """
 
     def __init__(
-        self, store: Store, judgements: Path | None = None, added: Iterable[Definition] = ()
+        self,
+        store: Store,
+        judgements: Sequence[Path] = (),
+        added: Iterable[Definition] = (),
+        texts: Mapping[str, "CorpusAtHand"] | None = None,
     ) -> None:
-        self.store, self.judgements = store, judgements
-        self._judgements_stamp = _stamp(judgements)
+        self.store, self._texts = store, texts or {}
+        self.judgements = tuple({path.resolve(): path for path in judgements}.values())
+        self._judgements_stamp = list(map(_stamp, self.judgements))
+        self._recalled = lru_cache(self._recall)
         manifest, summary = store.manifest, store.summary
         self.entries = {(entry.corpus, entry.context): entry for entry in manifest.entries}
         labelled = summary["gold"].drop_nulls().unique(maintain_order=True)
         stored = [*(name for name, gold in manifest.golds.items() if gold.source), *labelled]
-        self.live = self._read_judgements(stored)
+        self.judged = read_files(self.judgements, stored, manifest.keep_case, manifest.language)
+        # The gold standards whose figures are worked out here, and not read.
+        weighted = {name: store.gold(name) for name, gold in manifest.golds.items() if gold.draw}
+        self.live = weighted | self.judged.golds
         self.golds = list(dict.fromkeys([*stored, *self.live]))
         self.corpora = list(dict.fromkeys(corpus for corpus, _ in self.entries))
         self.contexts = list(dict.fromkeys(context for _, context in self.entries))
@@ -120,19 +134,38 @@ class OpenResults:
                     found |= self.table(*place).definitions(gold)
         return found
 
-    def with_judgements(self, path: Path | None) -> "OpenResults":
-        results = OpenResults(self.store, path, self.added.values())
+    def with_judgements(self, paths: Sequence[Path]) -> "OpenResults":
+        results = OpenResults(self.store, paths, self.added.values(), self._texts)
         results._on_demand = self._on_demand.without(self.live)
         return results
 
     def refreshed(self) -> "OpenResults":
         if not self.store.is_current():
             store = Store.open(self.store.folder, self.store.claim)
-            return OpenResults(store, self.judgements, self.added.values())
+            return OpenResults(store, self.judgements, self.added.values(), self._texts)
         return self if self.is_current() else self.with_judgements(self.judgements)
 
     def is_current(self) -> bool:
-        return self.store.is_current() and _stamp(self.judgements) == self._judgements_stamp
+        stamps = list(map(_stamp, self.judgements))
+        return self.store.is_current() and stamps == self._judgements_stamp
+
+    def corpus_at_hand(self, selection: Selection) -> "CorpusAtHand":
+        """The text that the selection's table was counted from."""
+        entry = self.table(selection.one("corpus"), selection.one("context")).entry
+        if entry.table.origin:
+            raise Absent("A ready-made table has no corpus lines. Open the corpus itself for them.")
+        if not (corpus := self._recalled(entry.corpus)):
+            raise Absent(
+                "The corpus is not at hand, so there are no lines, and no words beyond the table. "
+                "If it is running text, name it or its study file with --concordance."
+            )
+        return corpus
+
+    def _recall(self, name: str) -> "CorpusAtHand | None":
+        # Imported here: it needs the readers, which would slow every start.
+        from colloc_tui.study.at_hand import recall
+
+        return self._texts.get(name) or recall(name, self.store.manifest.entries)
 
     def values(self, axis: str) -> list[Any]:
         if axis not in AXES:
@@ -158,7 +191,7 @@ class OpenResults:
             selection = selection.changed(measure=None)
         stored = self.stored_settings(selection)
         if self.live:
-            stored = stored.drop_nulls("gold")
+            stored = stored.filter(~pl.col("gold").is_in(list(self.live)))
         if not (rows := self._computed_settings(selection)):
             return stored
         frame = pl.concat([stored, _narrowed(summary_frame(rows), selection)])
@@ -177,7 +210,7 @@ class OpenResults:
             if not (is_wanted and entry.evaluation and (self.added or self.live)):
                 continue
             table = self.table(corpus, context)
-            golds: list[str | None] = [*table.evaluation.golds, *self.live]
+            golds: list[str | None] = [*{**table.evaluation.golds, **self.live}]
             for gold in golds or [None]:
                 measures = [
                     each
@@ -256,6 +289,12 @@ class OpenResults:
             raise self.why_absent(selection.only("corpus", "context", "threshold"))
         return candidates
 
+    def last_draw(self, gold: str) -> Draw | None:
+        """That of a sample, or else of the latest judgement in any open file."""
+        if gold not in self.live:
+            return None
+        return self.live[gold].draw or self.judged.last_draw
+
     def gold_pairs(self, name: str) -> Gold | None:
         """None for a label column that only one table has. Its pairs are rows of that."""
         if name in self.store.manifest.golds:
@@ -274,23 +313,12 @@ class OpenResults:
     ) -> RowsInScope:
         return self.table(corpus, context).rows_to_list(gold, threshold, only_head)
 
-    def _read_judgements(self, taken: list[str]) -> dict[str, Gold]:
-        if not self.judgements:
-            return {}
-        # Imported here: the readers are of no use to most explorers, and slow their start.
-        from colloc_tui.formats.golds.reader import read_gold
-
-        manifest = self.store.manifest
-        gold = read_gold(self.judgements, keep_case=manifest.keep_case, language=manifest.language)
-        name = stem(self.judgements)
-        return gold.named(f"{name} (live)" if name in taken else name)
-
 
 def _narrowed(frame: pl.DataFrame, selection: Selection) -> pl.DataFrame:
     tests = [pl.col(axis).is_in(selection[axis]) for axis in AXES if selection[axis]]
     return frame.filter(*tests) if tests else frame
 
 
-def _stamp(path: Path | None) -> tuple[int, int] | None:
-    status = path.stat() if path and path.exists() else None
+def _stamp(path: Path) -> tuple[int, int] | None:
+    status = path.stat() if path.exists() else None
     return status and (status.st_size, status.st_mtime_ns)

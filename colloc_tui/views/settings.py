@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from colloc_tui.evaluation.ranking import HALF_RECALL, LEAST_JUDGED_SHARE
+from colloc_tui.evaluation.ranking import HALF_RECALL, LEAST_JUDGED, LEAST_JUDGED_SHARE, LEAST_TRUE
 from colloc_tui.views.axes import AXES
 from colloc_tui.views.content import LOW_COVERAGE, LOW_COVERAGE_NOTE, Absent, SignNote
 from colloc_tui.views.options import FIGURE_TITLES
@@ -15,6 +15,10 @@ JUDGED_NOTE = SignNote("In brackets: the number of judged candidates that a figu
 SELECTED_NOTE = (
     "Labels on a selection of the candidates give no AP50, recall or coverage, and precision only "
     f"where {LEAST_JUDGED_SHARE:.0%} of the n best are judged."
+)
+FEW_JUDGED_NOTE = (
+    f"A sample gives AP50 and recall once {LEAST_TRUE} of its pairs are true, and precision where "
+    f"{LEAST_JUDGED} of the n best are judged. It gives no coverage."
 )
 
 
@@ -33,10 +37,12 @@ def is_partial(settings: pl.DataFrame) -> bool:
 
 def figure_notes(settings: pl.DataFrame, figure: str = "ap50") -> list[str]:
     """What the signs and the gaps in the figures of these summary rows mean."""
+    judged = settings.filter(pl.col("judged") > 0, pl.col("judged") < pl.col("candidates"))
     applies = {
         LOW_COVERAGE_NOTE: figure == "ap50" and settings.select(IS_LOW).to_series().any(),
         JUDGED_NOTE: is_partial(settings),
-        SELECTED_NOTE: settings["judged"].filter(settings["baseline"].is_null()).sum() > 0,
+        SELECTED_NOTE: judged["baseline"].has_nulls(),
+        FEW_JUDGED_NOTE: judged.filter(pl.col("coverage").is_null())["baseline"].count(),
     }
     return [note for note in applies if applies[note]]
 

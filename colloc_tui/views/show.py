@@ -49,7 +49,7 @@ def _show(results: OpenResults, selection: Selection) -> tuple[Selection, ViewCo
         content = content.without_constants(_single_values(results, selection))
     has_rows = content.table.height > 0
     if not view.is_list:
-        content = _arranged(content, selection)
+        content = arranged(content, selection)
     # The view's own notes are on its rows.
     is_empty = content.table.frame.is_empty()
     notes = [] if is_empty else content.notes
@@ -83,7 +83,7 @@ def _setting(results: OpenResults, selection: Selection) -> str:
     return " · ".join(filter(None, labels))
 
 
-def _arranged(content: ViewContent, selection: Selection) -> ViewContent:
+def arranged(content: ViewContent, selection: Selection) -> ViewContent:
     frame, status = content.table.frame, content.status
     if selection["filter"].strip():
         frame = filter_frame(frame, selection["filter"])

@@ -104,6 +104,8 @@ def _fisher(
             rows, shares = shares_in_best(top.keys, np.sort(top.keys), n)
             lists[number] = top.rows[rows], shares
     labels = table.candidates.judged()
+    if labels.design == "weighted":
+        lists.clear()  # The test knows nothing of weights.
     return [
         fisher_p(lists[a], lists[b], labels) if {a, b} <= lists.keys() else np.nan for a, b in pairs
     ]

@@ -63,7 +63,8 @@ def _without_figure(results: OpenResults, selection: Selection) -> str:
     settings = results.settings(selection)
     if settings["baseline"].count() or settings.is_empty():
         cause = f"no setting has an {title}" if settings["found"].sum() else "no candidate is true"
-        return f"For {gold} there is no verdict, as {cause}."
+        more = f" {summary.FEW_JUDGED_NOTE}" if summary.is_partial(settings) else ""
+        return f"For {gold} there is no verdict, as {cause}.{more}"
     return (
         f"For {gold} there is no verdict: its labels on a selection of the candidates give no "
         f"{title}. {more_figures(results, gold)}"
@@ -86,9 +87,10 @@ def _advice(results: OpenResults, found: Findings, figure: str) -> list[str]:
     ]
     if not found.doubt and found.settings > 1:
         sentences.append(
-            f"Of {found.settings:,} settings, it is the best in {found.wins:.0f}% of the "
-            f"resamples. On new words of the same kind, expect about {found.held_out:.{digits}f}."
+            f"Of {found.settings:,} settings, it is the best in {found.wins:.0f}% of the resamples."
         )
+        if not np.isnan(held_out := found.held_out):
+            sentences.append(f"On new words of the same kind, expect about {held_out:.{digits}f}.")
     if plain := found.best_without_model:
         sentences.append(
             "That measure is a cross-validated model, which also learns what kinds of pair this "
@@ -121,8 +123,8 @@ def _choices(found: Findings) -> list[str]:
 
 
 def _limits(found: Findings) -> list[str]:
-    best, sentences = found.best, []
-    if best["coverage"] < 90:
+    best, sentences = found.best, list(found.certainty)
+    if best["coverage"] is not None and best["coverage"] < 90:
         remedy = (
             " A larger corpus, a wider context or a lower threshold may help."
             if best["coverage"] < HALF_RECALL

@@ -9,7 +9,7 @@ import pytest
 
 import colloc_tui
 from colloc_tui.counting import details, pairs
-from colloc_tui.counting.concordance import find_lines
+
 from colloc_tui.counting.contexts import canonical_context
 from colloc_tui.counting.options import CountingOptions
 from colloc_tui.errors import InputError

@@ -34,7 +34,7 @@ def read_gold(
 ) -> Gold:
     log = judgements.open_log(source) if isinstance(source, Path) else None
     grid = read_grid(source, options, needs_header=False) if log is None else log
-    if all(names.matching(grid.headers, [name]) for name in judgements.COLUMNS):
+    if all(names.matching(grid.headers, [name]) for name in judgements.NEEDED):
         return judgements.gold_of_log(grid, options, keep_case, language)
     if not len(grid):
         raise grid.fault(None, "the gold standard has no pairs. Check that it was saved whole.")
