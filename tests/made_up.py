@@ -17,8 +17,9 @@ COLLOCATES = (
 ).split()
 HOSTILE = ["[/x]", "[bold]", "=1+1", "50%_a&b", "漢字", "a\x1b[31mb", '"', "null", "007", "$x^2$"]
 VIEWS_WITHOUT_N = ("points", "compare", "grid", "verdict", "overview", "correlation", "inputs")
-# The others are tested with the results that have a model.
-VIEWS_WITHOUT_MODEL = [name for name in VIEWS if name not in ("why", "model")]
+# These are tested with a model, a word or judges.
+SPECIAL_VIEWS = ("why", "model", "word", "measures", "concordance", "agreement", "disagreements")
+PLAIN_VIEWS = [name for name in VIEWS if name not in (*SPECIAL_VIEWS, "sheet")]
 
 
 def table(seed=0, nodes=NODES, collocates=COLLOCATES, most=60):

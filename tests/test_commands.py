@@ -78,7 +78,7 @@ def test_a_cqpweb_export_scores_once_f1_and_n_are_given(reference, call):
     assert scored["MI"][0] == pytest.approx(6.013, abs=1e-3)
 
 
-@pytest.mark.parametrize("view", made_up.VIEWS_WITHOUT_MODEL)
+@pytest.mark.parametrize("view", made_up.PLAIN_VIEWS)
 def test_each_view_is_a_report_and_its_chart_a_plot(study, view):
     sized = {"n": 50} if view not in made_up.VIEWS_WITHOUT_N else {}
     flags = [f"--{name}={value}" for name, value in sized.items()]
@@ -182,7 +182,7 @@ def test_a_flag_that_could_do_nothing_is_refused(study):
 
 def test_another_command_takes_nothing_from_what_the_flags_have_added(tmp_path):
     table = made_up.write_tsv(made_up.table(), tmp_path / "t.tsv")
-    options = {"gold": (), "judgements": None, "context": None, "threshold": "3", "measure": "LRC"}
+    options = {"gold": (), "judgements": (), "context": None, "threshold": "3", "measure": "LRC"}
     opened = open_target((table,), options)
     invoke("report", table)
     assert opened.results.store.is_current()

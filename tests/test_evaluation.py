@@ -82,11 +82,18 @@ def test_random_tables_full_of_ties_agree_with_a_naive_evaluation(seed, either_p
         scores, labels = kept[row["measure"]].to_list(), kept[row["gold"]].to_list()
         size = sizes[row["gold"]]
         assert row["candidates"] == kept.height
-        assert row["coverage"] == pytest.approx(100 * labels.count(True) / size)
-        assert row["ap50"] == pytest.approx(naive.ap50(scores, labels, size))
+        is_sample, true = row["gold"] == "partly", labels.count(True)
+        assert row["coverage"] == (None if is_sample else pytest.approx(100 * true / size))
+        overall = (
+            naive.ap50(scores, labels, size),
+            100 * naive.among_best(scores, labels, 7, [True]) / size,
+        )
+        overall = (None, None) if is_sample and true < 20 else overall
+        assert (row["ap50"], row["r@7"]) == pytest.approx(overall)
         for n in depths:
-            assert row[f"p@{n}"] == pytest.approx(naive.precision(scores, labels, n))
-        assert row["r@7"] == pytest.approx(100 * naive.among_best(scores, labels, 7, [True]) / size)
+            judged = naive.among_best(scores, labels, n, (True, False))
+            precision = naive.precision(scores, labels, n) if judged >= min(20, 0.9 * n) else None
+            assert row[f"p@{n}"] == pytest.approx(precision)
 
         setting = {axis: row[axis] for axis in ("gold", "threshold", "measure")}
         rows = zip(scores, kept["node"], kept["collocate"], labels, strict=True)

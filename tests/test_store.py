@@ -11,11 +11,14 @@ from polars.testing import assert_frame_equal
 
 import colloc_tui
 from colloc_tui import InputError
+from colloc_tui.api.judging import Judging
 from colloc_tui.store.data import DataFiles
+from colloc_tui.store.judgement_log import JudgementLog
 from colloc_tui.store.manifest import FORMAT, checksum_of
-from tests.made_up import VIEWS_WITHOUT_MODEL, VIEWS_WITHOUT_N
+from colloc_tui.views.selection import Selection
+from tests.made_up import PLAIN_VIEWS, VIEWS_WITHOUT_N
 
-FORMAT_1, FORMAT_2 = (Path(__file__).with_name(f"format-{number}") for number in (1, 2))
+FORMAT_1, FORMAT_2, FORMAT_3 = (Path(__file__).with_name(f"format-{n}") for n in (1, 2, 3))
 
 
 @pytest.fixture
@@ -32,7 +35,7 @@ def edit_manifest(folder, change):
 
 def test_a_copy_opens_without_its_sources_and_is_not_written_to(study, copy):
     before = {path: path.stat().st_mtime_ns for path in [copy, *copy.rglob("*")]}
-    for view in VIEWS_WITHOUT_MODEL:
+    for view in PLAIN_VIEWS:
         assert colloc_tui.open_results(copy).report(view).equals(study.report(view)), view
     assert {path: path.stat().st_mtime_ns for path in [copy, *copy.rglob("*")]} == before
 
@@ -118,6 +121,17 @@ def test_a_stored_formula_is_only_arithmetic(copy, tmp_path):
     assert not (tmp_path / "ran").exists()
 
 
+def assert_as_released(table, path, is_stored=True):
+    """A sample that is evaluated now keeps its labels, but gives no figure from few of them."""
+    expected = pl.read_csv(path, separator="\t", schema=table.schema)
+    if "judged" in table.columns:
+        is_new = pl.col("gold").str.contains("^judgements" if is_stored else "^judgements|partly")
+        counts = pl.selectors.string() | pl.selectors.integer() | pl.selectors.contains("judged")
+        assert_frame_equal(*(each.filter(is_new).select(counts) for each in (table, expected)))
+        table, expected = table.filter(~is_new), expected.filter(~is_new)
+    assert_frame_equal(table, expected)
+
+
 def test_format_1_opens_whole():
     """Users have stored files like these. Never remake them: make the product open them."""
     results = colloc_tui.open_results(FORMAT_1 / "results", FORMAT_1 / "judgements.tsv")
@@ -127,9 +141,8 @@ def test_format_1_opens_whole():
         "list": results.nbest("all", gold="partly", corpus="table", measure="called"),
     }
     for name, table in tables.items():
-        expected = pl.read_csv(FORMAT_1 / f"{name}.tsv", separator="\t", schema=table.schema)
-        assert_frame_equal(table, expected)
-    for view in VIEWS_WITHOUT_MODEL:
+        assert_as_released(table, FORMAT_1 / f"{name}.tsv")
+    for view in PLAIN_VIEWS:
         assert results.report(view, n=None if view in VIEWS_WITHOUT_N else 15).height, view
 
 
@@ -146,7 +159,10 @@ def test_a_study_file_of_format_1_builds_the_same_once_it_says_what_was_guessed(
     for scope, corpus in (("table", "table"), ("nodes", "text")):
         built = colloc_tui.build(study, gold_scope=scope).report(corpus=corpus)
         same = stored.filter(pl.col("measure") != "called", corpus=corpus)
-        assert_frame_equal(built[:, :8], same[:, :8])
+        assert_frame_equal(built[:, :6], same[:, :6])
+        assert_frame_equal(
+            *(each.filter(pl.col("gold") != "partly")[:, :8] for each in (built, same))
+        )
 
 
 def tables_of_format_2(results):
@@ -187,9 +203,33 @@ def test_format_2_opens_whole_and_its_study_builds_the_same(tmp_path, is_rebuilt
         folder = colloc_tui.build(FORMAT_2 / "study.toml", tmp_path / "results").path
     results = colloc_tui.open_results(folder, FORMAT_2 / "judgements.tsv")
     for name, table in tables_of_format_2(results).items():
-        expected = pl.read_csv(FORMAT_2 / f"{name}.tsv", separator="\t", schema=table.schema)
-        assert_frame_equal(table, expected)
-    for view in VIEWS_WITHOUT_MODEL:
+        assert_as_released(table, FORMAT_2 / f"{name}.tsv", is_stored=not is_rebuilt)
+    for view in PLAIN_VIEWS:
         n = None if view in VIEWS_WITHOUT_N else 5
         options = {"corpus": None if view == "inputs" else "table", "all_n": view == "points"}
         assert results.report(view, n=n, **options).height, view
+
+
+def tables_of_format_3(results):
+    return {
+        "report": results.report(n=100, threshold=1),
+        "agreement": results.report("agreement"),
+        "disagreements": results.report("disagreements"),
+    }
+
+
+@pytest.mark.parametrize("is_rebuilt", [False, True])
+def test_format_3_opens_whole_with_its_judgements_and_its_sheet(tmp_path, is_rebuilt):
+    folder = FORMAT_3 / "results"
+    if is_rebuilt:
+        folder = colloc_tui.build(FORMAT_3 / "study.toml", tmp_path / "results").path
+    files = [FORMAT_3 / name for name in ("ann.tsv", "ben.csv", "settled.tsv")]
+    for name, table in tables_of_format_3(colloc_tui.open_results(folder, files)).items():
+        expected = pl.read_csv(FORMAT_3 / f"{name}.tsv", separator="\t", schema=table.schema)
+        assert_frame_equal(table.fill_null(""), expected.fill_null(""))
+
+
+def test_a_queue_of_format_3_goes_on_where_it_stopped(tmp_path):
+    log = JudgementLog(shutil.copy(FORMAT_3 / "ann.tsv", tmp_path / "ann.tsv"), "ann")
+    results = colloc_tui.open_results(FORMAT_3 / "results").opened
+    assert Judging(log, results, Selection(), "weighted").position == 80

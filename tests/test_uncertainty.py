@@ -225,7 +225,8 @@ def test_ap50_from_a_sample_is_that_of_the_judged_rows_alone(reference):
     table = table.select("l1", "l2", "f", "f1", "f2", "N", tp=pl.when(kept).then("b.TP") == 1)
     both = [colloc_tui.build(t, gold_sample=True, threshold=1) for t in (table, table.drop_nulls())]
     partly, alone = (each.report(n=500, figure="ap,map,best_f1") for each in both)
-    assert_frame_equal(*(each["ap50", "ap", "map", "best_f1"] for each in (partly, alone)))
+    assert_frame_equal(*(each["ap50", "ap", "best_f1"] for each in (partly, alone)))
+    assert partly["map"].count() == partly["coverage"].count() == 0
     assert partly["judged"][0] == kept.sum()
     assert 70 < partly["judged@500"][0] < 130
     assert_frame_equal(*(each.significance(measure="G2,MI")["ap50_low", "p_ap50"] for each in both))

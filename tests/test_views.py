@@ -33,7 +33,7 @@ def outcome(results, view, **options):
 
 
 def assert_same_views(lacking, built, **setting):
-    for name in made_up.VIEWS_WITHOUT_MODEL:
+    for name in made_up.PLAIN_VIEWS:
         view = VIEWS[name]
         measures = ["LRC", "logDice", *STORED]
         if view.has(RANKED_BY) and not view.has(MEASURES):
@@ -86,7 +86,7 @@ def test_only_the_tables_in_sight_are_ranked_and_only_once(study, monkeypatch):
 def test_added_measures_last_in_open_results_but_not_in_the_api(study, tmp_path):
     judgements = made_up.write_tsv(made_up.gold(made_up.table()), tmp_path / "mine.tsv")
     pin = ["wordlist", "web", "L1/R1", 1, "Fisher"]
-    results = show(study.opened, selection_of("curves", pin=[pin]))[0].with_judgements(judgements)
+    results = show(study.opened, selection_of("curves", pin=[pin]))[0].with_judgements([judgements])
     made_up.write_tsv(made_up.gold(made_up.table(), 1), judgements)
     assert results.refreshed() is not results and list(results.refreshed().added) == ["Fisher"]
     assert study.nbest(3, measure="Fisher").height == 3

@@ -10,7 +10,7 @@ from colloc_tui.errors import InputError
 from colloc_tui.evaluation.significance import binomial_interval
 from colloc_tui.formats import draws
 from colloc_tui.formats.candidates import PAIR
-from colloc_tui.formats.draws import RANDOM_QUEUES, SETTLED, WEIGHTED, Turn
+from colloc_tui.formats.draws import RANDOM_QUEUES, SETTLED, WEIGHTED
 from colloc_tui.formats.golds import judges
 from colloc_tui.formats.golds.judgements import UNSURE, Answer, read_judgements
 from colloc_tui.store.judgement_log import JudgementLog
@@ -101,7 +101,7 @@ class Judging:
 
     def add_note(self, text: str) -> None:
         if not self.finished:
-            self._record(self.position, self.answers[self.position], text)
+            self._record(self.position, self.answers[self.position], " ".join(text.split()))
 
     def go_to(self, position: int) -> None:
         """Any pair that has come up. The later ones must come in their turn."""
@@ -135,8 +135,8 @@ class Judging:
         return " · ".join(parts)
 
     def estimates(self) -> ViewContent | None:
-        """From this judge's answers in the file. Only a weighted queue has them."""
-        if not (self.queue.kind == WEIGHTED and self.queue.population):
+        """From this judge's answers in the file. Only a random queue has them."""
+        if not (self.queue.kind in RANDOM_QUEUES and self.queue.population):
             return None
         gold = judges.majority(self._own(self._lines()))
         samples = (each for each in (gold, *gold.parts.values()) if each.design == "weighted")
@@ -170,6 +170,7 @@ def _queue(
     if kind not in RANDOM_QUEUES or begun.is_empty():
         return queue(results, selection, kind)
     draw = draws.draw_of(begun["draw"][-1])
+    assert draw
     place = f"{draw.corpus} · {draw.context} · f ≥ {draw.threshold}"
     cause = f"its sample was drawn from {place}, which these results"
     remedy = "To draw a new one, name another file."
@@ -186,13 +187,12 @@ def _queue(
 def _has_same_turns(again: Queue, lines: pl.DataFrame) -> bool:
     """The last digits of a chance may differ from one machine to another."""
     texts = again.pairs["draw"].gather(lines["turn"].clip(1, len(again.pairs)) - 1)
-    chances = [each[1].priority_and_next_key for each in map(draws.read, texts) if each]
-    return np.allclose(chances, lines["priority", "next_key"].to_numpy(), 1e-4, 0)
+    now, then = (each["priority", "next_key"] for each in (draws.parts_of(texts), lines))
+    return np.allclose(now, then, 1e-4, 0)
 
 
 def _to_settle(results: OpenResults, selection: Selection) -> Queue:
     """Those that are in sight: a filter may leave only some."""
     frame = arranged(disagreements(results, selection), selection).table.frame
-    records = {both: draws.written(Turn(both)) for both in (False, True)}
-    draw = pl.col(BOTH).replace_strict(records, return_dtype=pl.String)
-    return Queue(SETTLED, frame.select(pl.exclude(BOTH, "settled"), draw=draw))
+    records = draws.records(None, frame[BOTH])
+    return Queue(SETTLED, frame.drop(BOTH, "settled").with_columns(records))

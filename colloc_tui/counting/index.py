@@ -119,11 +119,11 @@ class CorpusIndex:
         return chosen
 
     def word_of_form(self, typed: str) -> int | None:
-        """What a token that is written so is counted as: *storm* for *storms*."""
+        """What most tokens that are written so are counted as: *storm* for *storms*."""
         form = self.forms.words.index_of(typed) if typed else None
         if form is None:
             return None
-        return int(self._arrays["words"][np.argmax(self.forms.codes == form)])
+        return int(np.bincount(self._arrays["words"][self.forms.codes == form]).argmax())
 
     def sentences_of(self, codes: range) -> Indices:
         """Those with one of these words, in order."""

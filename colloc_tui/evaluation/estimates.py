@@ -61,11 +61,11 @@ class EstimatedRanking(Ranking):
 
     @property
     def ap50(self) -> float:
-        return float(self._average_precision(self._weights[None], 0.5)[0])
+        return float(self._average_precision(self._weights[None, self.labels.true], 0.5)[0])
 
     @property
     def ap(self) -> float:
-        return float(self._average_precision(self._weights[None], 1)[0])
+        return float(self._average_precision(self._weights[None, self.labels.true], 1)[0])
 
     @property
     def best_f1(self) -> float:
@@ -82,9 +82,10 @@ class EstimatedRanking(Ranking):
         return self.present[is_true], self.above[groups] + (self.tied[groups] + 1) / 2
 
     def _average_precision(self, weights: Floats, recall: float) -> Floats:
-        """Up to this recall, for each row of weights."""
+        """Up to this recall, for each row of weights. Those have a column for each true pair."""
         rows, ranks = self._true_rows()
-        own, wanted = weights[:, rows], recall * (weights @ self.labels.true)
+        own = weights[:, np.cumsum(self.labels.true)[rows] - 1]
+        wanted = recall * weights.sum(axis=1)
         before = np.cumsum(own, axis=1) - own
         # At its own rank, a true pair is just one, however many it stands for.
         precision = np.minimum((before + 1) / ranks, 1)
@@ -117,14 +118,15 @@ class EstimatedRanking(Ranking):
 
     def resampled(self, figure: str, replicates: int, seed: int) -> Resampled:
         """`ap50` or `ap`. Lists of the same judgements meet the same resamples."""
-        weights = self._redrawn(replicates, seed)
+        weights = self._redrawn(np.flatnonzero(self.labels.true), replicates, seed)
         return self._of(self._average_precision(weights, 0.5 if figure == "ap50" else 1))
 
     def resampled_precision(self, n: ArrayLike, replicates: int, seed: int) -> list[Resampled]:
-        weights = self._redrawn(replicates, seed)[:, self.present]
-        above, tied = self.above[self.groups], self.tied[self.groups]
+        groups = self.groups[self.above[self.groups] < np.nanmax([0, *np.ravel(n)])]
+        rows, above, tied = self.present[: len(groups)], self.above[groups], self.tied[groups]
+        weights = self._redrawn(rows, replicates, seed)
         shares = np.clip((np.asarray(n, np.float64)[:, None] - above) / tied, 0, 1)
-        figures = percent((shares * self.labels.true[self.present]) @ weights.T, shares @ weights.T)
+        figures = percent((shares * self.labels.true[rows]) @ weights.T, shares @ weights.T)
         values = self.precision_at(n)
         return [
             Resampled.of(value, each[None], self._freedom)
@@ -139,14 +141,14 @@ class EstimatedRanking(Ranking):
         """Few, as the heaviest true pairs decide most."""
         return np.array([max(self.found / 5, LEAST_TRUE / 5)])
 
-    def _redrawn(self, replicates: int, seed: int) -> Floats:
-        """The weights as they are, and then as other samples might have them.
+    def _redrawn(self, rows: Ints, replicates: int, seed: int) -> Floats:
+        """The weights of some rows as they are, and then as other samples might have them.
 
         Their variance is that of a pair's coming up or not, so a pair that had to come up has none.
         """
         assert self.labels.turns is not None
-        weights, turns = self._weights, self.labels.turns
-        noise = _noise(replicates, seed, int(turns.max(initial=0)))[turns].T
+        weights, turns = self._weights[rows], self.labels.turns
+        noise = _noise(replicates, seed, int(turns.max(initial=0)))[turns[rows]].T
         return np.vstack([weights, weights + np.sqrt(weights * (weights - 1)) * noise])
 
 

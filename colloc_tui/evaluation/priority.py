@@ -14,7 +14,7 @@ from colloc_tui.measures.cells import Floats
 
 # The first ranks all get about the same priority. A power of 1 would spend too little on the long
 # tail, whose true pairs decide where half of the gold standard is found.
-_OFFSET, _POWER = 50, 0.9
+_OFFSET, _POWER = 50, 0.85
 
 
 def priorities(keys: Iterable[Floats]) -> Floats:

@@ -1,19 +1,28 @@
 """The record of how a pair came up for judging, as it stands in a file's column `draw`.
 
-It is a query string, such as `corpus=joint&context=L2/R2&threshold=1&table=5f0c&turn=7&chance=…`.
+It is a query string: `corpus=joint&context=L2/R2&threshold=1&table=5f0c&both=1&turn=7&chance=3c…`.
+It starts with the fields of a `Draw`. `both` says that the pair stands for its reverse too. In a
+random queue, `turn` is its place, from 1, and `chance` has its priority and the key of the next
+pair. As hexadecimal digits, those tell a judge nothing of its rank.
 """
 
-import struct
-from typing import Annotated, Any
+from typing import Any
 from urllib.parse import parse_qsl, quote, urlencode
 
 import msgspec
-from msgspec import Meta, Struct
+import numpy as np
+import polars as pl
+from msgspec import Struct
 
 WEIGHTED, UNIFORM, SETTLED = "weighted", "sample", "settled"
 RANDOM_QUEUES = (WEIGHTED, UNIFORM)
 QUEUES = (*RANDOM_QUEUES, "pool", "list", SETTLED)
-_CHANCE = struct.Struct(">ff")
+_NUMBER = np.dtype(">f4")
+_CERTAIN = np.ones(2, _NUMBER).tobytes().hex()
+_RECORD = (
+    r"^(?<draw>.*?)(?<both>(?:^|&)both=1)?"
+    r"(?:&turn=(?<turn>[1-9][0-9]{0,5})&chance=(?<chance>[0-9a-f]{16}))?$"
+)
 
 
 class Draw(Struct, frozen=True, omit_defaults=True):
@@ -37,42 +46,43 @@ class Draw(Struct, frozen=True, omit_defaults=True):
         return {"corpus": self.corpus, "context": self.context, "threshold": self.threshold}
 
 
-class Turn(Struct, frozen=True, omit_defaults=True):
-    """A pair's place in a random queue, from 1. With `both`, it stands for its reverse too.
-
-    `chance` has its priority and the key of the next pair. As hexadecimal digits, they tell a judge
-    nothing of its rank.
-    """
-
-    both: bool = False
-    turn: Annotated[int, Meta(ge=0, le=10**6)] = 0
-    chance: Annotated[str, Meta(pattern=r"\A(?:[0-9a-f]{16})?\Z")] = ""
-
-    @classmethod
-    def of(cls, both: bool, turn: int, priority: float, next_key: float) -> "Turn":
-        return cls(both, turn, _CHANCE.pack(priority, next_key).hex())
-
-    @property
-    def priority_and_next_key(self) -> tuple[float, float]:
-        return _CHANCE.unpack(bytes.fromhex(self.chance)) if self.chance else (1.0, 1.0)
+def written(draw: Draw) -> str:
+    return urlencode(msgspec.to_builtins(draw), safe="/,:", quote_via=quote)
 
 
-def written(*parts: Draw | Turn) -> str:
-    fields = [item for part in parts for item in msgspec.to_builtins(part).items()]
-    return urlencode(fields, safe="/,:", quote_via=quote)
-
-
-def read(text: str) -> tuple[Draw | None, Turn] | None:
-    """None if it is no such record, or only the start of one. A settled pair has no `Draw`."""
-    fields = dict(parse_qsl(text))
+def draw_of(text: str) -> Draw | None:
+    """None unless it is one that `written` gives."""
     try:
-        turn = msgspec.convert(fields, Turn, strict=False)
-        draw = None if text in ("", written(Turn(both=True))) else draw_of(text)
+        draw = msgspec.convert(dict(parse_qsl(text)), Draw, strict=False)
     except msgspec.ValidationError:
         return None
-    is_whole = not (draw and draw.table) or (turn.turn and turn.chance)
-    return (draw, turn) if is_whole and all(n > 0 for n in turn.priority_and_next_key) else None
+    return draw if written(draw) == text else None
 
 
-def draw_of(text: str) -> Draw:
-    return msgspec.convert(dict(parse_qsl(text)), Draw, strict=False)
+def records(draw: Draw | None, both: pl.Series, chances: np.ndarray | None = None) -> pl.Series:
+    """For each pair of a queue. `chances` has a row for each: its priority, and the next key."""
+    parts = [pl.lit(draw and written(draw), pl.String), pl.when(both).then(pl.lit("both=1"))]
+    if chances is not None:
+        digits = pl.Series(chances.astype(_NUMBER).tobytes().hex(" ", 2 * _NUMBER.itemsize).split())
+        parts.append(pl.format("turn={}&chance={}", pl.int_range(1, len(both) + 1), pl.lit(digits)))
+    return pl.select(draw=pl.concat_str(parts, separator="&", ignore_nulls=True)).to_series()
+
+
+def parts_of(texts: pl.Series) -> pl.DataFrame:
+    """`draw both turn priority next_key`. `draw` is null where a record is damaged or cut short."""
+    parts = texts.str.extract_groups(_RECORD).struct.unnest()
+    digits = parts["chance"].fill_null(_CERTAIN).str.join().item()
+    chances = np.frombuffer(bytes.fromhex(digits), _NUMBER).astype(np.float64).reshape(-1, 2)
+    known = {text: draw_of(text) for text in parts["draw"].drop_nulls().unique()}
+    is_random = {
+        text: bool(draw and draw.table) for text, draw in known.items() if draw or not text
+    }
+    has_turn = parts["draw"].replace_strict(is_random, default=None, return_dtype=pl.Boolean)
+    is_whole = (has_turn == parts["turn"].is_not_null()) & pl.Series(chances.min(axis=1) > 0)
+    return parts.select(
+        draw=pl.when(is_whole).then("draw"),
+        both=pl.col("both").is_not_null(),
+        turn=pl.col("turn").cast(pl.Int64).fill_null(0),
+        priority=chances[:, 0],
+        next_key=chances[:, 1],
+    )

@@ -12,7 +12,7 @@ from colloc_tui.formats.options import GoldOptions
 # complete: lists every true pair, so any other pair is false.
 # sample:   judges a random part of the candidates; the rest is unjudged.
 # selected: judges some candidates, which supports precision where the n best are judged.
-# weighted: the same as a sample, but each judged pair has a weight of its own.
+# weighted: a sample whose draw is on record, so that each judged pair has a weight.
 Design = Literal["complete", "sample", "selected", "weighted"]
 SAMPLES = ("sample", "weighted")
 
@@ -36,7 +36,7 @@ class Gold:
     logged: bool = False
     lines: pl.DataFrame | None = None  # those of that file, as `judges.folded` gives them
     draw: Draw | None = None  # how a sample was drawn, if that is on record
-    weights: pl.DataFrame | None = None  # `node collocate turn weight`, of a weighted one
+    weights: pl.DataFrame | None = None  # `node collocate turn priority weight`, of such a sample
 
     @property
     def size(self) -> int:

@@ -11,6 +11,7 @@ from colloc_tui.render.text_table import Line, TextTable
 from colloc_tui.tui.concordance import LinesPane, lines_request
 from colloc_tui.tui.lines import LoadedView, Section, paragraph
 from colloc_tui.tui.state import State
+from colloc_tui.views.notes import notes_for
 from colloc_tui.views.results import OpenResults
 from colloc_tui.views.selection import Selection
 from colloc_tui.views.show import show
@@ -22,10 +23,13 @@ def detail_request(state: State) -> Selection:
 
 
 def detail_section(results: OpenResults, request: Selection, terminal: TerminalStyle) -> Section:
-    content = show(results, request)[2]
+    results, request, content = show(results, request)
+    # Those on the whole list stand below that.
+    general = notes_for(results, request)
+    notes = [note for note in content.notes if note not in general]
 
     def lines(width: int) -> list[Line]:
-        tables = [[Segment(f" {n}", PLAIN if n.startswith(" ") else BOLD)] for n in content.notes]
+        tables = [[Segment(f" {n}", PLAIN if n.startswith(" ") else BOLD)] for n in notes]
         heading = paragraph(terminal, content.status, width, BOLD)
         return [*heading, [], *tables, [], *TextTable(content.table, terminal).lines]
 

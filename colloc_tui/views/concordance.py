@@ -28,13 +28,19 @@ def codes_of(index: CorpusIndex, typed: str) -> range:
     """Refuses a word that the corpus lacks, and names the ones that the user may mean."""
     if codes := index.find(typed):
         return codes
+    if lemma := counted_as(index, typed):
+        raise Absent(f"'{typed}' is counted as '{lemma}'. Look that up.")
     words = without_class(index.words)
-    if (lemma := index.word_of_form(typed)) and words[lemma]:
-        raise Absent(f"'{typed}' is counted as '{words[lemma]}'. Look that up.")
     like = words.str.starts_with(index.folded(typed)[:4]).arg_true().to_numpy()
     commonest = words.gather(like[(-index.frequencies.take(like)).argsort()])
     hint = ", ".join(commonest.unique(maintain_order=True).head(_SIMILAR)) if typed else ""
     raise Absent(f"The corpus has no word '{typed}'." + (f" It has: {hint}." if hint else ""))
+
+
+def counted_as(index: CorpusIndex, typed: str) -> str:
+    """The lemma of a word form, or nothing."""
+    code = index.word_of_form(typed)
+    return without_class(index.words[code : code + 1])[0] if code else ""
 
 
 def lines_of(corpus: CorpusAtHand, selection: Selection, enough: int | None = None) -> Lines:

@@ -1,4 +1,4 @@
-"""What one judge's answers say so far about the measures of a weighted queue."""
+"""What one judge's answers say so far about the measures of a random queue."""
 
 import numpy as np
 import polars as pl

@@ -36,7 +36,7 @@ def true_pairs(
             + more_figures(results, selection.gold or "")
         )
     if labels.design == "weighted":
-        raise Absent("Weighted judgements give figures for whole lists, and not for this view.")
+        raise Absent("A sample of judgements gives figures for whole lists, and not for this view.")
     found = found_pairs(candidates)
     gold = results.gold_pairs(selection.gold or "")
     if not gold:

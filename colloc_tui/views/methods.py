@@ -72,7 +72,9 @@ def methods(results: OpenResults, selection: Selection, figures: Sequence[str] =
     if golds:
         has_figures = bool(settings["ap50"].count())
         paragraphs.append(_on_evaluation(figures if has_figures else []))
-        paragraphs.append(_on_uncertainty(selection) if has_figures else _ON_PRECISION)
+        is_drawn = all(name in results.live and results.live[name].draw for name in golds)
+        if not is_drawn:
+            paragraphs.append(_on_uncertainty(selection) if has_figures else _ON_PRECISION)
         cited += [EVALUATION, N_BEST]
     version = f"colloc-tui {VERSION}"
     software = f"The results were computed with {manifest.made_by} on {manifest.built[:10]}"

@@ -5,7 +5,11 @@ from collections.abc import Iterable, Sequence
 import polars as pl
 
 from colloc_tui.counting.contexts import REVERSED, Context, context_of
+from colloc_tui.formats.candidates import PAIR
+from colloc_tui.formats.draws import Draw
 from colloc_tui.formats.facts import counted
+from colloc_tui.formats.gold import Gold
+from colloc_tui.measures.registry import label_of
 from colloc_tui.printing import listed
 from colloc_tui.store.manifest import Entry, Manifest
 from colloc_tui.views.results import OpenResults
@@ -128,6 +132,22 @@ def _context(context: Context) -> str:
     return f"{text}, with {listed(classes)}" if classes else text
 
 
+def _on_draw(name: str, gold: Gold, draw: Draw) -> str:
+    assert gold.weights is not None
+    turns = gold.pairs.join(gold.weights, PAIR).unique("turn")
+    how = "at random"
+    if gold.weights["priority"].n_unique() > 1:
+        measures = listed(map(label_of, draw.by.split(",")))
+        how += f", with a higher chance for those that rank high by {measures}"
+    return (
+        f"The gold standard {name} had judgements on {counted(len(turns), 'pair')}, of which "
+        f"{turns['tp'].sum():,} were true. They were drawn {how} (seed {draw.seed}), from the "
+        f"candidates of {draw.corpus} in {draw.context} with f ≥ {draw.threshold}. Its figures are "
+        "estimates for those candidates, in which each judged pair is weighted by the inverse of "
+        "its chance. Their intervals and tests come from resampling the judgements."
+    )
+
+
 def on_gold(results: OpenResults, name: str, settings: pl.DataFrame) -> str:
     """`settings` are those of this gold standard."""
     places = settings.select("corpus", "context").unique(maintain_order=True).rows()
@@ -135,6 +155,8 @@ def on_gold(results: OpenResults, name: str, settings: pl.DataFrame) -> str:
     records = [each.golds[name] for each in evaluations if each and name in each.golds]
     gold, stored = results.gold_pairs(name), results.store.manifest.golds.get(name)
     designs = {record.design for record in records} or {gold.design if gold else "selected"}
+    if name in results.live and (draw := results.live[name].draw):
+        return _on_draw(name, results.live[name], draw)
     if designs != {"complete"}:
         drawn = "a random sample" if designs == {"sample"} else "a selection"
         if name in results.live or any(record.not_random_at for record in records):

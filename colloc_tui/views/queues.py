@@ -12,7 +12,7 @@ from colloc_tui.evaluation.randomness import digest_from, spectrum_of
 from colloc_tui.evaluation.ranking import Ints
 from colloc_tui.formats import draws
 from colloc_tui.formats.candidates import KEPT, PAIR, Candidates
-from colloc_tui.formats.draws import RANDOM_QUEUES, UNIFORM, WEIGHTED, Draw, Turn
+from colloc_tui.formats.draws import RANDOM_QUEUES, UNIFORM, WEIGHTED, Draw
 from colloc_tui.hashing import Hashes, hashes, mixed
 from colloc_tui.measures.cells import Floats
 from colloc_tui.views.candidate_set import CandidateSet, Scored
@@ -93,34 +93,27 @@ def selection_for(draw: Draw) -> Selection:
 def queue(results: OpenResults, selection: Selection, kind: str) -> Queue:
     """Each pair once. In a table that has every pair both ways round, one stands for both."""
     population, draw = _population(results, selection, kind)
-    table, more = population.table, {}
+    table, chances, ranks = population.table, None, []
     if not len(table):
         raise Absent(f"No candidate matches the filter {draw.filter}.")
     if kind == WEIGHTED:
         priority = priorities(each.keys for each in population.scored.values())
         rows, next_keys = _by_priority(population, priority, draw.seed)
-        chances = list(zip(priority.take(rows).tolist(), next_keys.tolist(), strict=True))
+        chances = np.column_stack([priority.take(rows), next_keys])
     elif kind == UNIFORM:
         rows = sample_rows(table.pair_keys(), 2 * LONGEST_QUEUE, draw.seed)
         rows = population.once(rows)[:LONGEST_QUEUE]
-        chances = [(1.0, 1.0)] * len(rows)
+        shares = np.arange(1, len(rows) + 1) / pl.Series(population.questions).n_unique()
+        chances = np.column_stack([np.ones(len(rows)), shares])
     elif kind == "pool":
         rows = population.once(_pooled(population, selection))[:LONGEST_QUEUE]
     else:
         page = selection.changed("list", rows=LONGEST_QUEUE, filter=selection.whole_filter)
         rows = population.once(page_of(population.candidates, page, selection.measure).rows)
-        more["rank"] = population.candidates.ranks(selection.measure, rows)
-    both, start = table.is_symmetric, draws.written(draw)
-    if kind in RANDOM_QUEUES:
-        turns = [Turn.of(both, number, *each) for number, each in enumerate(chances, 1)]
-    else:
-        turns = [Turn(both)] * len(rows)
-    records = pl.Series(
-        [f"{start}&{draws.written(turn)}".rstrip("&") for turn in turns], dtype=pl.String
-    )
+        ranks = [pl.Series("rank", population.candidates.ranks(selection.measure, rows))]
+    records = draws.records(draw, pl.repeat(table.is_symmetric, len(rows), eager=True), chances)
     words = table.take(rows).with_words()
     phrase = {"phrase": KEPT + "phrase"} if KEPT + "phrase" in words.columns else {}
-    ranks = (pl.Series(name, values) for name, values in more.items())
     return Queue(kind, words.select(*ranks, *PAIR, **phrase, draw=records), draw, population)
 
 

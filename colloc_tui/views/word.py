@@ -196,7 +196,7 @@ def _explained(relations: pl.Series, word: str) -> list[str]:
 
 
 def _status(rows: WordRows, frame: pl.DataFrame, marks: WordLabels, missed: int) -> str:
-    parts = [rows.word, *([counted(rows.tokens, "token")] if rows.tokens else [])]
+    parts = [rows.word, *filter(None, [rows.about])]
     listed = frame.filter("is_listed", "is_frequent")["collocate"].n_unique()
     parts.append(counted(listed, "collocate"))
     if true := sum(marks.labels.values()):

@@ -8,6 +8,7 @@ from colloc_tui.evaluation.ranking import Ranking
 from colloc_tui.formats.facts import counted
 from colloc_tui.measures.measure import sort_keys
 from colloc_tui.measures.registry import label_of
+from colloc_tui.views.charting import y_axis
 from colloc_tui.views.content import (
     Absent,
     Chart,
@@ -72,7 +73,8 @@ def word_measures(results: OpenResults, selection: Selection) -> ViewContent:
     columns = (Column(n, title, "percent") for n, title in zip(figures, titles, strict=True))
     series = Series("", 0, np.arange(len(frame), dtype=np.float64), frame["ap"].to_numpy())
     x = Scale.of_categories("measure", [label_of(name) for name in frame["measure"]])
-    chart = Chart(f"AP for {word[0]}", "bars", x, Scale("AP", 0, 100, percent=True), (series,))
+    y = y_axis("AP", pl.DataFrame(), "ap", [series.y])
+    chart = Chart(f"AP for {word[0]}", "bars", x, y, (series,))
     status = f"{word[0]} · {counted(len(rows), 'candidate')} · "
     status += f"{len(labels.rows):,} of {counted(size, 'true pair')}"
     note = "One word has few true pairs, so another word may order the measures differently."

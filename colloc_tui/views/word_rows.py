@@ -14,17 +14,19 @@ from colloc_tui.counting.words import JOINT, without_class
 from colloc_tui.errors import InputError
 from colloc_tui.evaluation.labels import Matcher
 from colloc_tui.formats.candidates import CLASSES, KEPT, PAIR
+from colloc_tui.formats.facts import counted
 from colloc_tui.measures.definition import Definition
 from colloc_tui.measures.measure import Measure, sort_keys
 from colloc_tui.measures.registry import label_of
 from colloc_tui.study.at_hand import CorpusAtHand
 from colloc_tui.views.candidate_set import CandidateSet
-from colloc_tui.views.concordance import codes_of
+from colloc_tui.views.concordance import codes_of, counted_as
 from colloc_tui.views.content import Absent
 from colloc_tui.views.results import OpenResults
 from colloc_tui.views.selection import Selection
 from colloc_tui.words import fold
 
+_RARE = 20  # tokens
 # Another measure or threshold needs no new count.
 _counts = lru_cache(2)(count_word)
 
@@ -39,7 +41,7 @@ class WordRows:
     word: str
     frame: pl.DataFrame
     notes: tuple[str, ...] = ()
-    tokens: int | None = None
+    about: str = ""
     examples: Callable[[int, int], list[Line]] | None = None
 
 
@@ -73,10 +75,16 @@ def counted_rows(corpus: CorpusAtHand, selection: Selection, measure: Measure) -
     if index.by_class:
         classes = (each.str.split(JOINT).list.last() for each in words)
         frame = frame.with_columns(map(pl.Series.alias, classes, CLASSES))
+    word = without_class(index.words[codes.start : codes.stop])[0]
+    tokens = int(index.frequencies[codes.start : codes.stop].sum())
+    about = counted(tokens, "token")
+    # A lemmatiser leaves a few tokens of *storms* as they are.
+    if tokens < _RARE and (lemma := counted_as(index, selection["word"])) not in ("", word):
+        about += f"; most are counted as '{lemma}'"
     return WordRows(
-        without_class(index.words[codes.start : codes.stop])[0],
+        word,
         frame,
-        tokens=int(index.frequencies[codes.start : codes.stop].sum()),
+        about=about,
         examples=lambda row, most: counts.uses_of(row).examples(most).read(),
     )
 

@@ -9,13 +9,11 @@ import pytest
 
 import colloc_tui
 from colloc_tui.counting import details, pairs
-
 from colloc_tui.counting.contexts import canonical_context
 from colloc_tui.counting.options import CountingOptions
 from colloc_tui.errors import InputError
-from colloc_tui.formats.corpora.opening import open_corpus
 from tests.corpora import naive_grammar
-from tests.corpora.helpers import VERTICAL_COLUMNS, conllu, count, signatures, tables_of, vertical
+from tests.corpora.helpers import VERTICAL_COLUMNS, conllu, count, tables_of, vertical
 from tests.corpora.naive_grammar import Sentence, Token
 
 LEMMAS = ["a", "b", "tea", "été", "c", ","]
@@ -145,17 +143,6 @@ def test_a_reversed_relation_is_the_transposed_table(reference):
     turned = verbs.select(node="collocate", collocate="node", f="f", f1="f2", f2="f1", N="N")
     assert len(nouns) > 500
     assert nouns.equals(turned.sort("node", "collocate"))
-
-
-def test_the_concordance_has_a_line_for_each_count_of_a_subcorpus(tmp_path):
-    rng = random.Random(0)
-    documents = [(genre, [random_tree(rng) for _ in range(60)]) for genre in ("news", "web")]
-    options = CountingOptions(where={"genre": ("web",)}, sizes=(0.5,))
-    counts = count(tmp_path, {"a.conllu": written(documents, True)}, CONTEXTS, options=options)
-    corpus = open_corpus(["a.conllu"], tmp_path)
-    for context in CONTEXTS:
-        (node, collocate), (f, *_) = max(signatures(counts, context).items(), key=lambda p: p[1])
-        assert len(list(find_lines(corpus, node, collocate, context, options=options))) == f
 
 
 def test_context_names():

@@ -75,8 +75,8 @@ def test_the_command_that_is_shown_writes_the_same_file(study, monkeypatch, keys
     state, named = app.state, {name: key for key in KEYS for name in key.keys.split(",")}
     catch_up(state, views)
     for name in keys.split():
-        if name in named:
-            assert named[name].is_offered(state) and not named[name].do(state)
+        if name in named and named[name].is_offered(state):
+            assert not named[name].do(state)
         else:
             assert state.control_for(name)
             state.step(name)

@@ -104,7 +104,7 @@ def test_thousands_of_random_keys_through_the_state(name, seed):
 
 
 @pytest.mark.parametrize(
-    "view", [name for names in TABS.values() for name in names if name != "model"]
+    "view", [name for names in TABS.values() for name in names if name not in made_up.SPECIAL_VIEWS]
 )
 def test_a_key_that_is_offered_does_something(study, view):
     views = SeenViews()

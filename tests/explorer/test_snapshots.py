@@ -32,12 +32,16 @@ SCREENS = {
     "a selector's list": "escape tab tab tab enter",
     "help": "escape escape question_mark",
     "filter": "escape 2 slash",
-    "judging": "escape J enter enter y n s y",
+    "a word": "escape 7 t",
+    "its entry": "enter",
+    "its measures": "v",
+    "judging": "2 J enter enter y n s y",
 }
 
 
 @pytest.mark.parametrize("size", [(80, 24), (160, 45)], ids=str)
-async def test_every_view(study, size):
+async def test_every_view(study, size, monkeypatch):
+    monkeypatch.setenv("LOGNAME", "ann")
     screens = []
     async with exploring(study.path, "--n", "50,100,200", size=size) as user:
         for name, keys in SCREENS.items():

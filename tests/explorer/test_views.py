@@ -382,7 +382,10 @@ async def test_a_wide_list_shows_the_detail_of_the_row_under_the_cursor(study):
 async def test_at_80_columns_a_tab_names_its_views_and_the_footer_keeps_the_main_keys(study):
     async with exploring(study.path, size=(80, 24)) as user:
         for number, views in enumerate(TABS.values(), 1):
-            await user.press(str(number), "j", "j")
+            await user.press(str(number))
+            if "word" in views:
+                await user.type("tea", then_wait=True)
+            await user.press("j", "j")
             names = [view.replace("-", " ") for view in views if len(views) > 1]
             assert all(name in user.lines[1] for name in names)
             assert all(key in user.lines[-1] for key in ("Enter", "export", "help", "quit"))

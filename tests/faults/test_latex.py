@@ -13,7 +13,6 @@ import colloc_tui
 from colloc_tui.measures.registry import ALL
 from colloc_tui.render.latex import latex
 from colloc_tui.render.latex_text import beyond_pdflatex, escaped
-from colloc_tui.views.catalog import VIEWS
 from colloc_tui.views.content import ViewContent, plain_table
 from colloc_tui.views.glossary import measure_table
 from tests import made_up
@@ -120,14 +119,19 @@ def test_a_long_list_goes_on_over_the_pages(typeset):
     assert [word for word in typeset(words_table(words)).split() if word != "word"] == words
 
 
-def test_every_view_compiles_and_fits_the_page(typeset, exported, study):
+def test_every_view_compiles_and_fits_the_page(typeset, exported, study, tmp_path):
     table = made_up.table()
     learned = colloc_tui.build(table, gold=made_up.gold(table), threshold=1, learn=True)
     few = {"settings": {"measure": "G2,t"}, "points": {"measure": "t"}, "ranking": {"measure": "t"}}
     tables = [
         exported(learned if view in ("model", "why") else study, view, **few.get(view, {}))
-        for view in VIEWS
+        for view in (*made_up.PLAIN_VIEWS, "model", "why")
     ]
+    (tmp_path / "a.txt").write_text(made_up.text())
+    counted = colloc_tui.build(tmp_path / "a.txt", gold=made_up.gold(table), context="L1/R1")
+    tables += [exported(counted, view, word="tea") for view in ("word", "measures")]
+    pair = {"word": "tea", "collocate": counted.word("tea")["collocate"][0]}
+    tables.append(exported(counted, "concordance", **pair))
     tables.append(exported(learned, "pair", measure="learned"))
     tables.append(exported(study, "curves", bootstrap=True, intervals=True, recall=True))
     tables.append(exported(study, "overview", bootstrap=True))

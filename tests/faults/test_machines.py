@@ -179,7 +179,9 @@ def test_a_disk_without_fsync_flock_or_chmod(tmp_path, monkeypatch, code):
     write(path)
     atomic.sync_folder(tmp_path)
     JudgementLog(log := tmp_path / "log.tsv").append("tea", "hot", True, "list")
-    assert read_judgements(log).rows() == [("tea", "hot", True, "list")]
+    assert read_judgements(log)["node", "collocate", "tp", "queue"].rows() == [
+        ("tea", "hot", True, "list")
+    ]
     assert names_in(tmp_path) == ["a.tsv", "log.tsv"]
 
 

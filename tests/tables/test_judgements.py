@@ -4,16 +4,16 @@ import polars as pl
 import pytest
 
 from colloc_tui.errors import InputError
-from colloc_tui.formats.golds.judgements import COLUMNS, gold_from_judgements, read_judgements
+from colloc_tui.formats.golds.judgements import COLUMNS, NEEDED, read_judgements
 from colloc_tui.formats.golds.reader import read_gold
 
-HEADER = "→".join(COLUMNS) + "\n"
+HEADER = "→".join(NEEDED) + "\n"
 LOG = HEADER + 'say→"→true→sample\n# 1→"x"→false→pool\nsay→"→NA→list\n'
 ROWS = [("say", '"', True, "sample"), ("# 1", '"x"', False, "pool"), ("say", '"', None, "list")]
 
 
 def test_lines_come_in_file_order(save):
-    assert read_judgements(save(LOG)).rows() == ROWS
+    assert read_judgements(save(LOG))[NEEDED].rows() == ROWS
 
 
 def test_words_are_read_back_as_they_were_written(save):
@@ -33,9 +33,22 @@ def test_a_last_line_may_be_torn_anywhere(save):
     whole, line = LOG.replace("→", "\t").encode(), "café\t漢\ttrue\tpool".encode()
     for length in range(len(line)):
         path = save(whole + line[:length])
-        assert read_judgements(path).rows() == ROWS
+        assert read_judgements(path)[NEEDED].rows() == ROWS
         assert read_gold(path).pairs.rows() == [("# 1", '"x"', False)]
-    assert read_judgements(save(whole + line)).rows() == [*ROWS, ("café", "漢", True, "pool")]
+    assert read_judgements(save(whole + line))[NEEDED].rows() == [
+        *ROWS,
+        ("café", "漢", True, "pool"),
+    ]
+
+
+def test_a_line_with_its_draw_may_be_torn_anywhere(save):
+    start = "\t".join(COLUMNS).encode() + b"\ntea\thot\ttrue\tlist\tann\t\t\t\n"
+    draw = "corpus=a&context=b&threshold=1&table=5f&turn=1&chance=3f8000003f800000"
+    line = f"café\t漢\tunsure\tweighted\tann\t2027\tné\t{draw}".encode()
+    for length in range(len(line)):
+        lines = read_judgements(save(start + line[:length]))
+        assert lines["turn"].to_list() in ([0], [0, 0]), length
+    assert read_judgements(save(start + line))["turn", "unsure"].rows() == [(0, False), (1, True)]
 
 
 @pytest.mark.parametrize("separator", ["\t", ",", ";"])
@@ -78,8 +91,8 @@ def test_the_reduction_equals_a_replay(seed):
         elif queue == "sample":
             sampled.add(pair)
 
-    schema = dict.fromkeys(COLUMNS, pl.String) | {"tp": pl.Boolean}
-    gold = gold_from_judgements(pl.DataFrame(log, schema, orient="row"), keep_case=False)
+    schema = dict.fromkeys(NEEDED, pl.String) | {"tp": pl.Boolean}
+    gold = read_gold(pl.DataFrame(log, schema, orient="row").cast(pl.String).fill_null("NA"))
     assert gold.pairs.rows() == sorted((*pair, label) for pair, label in labels.items())
     assert gold.design == ("sample" if sampled == labels.keys() else "selected")
     if gold.design == "selected" and sampled:

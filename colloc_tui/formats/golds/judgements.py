@@ -32,7 +32,6 @@ COLUMNS = (*NEEDED, "judge", "time", "note", "draw")
 LABELS: dict[Answer, str] = {True: "true", False: "false", UNSURE: UNSURE, None: "NA"}
 HEADERS = {"\t".join(columns).encode(): columns for columns in (NEEDED, COLUMNS)}
 _DOUBTS = (UNSURE, "?", "maybe")
-_OF_DRAW = pl.Schema({"draw": str, "both": bool, "turn": int, "priority": float, "next_key": float})
 
 
 def read_judgements(path: Path) -> pl.DataFrame:
@@ -55,7 +54,8 @@ def is_whole(cells: list[bytes], columns: tuple[str, ...]) -> bool:
         return False
     if columns == NEEDED:
         return not any(queue[:-1].encode().startswith(cells[-1]) for queue in QUEUES)
-    return draws.read(cells[-1].decode(errors="replace").strip('" \r')) is not None
+    record = cells[-1].decode(errors="replace").strip('" \r')
+    return not draws.parts_of(pl.Series([record]))["draw"].has_nulls()
 
 
 def _grid(source: str, columns: tuple[str, ...], rows: list[list[str]]) -> Grid:
@@ -150,21 +150,17 @@ def _judgements_of(grid: Grid) -> pl.DataFrame:
 
     node, collocate, tp, queue, judge, _, note, draw = map(text, COLUMNS)
     labels, queues = normalised(tp), queue.str.to_lowercase()
-    records = [draws.read(each) for each in draw]
+    drawn = draws.parts_of(draw)
     is_unknown = ~labels.is_in([*SPELLINGS, *MISSING, *_DOUBTS])
-    is_damaged = pl.Series([record is None for record in records], dtype=pl.Boolean)
     faults = {
         "the collocate": (collocate, collocate == "", "Fill it in"),
         "the label": (tp, is_unknown, "Write true, false, unsure or NA"),
         "the queue": (queue, ~queues.is_in(QUEUES), f"Write one of {', '.join(QUEUES)}"),
-        "the draw": (draw, is_damaged, "Put back what was there"),
+        "the draw": (draw, drawn["draw"].is_null(), "Put back what was there"),
     }
     for what, (cells, wrong, remedy) in faults.items():
         if (row := first(wrong)) is not None:
             raise grid.fault(row, f"{what} is {show(cells[row])}. {remedy}, or remove the row.")
-    drawn = [record for record in records if record]
-    texts = {each: draws.written(each) if each else "" for each in {each for each, _ in drawn}}
-    rows = [(texts[each], t.both, t.turn, *t.priority_and_next_key) for each, t in drawn]
     columns = {
         "node": node,
         "collocate": collocate,
@@ -174,7 +170,7 @@ def _judgements_of(grid: Grid) -> pl.DataFrame:
         "judge": judge,
         "note": note,
     }
-    return pl.DataFrame(columns).hstack(pl.DataFrame(rows, _OF_DRAW, orient="row"))
+    return pl.DataFrame(columns).hstack(drawn)
 
 
 def lines_of_gold(gold: Gold) -> pl.DataFrame:

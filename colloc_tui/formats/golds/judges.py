@@ -7,7 +7,7 @@ import polars as pl
 
 from colloc_tui.formats import draws
 from colloc_tui.formats.candidates import PAIR
-from colloc_tui.formats.draws import RANDOM_QUEUES, SETTLED, UNIFORM, WEIGHTED
+from colloc_tui.formats.draws import RANDOM_QUEUES, SETTLED, UNIFORM
 from colloc_tui.formats.gold import Design, Gold
 from colloc_tui.words import fold
 
@@ -123,11 +123,10 @@ def _sample(lines: pl.DataFrame, labels: pl.DataFrame) -> Gold:
             "before the others have none. Answer those, if only as unsure.",
         )
     draw, judged = draws.draw_of(lines["draw"][0]), pairs.drop_nulls("tp").sort(PAIR)
-    gold = Gold(judged[*PAIR, "tp"], "sample", notes=notes, logged=True, draw=draw)
-    if lines["queue"][0] != WEIGHTED or not size:
-        return gold
     weights = judged[*PAIR, "turn"].join(_weights(reached, judged["turn"]), "turn").sort(PAIR)
-    return replace(gold, design="weighted", weights=weights)
+    return Gold(
+        judged[*PAIR, "tp"], "weighted", notes=notes, logged=True, draw=draw, weights=weights
+    )
 
 
 def _weights(reached: pl.DataFrame, decided: pl.Series) -> pl.DataFrame:
@@ -135,14 +134,13 @@ def _weights(reached: pl.DataFrame, decided: pl.Series) -> pl.DataFrame:
 
     Pairs that were skipped or left undecided pass their weight on.
     """
-    last = reached.row(-1, named=True)
     weight, is_decided = pl.col("weight"), pl.col("turn").is_in(decided.implode())
-    chance = (pl.col("priority") * last["next_key"]).clip(upper_bound=1)
-    band = pl.int_range(pl.len()) * (len(reached) // _BAND or 1) // len(reached)
+    chance = (pl.col("priority") * pl.col("next_key").max()).clip(upper_bound=1)
+    band = pl.int_range(pl.len()) * (len(reached) // _BAND or 1) // pl.len()
     return (
         reached.sort("priority", "turn")
-        .with_columns(weight=last["turn"] / len(reached) / chance, band=band)
+        .with_columns(weight=pl.col("turn").max() / pl.len() / chance, band=band)
         .with_columns(weight * (weight.sum() / weight.filter(is_decided).sum()).over("band"))
         .filter(is_decided)
-        .select("turn", "weight")
+        .select("turn", "priority", "weight")
     )
