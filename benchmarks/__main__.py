@@ -33,6 +33,7 @@ LONG = {
     "huge-table": "building:huge_table",
     "all-words": "scale:all_words",
     "billion": "counting:billion",
+    "words": "words:figures",
 }
 PARTS = USUAL | LONG
 

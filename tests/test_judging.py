@@ -75,7 +75,7 @@ def test_ap50_and_precision_equal_their_definitions(results):
     assert row[f"p@{n}"] == pytest.approx(
         100 * top.filter("tp")["weight"].sum() / top["weight"].sum()
     )
-    assert row["coverage"] is None
+    assert row["coverage"] is None and row["ap50_low"] < row["ap50"] < row["ap50_high"]
 
 
 def test_on_the_sample_a_thousand_judgements_find_the_best_measure(sample):
@@ -225,3 +225,12 @@ def test_a_sheet_has_an_example_for_each_pair_and_a_symmetric_pair_once():
     assert 2 * len(sheet) == len(colloc_tui.count("text.txt", "L1/R1"))
     for node, collocate, example in sheet[*PAIR, "example"].rows():
         assert f"{node} {collocate}" in example or f"{collocate} {node}" in example
+
+
+def test_a_sheet_that_excel_has_saved_in_its_own_encoding(call):
+    table = TABLE.with_columns(pl.col("node").replace("tea", "thé"))
+    colloc_tui.build(table, "results").export("a.csv", "sheet", n=300)
+    Path("a.csv").write_text(filled(pl.read_csv("a.csv")).write_csv(), "cp1252")
+    command = ["nbest", "results", "--judgements", "a.csv", "--filter", "thé !is:unjudged"]
+    assert "--encoding" in call(*command, status=2).stderr
+    assert "thé" in call(*command, "--encoding", "cp1252").stdout

@@ -212,7 +212,7 @@ def test_format_2_opens_whole_and_its_study_builds_the_same(tmp_path, is_rebuilt
 
 def tables_of_format_3(results):
     return {
-        "report": results.report(n=100, threshold=1),
+        "report": results.report(n=100, threshold=1).drop("ap50_low", "ap50_high"),
         "agreement": results.report("agreement"),
         "disagreements": results.report("disagreements"),
     }

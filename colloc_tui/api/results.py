@@ -191,7 +191,10 @@ class Results:
 
 
 def open_results(
-    path: File, judgements: File | Sequence[File] | None = None, concordance: File | None = None
+    path: File,
+    judgements: File | Sequence[File] | None = None,
+    concordance: File | None = None,
+    encoding: str | None = None,
 ) -> Results:
     """Opens the results folder `path`, which `build` has made.
 
@@ -200,15 +203,18 @@ def open_results(
         judgements: Judgement files or filled-in sheets, each as one more gold standard.
         concordance: The corpus or study file, for lines and words, if the results were built
             elsewhere.
+        encoding: That of sheets which are not saved as UTF-8.
     """
     files = [judgements] if isinstance(judgements, str | PathLike) else judgements or ()
-    return Results(opened_folder(Path(path), list(map(Path, files)), concordance))
+    return Results(opened_folder(Path(path), list(map(Path, files)), concordance, encoding))
 
 
-def opened_folder(folder: Path, judgements: Sequence[Path], text: File | None) -> OpenResults:
-    store = Store.open(folder)
-    if text is None:
-        return OpenResults(store, judgements)
-    from colloc_tui.api.words import corpora_for
+def opened_folder(
+    folder: Path, judgements: Sequence[Path], text: File | None, encoding: str | None
+) -> OpenResults:
+    store, texts = Store.open(folder), {}
+    if text is not None:
+        from colloc_tui.api.words import corpora_for
 
-    return OpenResults(store, judgements, texts=corpora_for(store.manifest, Path(text)))
+        texts = corpora_for(store.manifest, Path(text))
+    return OpenResults(store, judgements, texts=texts, encoding=encoding)

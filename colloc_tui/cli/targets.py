@@ -70,14 +70,16 @@ def open_target(
     formulas = formulas_of(options.pop("formula", ()))
     files = [Path(gold) for gold in parted(golds) if _is_file(gold)]
     if len(target) == 1 and is_results(target[0]):
+        encoding = reading.pop("encoding", None) if judgements else None
         if reading:
             flag = flag_of(*next(iter(reading.items())))
             raise InputError(
                 f"{target[0]} is built already, so {flag} can do nothing. "
                 "Give it to build, or choose rows with --filter."
             )
-        results = opened_folder(target[0], judgements, text).with_formulas(formulas)
-        opened = Opened(results, [str(target[0]), *([f"--concordance={text}"] if text else [])])
+        results = opened_folder(target[0], judgements, text, encoding).with_formulas(formulas)
+        flags = {"concordance": text, "encoding": encoding}
+        opened = Opened(results, [str(target[0]), *flags_of({n: v for n, v in flags.items() if v})])
         files = [file for file in files if str(file) not in opened.results.golds]
     elif text:
         raise InputError("--concordance can do nothing: it is for a results folder.")
@@ -142,5 +144,5 @@ def _built(
     is_plain = study is usual and not answers and not (selected and reading.keys() & GOLD)
     arguments = [*map(str, target), *(f"--gold={gold}" for gold in golds), *flags_of(reading)]
     arguments += [f"--formula={name}={text}" for name, text in formulas.items()]
-    results = OpenResults(store, judgements)
+    results = OpenResults(store, judgements, encoding=reading.get("encoding"))
     return Opened(results, arguments if is_plain else [str(store.folder)])

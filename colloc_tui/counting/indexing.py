@@ -27,7 +27,8 @@ from colloc_tui.work import parallel_map
 
 _READING = 0.8  # its share of the time, about
 _BATCH = 2_000_000  # tokens
-_OF_TEXT = ("words", "forms", "tags", "heads", "relations", "bounds", "documents", "numbers")
+_OPTIONAL = ("tags", "heads", "relations")
+_OF_TEXT = ("words", "forms", *_OPTIONAL, "bounds", "documents", "numbers")
 
 
 def write_index(
@@ -78,13 +79,13 @@ def _write_text(
         for block, prepared in parallel_map(lambda each: (each, job.prepared(each)), blocks):
             total.add(prepared.tally)
             for name, values in _arrays(block, prepared, vocabularies, size):
-                if name in ("tags", "heads", "relations"):
+                if name in _OPTIONAL:
                     # A block that lacks them leaves a gap, which reads as zeros.
                     files[name].seek(size * np.dtype(ARRAYS[name]).itemsize)
                 files[name].write(values.astype(ARRAYS[name], copy=False).data)
             size, done = size + len(prepared.codes), done + block.share
             report(_READING * reader.fraction(done))
-        for name in ("tags", "heads", "relations"):
+        for name in (name for name in _OPTIONAL if files[name].tell()):
             files[name].truncate(size * np.dtype(ARRAYS[name]).itemsize)
     names = {name: each.words() for name, each in vocabularies.items()}
     return total.result(), names | {"documents": pl.Series(documents.names, dtype=pl.String)}

@@ -16,8 +16,8 @@ from colloc_tui.formats.candidates import NODE_F
 from colloc_tui.formats.corpora.coding import Indices
 from colloc_tui.work import checkpoint, parallel_map
 
-# A pair's wording and examples come from this many of its first co-occurrences in a batch.
-_MOST_KEPT = 2000
+# A word with more sentences has its wordings and examples from each pair's first in each batch.
+_MOST_KEPT_WHOLE = 200_000
 
 
 @dataclass(frozen=True)
@@ -49,9 +49,9 @@ def count_word(index: CorpusIndex, word: range, context: Context) -> WordCounts:
         order = pl.DataFrame({"key": keys, "places": nodes << 32 | collocates}).sort(pl.all())
         keys, places = (column.to_numpy() for column in order)
         firsts = np.flatnonzero(is_first(keys))
-        sizes, f = np.diff(firsts, append=len(keys)), np.zeros(len(keys), np.int64)
-        f[firsts] = sizes
-        kept = np.flatnonzero(np.arange(len(keys)) - np.repeat(firsts, sizes) < _MOST_KEPT)
+        f = np.zeros(len(keys), np.int64)
+        f[firsts] = np.diff(firsts, append=len(keys))
+        kept = firsts if len(sentences) > _MOST_KEPT_WHOLE else np.arange(len(keys))
         ends = excerpt.places.take([places[kept] >> 32, places[kept] & 0xFFFFFFFF])
         columns = {"key": keys[kept], "f": f[kept], "node": ends[0], "collocate": ends[1]}
         return pl.DataFrame(columns), len(batch)

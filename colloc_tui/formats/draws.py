@@ -17,6 +17,7 @@ from msgspec import Struct
 WEIGHTED, UNIFORM, SETTLED = "weighted", "sample", "settled"
 RANDOM_QUEUES = (WEIGHTED, UNIFORM)
 QUEUES = (*RANDOM_QUEUES, "pool", "list", SETTLED)
+LONGEST_QUEUE = 20_000
 _NUMBER = np.dtype(">f4")
 _CERTAIN = np.ones(2, _NUMBER).tobytes().hex()
 _RECORD = (

@@ -175,4 +175,6 @@ class Body(Bound):
         is_legend = (
             chart and chart.kind == "curves" and height < _HIGH and room >= _NARROWEST_LEGEND
         )
-        return room if is_legend and not state.has_asked_for_columns else 0
+        columns = state.cursor.table.columns if state.cursor.table else ()
+        needs_room = state.has_asked_for_columns or any(column.interval for column in columns)
+        return room if is_legend and not needs_room else 0

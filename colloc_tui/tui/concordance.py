@@ -9,6 +9,7 @@ from rich.segment import Segment
 
 from colloc_tui.errors import InputError
 from colloc_tui.formats.candidates import CLASSES
+from colloc_tui.formats.facts import counted
 from colloc_tui.render.terminal_style import BOLD, DIM, TerminalStyle
 from colloc_tui.render.text_table import Line
 from colloc_tui.tui.lines import LoadedView, Section, paragraph
@@ -79,9 +80,9 @@ def first_lines(
         reason = str(error)
         return lambda width: [*paragraph(terminal, reason, width, DIM), []]
     shown, total = found[:most].read(), len(found) if found.complete else f
-    count = f"{len(shown)} of {total:,}" if total is not None else f"the first {len(shown)}"
+    count = f"{len(shown)} of " + ("many lines" if total is None else counted(total, "line"))
     more = f" · {LINES_KEY} shows all" if len(shown) != total else ""
-    heading = f"{title_of(request)} · {count} lines{more}"
+    heading = f"{title_of(request)} · {count}{more}"
 
     def lines(width: int) -> list[Line]:
         body = [[Segment(" "), *aligned(each, terminal, width - 1)] for each in shown]

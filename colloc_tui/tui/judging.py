@@ -177,7 +177,7 @@ class JudgingScreen(Screen[None]):
     def _room(self) -> tuple[int, int]:
         """The rows of the queue, and the corpus lines."""
         width, height = self.app.size
-        left = height - 9 - (0 if width >= _WIDE or height < 20 else 7)
+        left = height - 9 - (0 if width >= _WIDE or height < 20 else 8)
         rows = max(min(left // 2, 15), 1)
         return rows, max(left - rows, 1)
 

@@ -8,6 +8,7 @@ import numpy as np
 from colloc_tui.evaluation.estimates import EstimatedRanking
 from colloc_tui.evaluation.ranking import LEAST_TRUE, Ranking
 from colloc_tui.evaluation.significance import ALPHA
+from colloc_tui.formats.draws import LONGEST_QUEUE
 from colloc_tui.measures.registry import label_of
 from colloc_tui.views.comparisons import Comparison
 from colloc_tui.views.selection import Selection
@@ -50,10 +51,11 @@ def how_sure(names: Sequence[str], rankings: Sequence[Ranking], selection: Selec
     if factors.max() <= 1:
         return [f"Settled {among}: none is over {TRIFLE} point better than {labels[best]}."]
     more = min(judged * (factors.max() ** 2 - 1), left)
-    return [
-        f"Not settled {among}: {labels[best]} leads, but {labels[factors.argmax()]} may be "
-        f"better. If the lead holds, about {_about(more)} more judgements will show it."
-    ]
+    outlook = f"If the lead holds, about {_about(more)} more judgements will show it."
+    if judged + more > LONGEST_QUEUE:
+        outlook = f"At this lead, even {LONGEST_QUEUE:,} judgements would not show it."
+    rival = labels[factors.argmax()]
+    return [f"Not settled {among}: {labels[best]} leads, but {rival} may be better. {outlook}"]
 
 
 def _about(number: float) -> str:

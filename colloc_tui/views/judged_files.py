@@ -10,6 +10,7 @@ import polars as pl
 from colloc_tui.formats.draws import RANDOM_QUEUES, Draw, draw_of
 from colloc_tui.formats.gold import Gold
 from colloc_tui.formats.text import stem
+from colloc_tui.store.manifest import Manifest
 
 MAJORITY = "majority"
 
@@ -43,7 +44,7 @@ class Judged:
 
 
 def read_files(
-    paths: Sequence[Path], taken: Collection[str], keep_case: bool, language: str | None
+    paths: Sequence[Path], encoding: str | None, taken: Collection[str], manifest: Manifest
 ) -> Judged:
     """A gold standard for each file, and one for their majority. `taken` are names in use."""
     if not paths:
@@ -52,11 +53,12 @@ def read_files(
     from colloc_tui.formats.golds.judgements import lines_of_gold
     from colloc_tui.formats.golds.judges import majority
     from colloc_tui.formats.golds.reader import read_gold
+    from colloc_tui.formats.options import GoldOptions
 
     golds: dict[str, Gold] = {}
-    frames = []
+    frames, options = [], GoldOptions(encoding=encoding)
     for path, name in zip(paths, _names(paths), strict=True):
-        gold = read_gold(path, keep_case=keep_case, language=language)
+        gold = read_gold(path, options, keep_case=manifest.keep_case, language=manifest.language)
         lines = lines_of_gold(gold)
         name = f"{name} (live)" if name in taken else name
         # A file that only settles disagreements is no judge's.

@@ -39,8 +39,25 @@ def notes_for(results: OpenResults, selection: Selection, own: Sequence[str] = (
     remarks = {name: list(gold.notes) for name, gold in results.live.items()}
     remarks |= {name: gold.notes for name, gold in stored.items()}
     on_golds = [f"Gold standard {n}: {note}" for n in golds for note in remarks.get(n, ())]
+    on_golds += [note for name in golds if (note := _on_draw(results, name, selection, entries))]
     on_tables = _with_places(entries, lambda entry: _on_table(results, entry, golds, selection))
     return [*withheld, *own, *_on_learning(results, selection, golds), *on_golds, *on_tables]
+
+
+def _on_draw(results: OpenResults, gold: str, selection: Selection, entries: list[Entry]) -> str:
+    """Says where a sample is one, if other settings are in sight."""
+    if not (draw := results.live[gold].draw if gold in results.live else None):
+        return ""
+    is_lower = min(selection["threshold"] or results.thresholds) < draw.threshold
+    is_elsewhere = any((e.corpus, e.context) != (draw.corpus, draw.context) for e in entries)
+    if draw.filter:
+        return f"Gold standard {gold} is a random sample only of the rows with {draw.filter}."
+    place = f"{draw.corpus} in {draw.context}, from f ≥ {draw.threshold} up"
+    return (
+        f"Gold standard {gold} is a random sample only of {place}."
+        if is_lower or is_elsewhere
+        else ""
+    )
 
 
 def _on_learning(results: OpenResults, selection: Selection, golds: list[str]) -> list[str]:

@@ -12,7 +12,7 @@ from colloc_tui.evaluation.randomness import digest_from, spectrum_of
 from colloc_tui.evaluation.ranking import Ints
 from colloc_tui.formats import draws
 from colloc_tui.formats.candidates import KEPT, PAIR, Candidates
-from colloc_tui.formats.draws import RANDOM_QUEUES, UNIFORM, WEIGHTED, Draw
+from colloc_tui.formats.draws import LONGEST_QUEUE, RANDOM_QUEUES, UNIFORM, WEIGHTED, Draw
 from colloc_tui.hashing import Hashes, hashes, mixed
 from colloc_tui.measures.cells import Floats
 from colloc_tui.views.candidate_set import CandidateSet, Scored
@@ -29,7 +29,6 @@ QUEUES = {
     "pool": "The n best of the chosen measures, pooled: exact precision at the top",
     "list": "This list, from the cursor on: its measure and ranks are in sight",
 }
-LONGEST_QUEUE = 20_000
 # A pool goes down all lists together, this many ranks at a time, so it can be left at any point.
 POOL_STEP = 10
 

@@ -8,7 +8,7 @@ from colloc_tui.views import settings as summary
 from colloc_tui.views.at_n import at_n
 from colloc_tui.views.axes import AXES
 from colloc_tui.views.charting import case_series, tops, whole_study, without_few, y_axis
-from colloc_tui.views.comparisons import with_tests
+from colloc_tui.views.comparisons import of_figure, with_tests
 from colloc_tui.views.content import Absent, Chart, Scale, Table, ViewContent, standard
 from colloc_tui.views.figures import figure_column, with_figure
 from colloc_tui.views.learning import tokens_of
@@ -37,7 +37,15 @@ def _listed(
     for figure in figures:
         settings = with_figure(results, settings, figure)
     series, of_best = at_n(results, selection, settings)
-    overall = (figure_column(settings, figure) for figure in dict.fromkeys(figures))
+    overall = [figure_column(settings, figure) for figure in dict.fromkeys(figures)]
+    # Only a sample has a figure and no coverage. It is an estimate, and needs its interval.
+    is_estimate = pl.col("coverage").is_null() & pl.col(figures[0]).is_not_null()
+    if settings.select(is_estimate).to_series().any():
+        estimates = settings.with_columns(pl.when(is_estimate).then(figures[0]))
+        ends = of_figure(results, selection, estimates, figures[0]).intervals()
+        low, high = f"{figures[0]}_low", f"{figures[0]}_high"
+        series[:0] = pl.DataFrame(ends, [low, high], orient="row").fill_nan(None).get_columns()
+        overall[0] = replace(overall[0], interval=(low, high))
     columns = (*standard(*AXES, "candidates", "coverage"), *overall, *of_best)
     table, notes = (
         Table(summary.with_figures(settings, series), columns),

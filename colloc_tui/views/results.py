@@ -35,7 +35,8 @@ class OpenResults:
     """Never changes, so that threads can share it. `refreshed` catches up with the files.
 
     `added` are measures that the folder was built without. Views cannot tell them from the others.
-    `texts` are corpora that the user has named for results from elsewhere.
+    `texts` are corpora that the user has named for results from elsewhere. `encoding` is that of
+    any sheets among the `judgements`.
     """
 
     def __init__(
@@ -44,8 +45,9 @@ class OpenResults:
         judgements: Sequence[Path] = (),
         added: Iterable[Definition] = (),
         texts: Mapping[str, "CorpusAtHand"] | None = None,
+        encoding: str | None = None,
     ) -> None:
-        self.store, self._texts = store, texts or {}
+        self.store, self._texts, self._encoding = store, texts or {}, encoding
         self.judgements = tuple({path.resolve(): path for path in judgements}.values())
         self._judgements_stamp = list(map(_stamp, self.judgements))
         self._recalled = lru_cache(self._recall)
@@ -53,7 +55,7 @@ class OpenResults:
         self.entries = {(entry.corpus, entry.context): entry for entry in manifest.entries}
         labelled = summary["gold"].drop_nulls().unique(maintain_order=True)
         stored = [*(name for name, gold in manifest.golds.items() if gold.source), *labelled]
-        self.judged = read_files(self.judgements, stored, manifest.keep_case, manifest.language)
+        self.judged = read_files(self.judgements, encoding, stored, manifest)
         # The gold standards whose figures are worked out here, and not read.
         weighted = {name: store.gold(name) for name, gold in manifest.golds.items() if gold.draw}
         self.live = weighted | self.judged.golds
@@ -135,14 +137,15 @@ class OpenResults:
         return found
 
     def with_judgements(self, paths: Sequence[Path]) -> "OpenResults":
-        results = OpenResults(self.store, paths, self.added.values(), self._texts)
+        results = OpenResults(self.store, paths, self.added.values(), self._texts, self._encoding)
         results._on_demand = self._on_demand.without(self.live)
         return results
 
     def refreshed(self) -> "OpenResults":
         if not self.store.is_current():
             store = Store.open(self.store.folder, self.store.claim)
-            return OpenResults(store, self.judgements, self.added.values(), self._texts)
+            added = self.added.values()
+            return OpenResults(store, self.judgements, added, self._texts, self._encoding)
         return self if self.is_current() else self.with_judgements(self.judgements)
 
     def is_current(self) -> bool:

@@ -4,10 +4,11 @@ import polars as pl
 
 from colloc_tui.errors import InputError
 from colloc_tui.formats.candidates import PAIR
+from colloc_tui.formats.draws import LONGEST_QUEUE
 from colloc_tui.formats.facts import counted
 from colloc_tui.views.concordance import lines_of
 from colloc_tui.views.content import Column, Table, ViewContent
-from colloc_tui.views.queues import LONGEST_QUEUE, queue
+from colloc_tui.views.queues import queue
 from colloc_tui.views.results import OpenResults
 from colloc_tui.views.selection import Selection
 from colloc_tui.work import share_of_work

@@ -57,7 +57,7 @@ def random_corpus(request, tmp_path, monkeypatch):
     rng = random.Random(seed := request.param)
     monkeypatch.setattr(index, "_FIRST_BATCH", rng.choice([40, 10**5]))
     monkeypatch.setattr(indexing, "_BATCH", rng.choice([50, 10**5]))
-    monkeypatch.setattr(one_word, "_MOST_KEPT", 2)
+    monkeypatch.setattr(one_word, "_MOST_KEPT_WHOLE", rng.choice([2, 1000]))
     monkeypatch.setattr(reading, "even_shard_bytes", lambda *_: 900)
     genres, is_conllu = ["news", "web", "news", "web"], seed % 2
     documents = [(genre, [random_tree(rng) for _ in range(12)]) for genre in genres]
