@@ -54,7 +54,7 @@ def follow(text):
                 ), line
             else:
                 with Terminal(*arguments) as terminal:
-                    terminal.expect("Precision by recall")
+                    terminal.expect("Precision by")
                     assert terminal.finish() == 0
             done += 1
     return done
@@ -82,6 +82,7 @@ def test_the_tutorial_and_judging(readers_files):
     assert follow(page("tutorial")) == 13
     JudgementLog(Path("judgements.tsv")).append("tea", "strong", True, "sample")
     assert follow(page("judging")) == 3
+    assert follow(page("word")) == 2
 
 
 def test_the_commands_and_the_papers_figures(readers_files, sample):
