@@ -11,7 +11,7 @@ import pytest
 import colloc_tui
 from colloc_tui import InputError
 from colloc_tui.render.captions import figure_caption
-from colloc_tui.render.cells import text_rows
+from colloc_tui.render.cells import text_columns
 from colloc_tui.render.figure import make_figure
 from colloc_tui.render.look import Look
 from colloc_tui.render.terminal_style import TerminalStyle
@@ -176,4 +176,4 @@ def test_error_bars_are_drawn_where_there_is_an_interval(kind):
 )
 def test_a_column_has_the_digits_that_its_largest_figure_needs(values, texts):
     table = Table(pl.DataFrame({"x": values}), (Column("x", "X", "percent"),))
-    assert [row[0] for row in text_rows(table)[1:]] == texts
+    assert text_columns(table)[0][1:] == texts

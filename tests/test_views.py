@@ -8,7 +8,7 @@ from polars.testing import assert_frame_equal
 
 import colloc_tui
 from colloc_tui.measures.registry import ALL
-from colloc_tui.render.cells import text_rows
+from colloc_tui.render.cells import text_columns
 from colloc_tui.render.terminal_style import TerminalStyle
 from colloc_tui.render.text_table import TextTable
 from colloc_tui.study import table_task
@@ -150,7 +150,7 @@ def test_side_by_side_has_f_for_each_pair(study):
 
 
 def test_the_table_of_measures_gives_the_name_to_type():
-    assert text_rows(measure_table(ALL))[1][:2] == ("G²", "G2")
+    assert [texts[1] for texts in text_columns(measure_table(ALL))[:2]] == ["G²", "G2"]
 
 
 @pytest.mark.parametrize(

@@ -117,11 +117,9 @@ def figure_caption(content: ViewContent, selection: Selection, look: Look) -> st
     if chart.kind == "curves" or selection.view in ("correlation", "model"):
         lines.append(_sentence(content.status.replace(" · ", "; ")))
     if chart.kind == "heat":
-        cells = [
-            cell for column in content.table.columns for cell in cells_of(content.table, column)
-        ]
-        written = " ".join(cell.marks + cell.more for cell in cells)
-        names = " ".join(cell.value for cell in cells)
+        cells = [cells_of(content.table, column) for column in content.table.columns]
+        written = " ".join(text for each in cells for text in (*each.marks, *each.more))
+        names = " ".join(text for each in cells for text in each.values)
         lines.append("Darker cells have higher values.")
     else:
         written = " ".join(each.remark + " ".join(each.captions) for each in chart.series)

@@ -51,8 +51,7 @@ def format_of(path: Path, extensions: dict[str, str]) -> str:
 def plain(content: ViewContent) -> str:
     parts = list(map(printable, content.text))
     if content.table.columns:
-        table = TextTable(content.table, TerminalStyle())
-        lines = ("".join(segment.text for segment in line).rstrip() for line in table.lines)
+        lines = TextTable(content.table, TerminalStyle()).plain_lines()
         parts.append("\n".join([*lines, *map(printable, content.notes)]))
     return "\n\n".join(parts) + "\n"
 

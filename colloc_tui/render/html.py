@@ -9,16 +9,16 @@ from itertools import count
 from typing import TYPE_CHECKING, Any
 
 import jinja2
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from colloc_tui.errors import InputError
 from colloc_tui.printing import printable
 from colloc_tui.render.captions import figure_caption, table_caption, under_table
-from colloc_tui.render.cells import Cell, cells_of, is_numeric
+from colloc_tui.render.cells import Cells, cells_of, is_numeric, rewritten, side_by_side
 from colloc_tui.render.in_print import in_print, with_minus, without_advice
 from colloc_tui.render.look import Look
 from colloc_tui.version import VERSION
-from colloc_tui.views.content import Column, ViewContent
+from colloc_tui.views.content import ViewContent
 from colloc_tui.views.selection import Selection
 
 if TYPE_CHECKING:
@@ -39,7 +39,6 @@ class _Column:
     title: str
     is_numeric: bool
     has_more: bool  # beside its figures
-    cells: list[Cell]
     starts_list: bool  # of several that stand side by side
 
 
@@ -47,6 +46,7 @@ class _Column:
 class _Table:
     caption: str
     columns: list[_Column]
+    rows: Markup
     height: int
     is_wide: bool
     notes: Sequence[str]
@@ -84,17 +84,33 @@ def _table(content: ViewContent, caption: str, has_key: bool = True) -> _Table:
     content = in_print(content)
     table = content.table
 
-    def shown(column: Column, before: Column) -> _Column:
-        cells = cells_of(table, column)
-        if is_numeric(column):
-            cells = [Cell(*map(with_minus, cell)) for cell in cells]
-        has_more = is_numeric(column) and any(cell.marks or cell.more for cell in cells)
+    columns, cells = [], []
+    for column, before in zip(table.columns, (*table.columns[:1], *table.columns), strict=False):
+        own = cells_of(table, column)
         starts_list = column.needs_next and not before.needs_next
-        return _Column(column.title, is_numeric(column), has_more, cells, starts_list)
-
+        has_more = is_numeric(column) and own.has_more
+        columns.append(_Column(column.title, is_numeric(column), has_more, starts_list))
+        cells += _cells(own, is_numeric(column))
+    height = table.frame.height
+    rows = "".join(side_by_side(["<tr>"] * height, *cells, ["</tr>\n"] * height))
     notes, grid = under_table(content, has_key)
-    columns = list(map(shown, table.columns, (*table.columns[:1], *table.columns)))
-    return _Table(caption, columns, table.frame.height, len(columns) > _MANY_COLUMNS, notes, grid)
+    return _Table(caption, columns, Markup(rows), height, len(columns) > _MANY_COLUMNS, notes, grid)
+
+
+def _cells(cells: Cells, are_numbers: bool) -> list[list[str]]:
+    """Their tags and escaped texts, in turn. A template would take seconds for a long table."""
+
+    def safe(text: str) -> str:
+        return str(escape(_finished(with_minus(text) if are_numbers else text)))
+
+    values, marks, more = (rewritten(texts, safe) for texts in cells)
+    parts: list[str | list[str]] = ["<td><bdi>", values, "</bdi>", marks, more, "</td>"]
+    if are_numbers and cells.has_more:
+        parts = ['<td class="n before">', values, '</td><td class="more"><sup>', marks]
+        parts += ["</sup>", more, "</td>"]
+    elif are_numbers:
+        parts = ['<td class="n">', values, "</td>"]
+    return [[part] * len(values) if isinstance(part, str) else part for part in parts]
 
 
 def _figure(content: ViewContent, selection: Selection, look: Look, number: int) -> _Figure | None:

@@ -5,12 +5,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from colloc_tui.render.captions import table_caption, under_table
-from colloc_tui.render.cells import Cell, cells_of, is_numeric
+from colloc_tui.render.cells import Cells, cells_of, is_numeric, rewritten, side_by_side
 from colloc_tui.render.in_print import in_print, with_minus
 from colloc_tui.render.latex_layout import (
     FONTS,
     Block,
-    Font,
     font_for_one_page,
     layout,
     lines_of,
@@ -63,8 +62,8 @@ def _table(content: ViewContent, caption: str, has_key: bool) -> list[str]:
     if len(blocks) > 1 and _is_matrix(table):
         table, cells = _triangle(table, cells)
         font, blocks = layout(table.columns, cells)
-    heights = [lines_of(note, FONTS[-1].line) for note in notes]
-    for_caption = 3 + lines_of(caption, FONTS[0].line) if caption else 0
+    heights = lines_of(notes, FONTS[-1].line)
+    for_caption = 3 + lines_of([caption], FONTS[0].line)[0] if caption else 0
     if len(blocks) == 1:
         font = font_for_one_page(font, for_caption + table.frame.height + sum(heights))
     room = font.lines_on_page - for_caption
@@ -72,10 +71,13 @@ def _table(content: ViewContent, caption: str, has_key: bool) -> list[str]:
     for_rows = max(room - min(sum(heights), room // 3), _AROUND_ROWS)
     pieces = []
     for block in blocks:
+        kinds, (header, *body) = _rows(table, cells, block)
+        style = rf"{font.command}\tabcolsep={font.gap / 2}em"
         for rows, height in _pages(cells, block, for_rows):
             # Rows that go on take up their page, or the rest would stand right below them.
             taken = room if rows.stop < table.frame.height else height
-            pieces.append((_tabular(table, cells, font, block, rows), taken + _AROUND_ROWS))
+            lines = _centred(style, kinds, [header, r"\midrule", *body[rows.start : rows.stop]])
+            pieces.append((lines, taken + _AROUND_ROWS))
     if grid:
         pieces.append((_contingency(grid), len(grid) + 2 * _AROUND_ROWS))
     for note, height in zip(notes, heights, strict=True):
@@ -106,49 +108,44 @@ def _is_matrix(table: Table) -> bool:
     return len(names) == len(others) and table.frame[first.name].to_list() == names
 
 
-def _triangle(table: Table, cells: list[list[Cell]]) -> tuple[Table, list[list[Cell]]]:
+def _triangle(table: Table, cells: list[Cells]) -> tuple[Table, list[Cells]]:
     """As journals print one: the half below the diagonal, under numbers, with no leading zeros."""
     first, *others = table.columns[:-1]
-    names = [Cell(f"{row} {cell.value}", "", "") for row, cell in enumerate(cells[0], 1)]
+    names = [f"{row} {name}" for row, name in enumerate(cells[0].values, 1)]
 
     def short(value: str) -> str:
         return value[:-1] if value.endswith("1.00") else value.replace("0.", ".")
 
     half = [
-        [Cell(short(cell.value) if row > at else "", "", "") for row, cell in enumerate(column)]
+        [short(value) if row > at else "" for row, value in enumerate(column.values)]
         for at, column in enumerate(cells[1:-1])
     ]
     numbered = (replace(column, title=str(at)) for at, column in enumerate(others, 1))
-    return replace(table, columns=(first, *numbered)), [names, *half]
+    nothing = [""] * len(names)
+    plain = [Cells(values, nothing, nothing) for values in (names, *half)]
+    return replace(table, columns=(first, *numbered)), plain
 
 
-def _pages(cells: list[list[Cell]], block: Block, room: int) -> Iterator[tuple[range, int]]:
+def _pages(cells: list[Cells], block: Block, room: int) -> Iterator[tuple[range, int]]:
     """The rows of each page, and how many lines they take. There is at least one."""
-    start, used, height = 0, 0, len(cells[0])
-    for row in range(height):
-        lines = (lines_of(cells[at][row].value, width) for at, width in block.wrapped.items())
-        needed = max(lines, default=1)
+    start, used, heights = 0, 0, [1] * len(cells[0].values)
+    for at, width in block.wrapped.items():
+        heights = list(map(max, heights, lines_of(cells[at].values, width)))
+    for row, needed in enumerate(heights):
         if used and used + needed > room:
             yield range(start, row), used
             start, used = row, 0
         used += needed
-    yield range(start, height), used
+    yield range(start, len(heights)), used
 
 
-def _tabular(
-    table: Table, cells: list[list[Cell]], font: Font, block: Block, rows: range
-) -> list[str]:
-    parts = [
-        _column(table.columns[at], cells[at][rows.start : rows.stop], block.wrapped.get(at))
-        for at in block.columns
-    ]
+def _rows(table: Table, cells: list[Cells], block: Block) -> tuple[str, list[str]]:
+    """The alignment of a block's columns, and its rows, with the titles first."""
+    parts = [_column(table.columns[at], cells[at], block.wrapped.get(at)) for at in block.columns]
     # In a ragged cell, \\ would only end the cell's line.
     end = r" \tabularnewline" if block.wrapped else r" \\"
-    header, *body = (" & ".join(row) + end for row in zip(*(p[1] for p in parts), strict=True))
-    kinds = "".join(kind for kind, _ in parts)
-    return _centred(
-        rf"{font.command}\tabcolsep={font.gap / 2}em", kinds, [header, r"\midrule", *body]
-    )
+    rows = side_by_side(*(texts for _, texts in parts), between=" & ")
+    return "".join(kind for kind, _ in parts), [row + end for row in rows]
 
 
 def _centred(style: str, kinds: str, rows: list[str]) -> list[str]:
@@ -156,29 +153,28 @@ def _centred(style: str, kinds: str, rows: list[str]) -> list[str]:
     return [start, r"\toprule", *rows, r"\bottomrule", r"\end{tabular}}%", _SHRINK + r"}\smallskip"]
 
 
-def _column(column: Column, cells: list[Cell], width: float | None) -> tuple[str, list[str]]:
+def _column(column: Column, cells: Cells, width: float | None) -> tuple[str, list[str]]:
     """Its alignment, and its title and cells."""
     title = escaped(column.title)
     if width:
-        texts = (column.title, *("".join(cell) for cell in cells))
-        return f"p{{{width:.1f}em}}", [rf"\raggedright {_breakable(text)}" for text in texts]
+        texts = [column.title, *cells.whole()]
+        known = {text: rf"\raggedright {_breakable(text)}" for text in set(texts)}
+        return f"p{{{width:.1f}em}}", [known[text] for text in texts]
     if not is_numeric(column):
-        return "l", [title, *(escaped("".join(cell)) for cell in cells)]
+        return "l", [title, *rewritten(cells.whole(), escaped)]
     if limit := title_width(column):
         title = rf"\parbox[b]{{{limit}em}}{{\raggedleft {_breakable(column.title)}}}"
-    values = [_number(cell.value) for cell in cells]
-    if not any(cell.marks or cell.more for cell in cells):
+    values = rewritten(cells.values, _number)
+    if not cells.has_more:
         return "r", [title, *values]
     # What stands beside the figures gets a column of its own, so that their digits line up.
-    rows = [
-        f"{value} & {_marks(cell.marks)}{_number(cell.more)}"
-        for value, cell in zip(values, cells, strict=True)
-    ]
+    beside = side_by_side(rewritten(cells.marks, _marks), list(map(_number, cells.more)))
+    rows = side_by_side(values, beside, between=" & ")
     return "r@{}l", [rf"\multicolumn{{2}}{{c}}{{{title}}}", *rows]
 
 
 def _number(text: str) -> str:
-    text = escaped(with_minus(text))
+    text = text and escaped(with_minus(text))
     return "~" + text[1:] if text.startswith(" ") else text
 
 
@@ -191,6 +187,8 @@ def _marks(marks: str) -> str:
 
 def _breakable(text: str) -> str:
     """TeX finds no place to break a file name or a formula."""
+    if len(text) <= _LONGEST_WORD and "≥" not in text:
+        return escaped(text)
     parts = re.split(rf"(\S{{{_LONGEST_WORD + 1},}})", text)
     for at in range(1, len(parts), 2):
         pieces = re.findall(r"(?:.[\u0300-\u036f]*){1,4}", parts[at])

@@ -7,9 +7,11 @@ shorter than those of most journals with one column.
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import ceil
 
-from colloc_tui.render.cells import Cell, is_numeric
+import numpy as np
+
+from colloc_tui.measures.cells import Floats
+from colloc_tui.render.cells import Cells, is_numeric, side_by_side
 from colloc_tui.views.axes import AXES
 from colloc_tui.views.content import Column
 
@@ -51,19 +53,31 @@ class Block:
     wrapped: dict[int, float]
 
 
+def _letter_width(letter: str) -> float:
+    if letter in _WIDTHS:
+        return _WIDTHS[letter]
+    if unicodedata.east_asian_width(letter) in "WF":
+        return 1
+    return 0.78 if letter.isupper() else 0.56
+
+
+def widths_of(texts: Sequence[str]) -> Floats:
+    codes = np.frombuffer("".join(texts).encode("utf-32-le", "replace"), np.uint32)
+    known = np.zeros(codes.max(initial=0) + 1)
+    used = np.flatnonzero(np.bincount(codes))
+    known[used] = [_letter_width(chr(code)) for code in used.tolist()]
+    sums, ends = np.append(0, np.cumsum(known.take(codes))), np.cumsum([0, *map(len, texts)])
+    return np.diff(sums.take(ends)).round(6)
+
+
 def width_of(text: str) -> float:
-    def width(letter: str) -> float:
-        if unicodedata.east_asian_width(letter) in "WF":
-            return 1
-        return 0.78 if letter.isupper() else 0.56
-
-    return sum(_WIDTHS.get(letter) or width(letter) for letter in text)
+    return float(widths_of([text])[0])
 
 
-def lines_of(text: str, width: float) -> int:
-    """Ragged lines are not full."""
-    length = width_of(text)
-    return 1 if length <= width else ceil(length / (0.8 * width))
+def lines_of(texts: Sequence[str], width: float) -> list[int]:
+    """For each text. Ragged lines are not full."""
+    lengths = widths_of(texts)
+    return list(map(int, np.where(lengths <= width, 1, np.ceil(lengths / (0.8 * width)))))
 
 
 def title_width(column: Column) -> float | None:
@@ -72,7 +86,7 @@ def title_width(column: Column) -> float | None:
     return _LONGEST_TITLE if is_long else None
 
 
-def layout(columns: Sequence[Column], cells: list[list[Cell]]) -> tuple[Font, list[Block]]:
+def layout(columns: Sequence[Column], cells: list[Cells]) -> tuple[Font, list[Block]]:
     """A smaller font comes first, then wrapped text, and at last several blocks of columns."""
     widths = [_width(column, own) for column, own in zip(columns, cells, strict=True)]
     every = list(range(len(columns)))
@@ -101,10 +115,10 @@ def font_for_one_page(font: Font, lines: int) -> Font:
     return next(fitting, font)
 
 
-def _width(column: Column, cells: list[Cell]) -> float:
-    values = max(map(width_of, {cell.value for cell in cells}), default=0)
-    beside = max(map(width_of, {cell.marks + cell.more for cell in cells}), default=0)
-    return max(values + beside, title_width(column) or width_of(column.title))
+def _width(column: Column, cells: Cells) -> float:
+    beside = side_by_side(cells.marks, cells.more) if cells.has_more else []
+    widest = sum(float(widths_of(texts).max(initial=0)) for texts in (cells.values, beside))
+    return max(widest, title_width(column) or width_of(column.title))
 
 
 def _total(widths: list[float], columns: Sequence[int], font: Font) -> float:

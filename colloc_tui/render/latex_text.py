@@ -56,7 +56,7 @@ _ACCENTS = dict(
 )
 # What pdfLaTeX can set, and which of that is not in its default font encoding.
 _LATIN = " -~\xa0-ĥĨ-ķĹ-ľŁ-ňŊ-ťŨ-žȘ-țẞ‐‑—‘’‚“”„•…‰‹›€№™ﬀ-ﬄ"
-_IN_T1_ONLY = re.compile(r"\\textquotedbl|[«»‚„‹›ÐÞðþĄąĐđĘęĮįŊŋŲų]")
+_IN_T1_ONLY = (r"\textquotedbl", *"«»‚„‹›ÐÞðþĄąĐđĘęĮįŊŋŲų")
 _BEYOND_LATIN = re.compile(f"[^{_LATIN}]")
 _GREEK_LETTER = "[\u0370-\u03ff\u1f00-\u1fff]"
 _TO_ESCAPE = re.compile(
@@ -84,9 +84,11 @@ def _command(match: re.Match[str]) -> str:
 
 
 def needs_t1(results: str) -> bool:
-    return bool(_IN_T1_ONLY.search(results))
+    return any(sign in results for sign in _IN_T1_ONLY)
 
 
 def beyond_pdflatex(results: str) -> list[str]:
     """The signs of escaped text that need a font of their own."""
-    return list(dict.fromkeys(_BEYOND_LATIN.findall(results.replace("\n", ""))))
+    # Dropping the bytes of ASCII first is far quicker than a search through all of a long table.
+    others = results.encode().translate(None, bytes(range(128))).decode()
+    return list(dict.fromkeys(_BEYOND_LATIN.findall(others)))

@@ -3,7 +3,7 @@
 import re
 
 from colloc_tui.printing import printable
-from colloc_tui.render.cells import is_at_right, text_rows
+from colloc_tui.render.cells import is_at_right, rewritten, side_by_side, text_columns
 from colloc_tui.views.content import ViewContent
 
 
@@ -15,7 +15,8 @@ def markdown(content: ViewContent) -> str:
     paragraphs = list(map(_escaped, content.text))
     if not content.table.columns:
         return "\n\n".join(paragraphs) + "\n"
-    header, *rows = (map(_escaped, row) for row in text_rows(content.table))
-    rule = ("--:" if is_at_right(column) else ":--" for column in content.table.columns)
-    lines = [f"| {' | '.join(row)} |" for row in (header, rule, *rows)]
-    return "\n\n".join([*paragraphs, "\n".join(lines), *map(_escaped, content.notes)]) + "\n"
+    columns = (rewritten(texts, _escaped) for texts in text_columns(content.table))
+    rows = side_by_side(*columns, between=" | ")
+    rows.insert(1, " | ".join("--:" if is_at_right(c) else ":--" for c in content.table.columns))
+    table = "| " + " |\n| ".join(rows) + " |"
+    return "\n\n".join([*paragraphs, table, *map(_escaped, content.notes)]) + "\n"

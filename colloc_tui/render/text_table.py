@@ -3,15 +3,15 @@
 Rich's own `Table` measures every cell several times, which is too slow for a key press.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
-from itertools import accumulate, pairwise
+from itertools import accumulate, pairwise, repeat
 
 from rich.cells import cell_len, set_cell_size
 from rich.segment import Segment
 from rich.style import Style
 
-from colloc_tui.render.cells import cell_texts, is_at_right
+from colloc_tui.render.cells import cell_texts, is_at_right, rewritten, side_by_side
 from colloc_tui.render.terminal_style import BOLD, PLAIN, REVERSE, TerminalStyle
 from colloc_tui.views.content import STYLE, Column, Table
 
@@ -19,6 +19,10 @@ Line = list[Segment]
 NARROWEST_WORDS = 14
 MANY_CELLS = 8  # More coloured columns than these stand close together.
 SIGN_WIDTH = 2  # before each row of a legend
+
+
+def _widest(texts: list[str]) -> int:
+    return max(map(len, texts) if "".join(texts).isascii() else map(cell_len, set(texts)))
 
 
 class TextTable:
@@ -29,8 +33,7 @@ class TextTable:
         arrows = {sort.removeprefix("-"): "↓" if sort[0] == "-" else "↑"} if sort else {}
         self.titles = [terminal.text(c.title + arrows.get(c.name, "")) for c in columns]
         self.widths = [
-            max(map(cell_len, (title, *cells)))
-            for title, cells in zip(self.titles, self.cells, strict=True)
+            _widest([title, *cells]) for title, cells in zip(self.titles, self.cells, strict=True)
         ]
         self.styles = frame[STYLE].to_list() if STYLE in frame.columns else None
         self.gap = 1 if sum(bool(column.heat) for column in columns) > MANY_CELLS else 2
@@ -82,11 +85,7 @@ class TextTable:
 
     def row(self, row: int, cursor: int | None = None) -> Line:
         """A row of the frame. `cursor` is the column of the one cell to point out."""
-        line = []
-        if self.styles:
-            style = self.styles[row]
-            sign = self.terminal.text("○") if style is None else self.terminal.sign(style)
-            line.append(Segment(f" {sign}", PLAIN if style is None else self.terminal.style(style)))
+        line = [self._sign(row)] if self.styles else []
         for index, (column, cells) in enumerate(zip(self.table.columns, self.cells, strict=True)):
             text, style = self._padded(index, cells[row]), self._style(column, row)
             if index == cursor:
@@ -99,10 +98,28 @@ class TextTable:
         """The header and all rows, once the widths are settled."""
         return [self.header(), *map(self.row, range(self.table.frame.height))]
 
+    def plain_lines(self) -> list[str]:
+        """The same without styles, a column at a time, which is quicker for a long table."""
+        columns = [[self._sign(row).text for row in range(len(self.styles))]] if self.styles else []
+        for index, cells in enumerate(self.cells):
+            pad = str.rjust if is_at_right(self.table.columns[index]) else str.ljust
+            # Python pads by letters, and some take two places on the screen, or none.
+            sizes: Iterable[int] = repeat(self.widths[index])
+            if not "".join(cells).isascii():
+                sizes = (self.widths[index] + len(text) - cell_len(text) for text in cells)
+            gap = self._margins[index].rjust(self.gap)
+            columns += [[gap] * len(cells), list(map(pad, cells, sizes))]
+        return list(map(str.rstrip, [self.header()[0].text, *side_by_side(*columns)]))
+
+    def _sign(self, row: int) -> Segment:
+        assert self.styles
+        if (style := self.styles[row]) is None:
+            return Segment(f" {self.terminal.text('○')}", PLAIN)
+        return Segment(f" {self.terminal.sign(style)}", self.terminal.style(style))
+
     def _texts(self, column: Column) -> list[str]:
         write = self.terminal.words if column.kind in ("text", "before") else self.terminal.text
-        texts = cell_texts(self.table, column)
-        return [text if text.isascii() and text.isprintable() else write(text) for text in texts]
+        return rewritten(cell_texts(self.table, column), write)
 
     def _style(self, column: Column, row: int) -> Style:
         value = self.table.frame[column.name][row] if column.heat else None

@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from colloc_tui.printing import printable
-from colloc_tui.render.cells import Cell, cells_of
+from colloc_tui.render.cells import Cells, cells_of
 from colloc_tui.render.figures.style import POINTS_IN_CM, text_width, wrapped
 from colloc_tui.render.look import Look
 from colloc_tui.views.content import Table
@@ -22,7 +22,7 @@ def draw_heat(axes: Axes, table: Table, look: Look) -> float:
 
     width = look.width * POINTS_IN_CM
     size = look.font_size - (len(columns) > 12)
-    names = [wrapped(cell.value, width / 3.5, size) for cell in cells_of(table, first)]
+    names = [wrapped(name, width / 3.5, size) for name in cells_of(table, first).values]
     titles = [wrapped(column.title, width / 3.5, size) for column in columns]
     slot = (width - max((text_width(name, size) for name in names), default=0) - 14) / len(columns)
     longest = max(text_width(title, size) for title in titles)
@@ -55,24 +55,24 @@ def draw_heat(axes: Axes, table: Table, look: Look) -> float:
 
 
 def _texts(
-    cells: list[list[Cell]], width: float, height: float, size: float
+    cells: list[Cells], width: float, height: float, size: float
 ) -> tuple[list[list[str]], float]:
     """As much of each cell as can be read, and the size of its font. At least the marks stay."""
     for with_more in (True, False):
-        texts = [[_text(cell, with_more) for cell in column] for column in cells]
+        texts = [[_text(*cell, with_more) for cell in zip(*each, strict=True)] for each in cells]
         distinct = {text for column in texts for text in column}
         widest = max((text_width(text, size) for text in distinct), default=0)
         lines = 1 + max((text.count("\n") for text in distinct), default=0)
         font = min(size, size * width / max(widest, 1), height / (1.15 * lines))
         if font >= SMALLEST_FONT:
             return texts, font
-    return [[cell.marks for cell in column] for column in cells], SMALLEST_FONT
+    return [column.marks for column in cells], SMALLEST_FONT
 
 
-def _text(cell: Cell, with_more: bool) -> str:
-    value = cell.value.replace("-", "−")
+def _text(value: str, marks: str, more: str, with_more: bool) -> str:
+    value = value.replace("-", "−")
     # As journals print a correlation.
-    if value.lstrip("−").startswith("0.") and len(value.lstrip("−")) == 4 and not cell.more:
+    if value.lstrip("−").startswith("0.") and len(value.lstrip("−")) == 4 and not more:
         value = value.replace("0.", ".")
-    lines = value + cell.marks, printable(cell.more.strip()) if with_more else ""
+    lines = value + marks, printable(more.strip()) if with_more else ""
     return "\n".join(filter(None, lines))
