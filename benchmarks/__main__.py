@@ -13,6 +13,8 @@ import colloc_tui
 # Each takes a folder for its inputs, and returns its figures by label.
 USUAL = {
     "build": "building:against_script",
+    "duckdb-build": "compiled:evaluating",
+    "duckdb-count": "compiled:counting",
     "curve": "building:against_scikit_learn",
     "bootstrap": "building:bootstrap",
     "scoring": "scoring:against_association_measures",

@@ -38,13 +38,11 @@ def build(study: Path, repeats: int = 1) -> Run:
     return min(runs, key=lambda run: run.seconds)
 
 
-def against_script(folder: Path) -> Figures:
+def against_script(folder: Path, peer: str = numpy_script.__file__) -> Figures:
     study = largest_table(folder)
     output = study.with_name("script.json")
     golds = [study.with_name(f"{name}.tsv") for name in GOLD_SIZES]
-    script = fastest_process(
-        2, [sys.executable, numpy_script.__file__, table_of(study), output, *golds]
-    )
+    script = fastest_process(2, [sys.executable, peer, table_of(study), output, *golds])
     ours = build(study, 5)
     report = colloc_tui.open_results(study.with_name("results")).report()
     found = {
@@ -57,7 +55,7 @@ def against_script(folder: Path) -> Figures:
                 f"AP50 of {key} is {found[key]}, and the script has {expected[key]}."
             )
     return {
-        **script.figures("NumPy script"),
+        **script.figures(Path(peer).name),
         **ours.figures("build, whole process"),
         "settings with the same AP50": len(found),
         "build is faster than the script by": script.seconds / ours.seconds,

@@ -17,7 +17,7 @@ import polars as pl
 
 import colloc_tui
 from benchmarks.building import table_of
-from benchmarks.counting_corpora import VERTICAL_COLUMNS, corpus_file
+from benchmarks.counting_corpora import NODES, VERTICAL_COLUMNS, corpus_file
 from benchmarks.tables import Language, write_study
 from benchmarks.timing import COMMAND, Figures, best_of, run_process
 from colloc_tui.formats.golds.reader import read_gold
@@ -44,6 +44,10 @@ class Inputs:
     @property
     def results(self) -> Path:
         return self.scratch / "results"
+
+    @property
+    def node(self) -> str:
+        return pl.read_csv(self.gold, separator="\t")["node"][0]
 
     @property
     def setting(self) -> dict[str, object]:
@@ -85,6 +89,10 @@ def figures(folder: Path) -> Figures:
 def commands(inputs: Inputs) -> Timings:
     """Whole processes. The first one builds the results that all other parts use."""
     results, output = inputs.results, inputs.scratch / "output.tsv"
+    parsed, gold = inputs.corpus("parsed.conllu"), pl.read_csv(inputs.gold, separator="\t")
+    new, others = output.with_name("new.txt"), output.with_name("others.tsv")
+    new.write_text(inputs.node, "utf-8")
+    gold.filter(pl.col("node") != inputs.node).write_csv(others, separator="\t")
     flags = [f"--{axis}={value}" for axis, value in inputs.setting.items()]
     for label, arguments in {
         "build": ["build", inputs.study, "-o", results],
@@ -102,6 +110,12 @@ def commands(inputs: Inputs) -> Timings:
         "plot": ["plot", results, *flags],
         "score": ["score", inputs.table, "--measure", "G2,MI", "-o", output],
         "count": ["count", inputs.corpus("text.txt"), "-o", output.with_stem("counts")],
+        "word, from a table": ["word", results, inputs.node, *flags],
+        "judge": ["judge", results, *flags, "-n1000", "-o", output.with_suffix(".xlsx")],
+        "word, in a new corpus": ["word", parsed, NODES[0]],
+        "concordance, in a new corpus": ["concordance", parsed, NODES[0], NODES[1]],
+        "suggest": ["suggest", inputs.table, "--gold", others, "--nodes", new],
+        "cache": ["cache"],
     }.items():
         yield label, run_process([COMMAND, *arguments]).seconds
 
@@ -118,6 +132,11 @@ def calls(inputs: Inputs) -> Timings:
         "report": lambda: opened().report(n=[100, 500]),
         "nbest": lambda: opened().nbest(1000, measure="G2", **setting),
         "significance": lambda: opened().significance(measure=["G2", "X2"], **setting),
+        "verdict": lambda: opened().verdict(),
+        "verdict, by map": lambda: opened().verdict(figure="map"),
+        "report, with intervals": lambda: opened().report("overview", intervals=True),
+        "methods": lambda: opened().methods(),
+        "word": lambda: opened().word(inputs.node, **setting),
         "plot": lambda: opened().plot(**setting),
         "figure": lambda: opened().figure(**setting),
     }.items():
@@ -126,19 +145,36 @@ def calls(inputs: Inputs) -> Timings:
 
 def views(inputs: Inputs) -> Timings:
     """From a newly opened folder, so that nothing is cached."""
-
-    has_model = "learned" in colloc_tui.open_results(inputs.results).values("measure")
+    opened = partial(colloc_tui.open_results, inputs.results)
+    has_model = "learned" in opened().values("measure")
 
     def view(name: str) -> None:
         several = name in ("side-by-side", "ranks", "difference", "significance")
         one = name in ("list", "pair", "missed", "reasons", "false-positives", "nodes")
         measure = ["G2", "MI"] if several else "G2" if one else None
         setting = {} if name in ("settings", "inputs", "verdict") else inputs.setting
-        colloc_tui.open_results(inputs.results).view(name, measure=measure, **setting)
+        word = {"word": inputs.node} if name in ("word", "measures") else {}
+        opened().view(name, measure=measure, **setting, **word)
 
-    # The large study has no model.
-    for name in [name for name in VIEWS if has_model or name not in ("why", "model")]:
+    # The large study has no model. The others need more than a folder, and follow below.
+    apart = {"agreement", "disagreements", "concordance", *(() if has_model else ("why", "model"))}
+    for name in [name for name in VIEWS if name not in apart]:
         yield name, best_of(2, partial(view, name))
+
+    sheet = opened().report("sheet", n=min(inputs.exported * 10, 20_000), **inputs.setting)
+    sheets = [inputs.scratch / "first.tsv", inputs.scratch / "second.tsv"]
+    for path, every in zip(sheets, (5, 10), strict=True):
+        answers = (
+            pl.when(pl.int_range(pl.len()) % every == 0).then(pl.lit("y")).otherwise(pl.lit("n"))
+        )
+        sheet.with_columns(tp=answers).write_csv(path, separator="\t", quote_style="never")
+    for name in ("agreement", "disagreements", "curves"):
+        yield f"{name}, of two judges", best_of(2, lambda: opened(judgements=sheets).view(name))  # noqa: B023
+
+    counted = colloc_tui.build(inputs.corpus("parsed.conllu"), context="L5/R5", nodes=list(NODES))
+    pair = counted.nbest(1, measure="f").row(0, named=True)
+    yield "word, with the corpus", best_of(1, partial(counted.word, pair["node"]))
+    yield "concordance", best_of(1, partial(counted.concordance, pair["node"], pair["collocate"]))
 
 
 def exports(inputs: Inputs) -> Timings:

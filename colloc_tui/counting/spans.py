@@ -74,20 +74,20 @@ class SpanText:
             before, after = left[some], right[some]
             ones = np.ones_like(before)
             back, ahead = ranges(ones, before), ranges(ones, after)
-            # On the right, a narrower span of the next node may hold the token already.
-            layers = np.minimum(
-                right_layers.take(ahead),
-                left_layers.take(np.repeat(room.to_next[some], after) - ahead, mode="clip"),
-            )
+            layers: tuple[Indices | int, Indices | int] = 0, 0
+            if len(spans) > 1:
+                # On the right, a narrower span of the next node may hold the token already.
+                to_next = np.repeat(room.to_next[some], after) - ahead
+                held = left_layers.take(to_next, mode="clip")
+                layers = left_layers.take(back), np.minimum(right_layers.take(ahead), held)
             keys = [
                 packing.keys(
                     np.repeat(nodes[some], reach),
                     codes.take(np.repeat(places[some], reach) + offsets),
                     layer,
                 )
-                for reach, offsets, layer in (
-                    (before, -back, left_layers.take(back)),
-                    (after, ahead, layers),
+                for reach, offsets, layer in zip(
+                    (before, after), (-back, ahead), layers, strict=True
                 )
             ]
             yield Pairs.counted(packing, np.concatenate(keys))

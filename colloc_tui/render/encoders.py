@@ -2,10 +2,11 @@
 
 import io
 import json
-import tempfile
 from collections.abc import Iterable, Iterator
-from itertools import chain
-from pathlib import Path
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from itertools import chain, takewhile
+from queue import Full, Queue
 from typing import IO, Any
 
 import polars as pl
@@ -71,28 +72,40 @@ def _member(index: int, name: str, dtype: pl.DataType) -> pl.Expr:
     return pl.when(value.is_infinite()).then(infinite).otherwise(text)
 
 
-def write_parquet(frames: Frames, file: IO[bytes], scratch: Path) -> None:
+def write_parquet(frames: Frames, file: IO[bytes]) -> None:
     """Polars cannot append to a file, and would draw the frames from a thread of its own, where
-    their maker could neither ask nor be interrupted. So they wait in a nameless file in `scratch`.
+    their maker could neither ask nor be interrupted. So they are made here, and handed over.
     """
     from polars.io.plugins import register_io_source
 
-    with tempfile.TemporaryFile(dir=scratch) as waiting:
-        sizes = []
-        for frame in frames:
-            schema = frame.schema
-            for part in frame.iter_slices(_BATCH):
-                packed = io.BytesIO()
-                part.write_ipc(packed, compression="lz4")
-                sizes.append(waiting.write(packed.getbuffer()))
+    frames = iter(frames)
+    first = next(frames)
+    handed: Queue[pl.DataFrame | None] = Queue(2)
 
-        def read_back(*_: object) -> Iterator[pl.DataFrame]:
-            waiting.seek(0)
-            for size in sizes:
-                yield pl.read_ipc(io.BytesIO(waiting.read(size)))
+    def take(*_: object) -> Iterator[pl.DataFrame]:
+        while (frame := handed.get()) is not None:
+            yield frame
 
+    def hand_over(frame: pl.DataFrame | None) -> None:
+        # A writer that has failed takes no more.
+        while not writing.done():
+            with suppress(Full):
+                handed.put(frame, timeout=0.05)
+                return
+
+    source = register_io_source(take, schema=first.schema)
+    with ThreadPoolExecutor(1) as writer:
+        writing = writer.submit(source.sink_parquet, file, compression_level=1)
         try:
-            register_io_source(read_back, schema=schema).sink_parquet(file)
-        except pl.exceptions.ComputeError as error:
-            # As which Polars hands on a full disk.
-            raise OSError(str(error)) from error
+            for frame in takewhile(lambda _: not writing.done(), chain([first], frames)):
+                hand_over(frame)
+        finally:
+            hand_over(None)
+            # After a failure, the source may still be waiting for a frame.
+            with suppress(Full):
+                handed.put_nowait(None)
+    try:
+        writing.result()
+    except pl.exceptions.ComputeError as error:
+        # As which Polars hands on a full disk.
+        raise OSError(str(error)) from error

@@ -129,7 +129,7 @@ def save_rows(
     """In a format for programs. Only a workbook has `notes`, and all its frames in memory."""
     with destination.open() as file:
         if format == "parquet":
-            write_parquet(frames, file, destination.path.resolve().parent)
+            write_parquet(frames, file)
         elif format == "xlsx":
             write_workbook(frames, file, notes)
         else:

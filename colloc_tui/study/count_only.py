@@ -21,6 +21,7 @@ from colloc_tui.study.subcorpora import Readers, Subcorpora
 
 _BYTES_A_ROW = {".parquet": 5}
 _BYTES_A_LINE = 30
+_ROWS_AT_A_TIME = 2**17  # so that their words stay in the processor's cache
 
 
 def count_study(
@@ -74,13 +75,15 @@ def _rows(
     counts: Counts, context: str, notes: list[str], report: OnProgress
 ) -> Iterator[pl.DataFrame]:
     maker, changes = counts.maker, Counter[str]()
-    words = without_class(maker.words)
+    words = without_class(maker.words) if maker.by_class else maker.words
     for parts in counts.map(_parts_of, [context], report, returns_rows=True):
         for part in parts:
             changes += part.changes
             kept = {each: pl.col(KEPT + each) for each in named(part.rows.columns, KEPT)}
-            pair = (words.gather(part.rows[side]).alias(side) for side in PAIR)
-            yield part.rows.select(*pair, *COUNTS, **kept)
+            for start in range(0, max(part.rows.height, 1), _ROWS_AT_A_TIME):
+                rows = part.rows.slice(start, _ROWS_AT_A_TIME)
+                pair = (words.gather(rows[side]).alias(side) for side in PAIR)
+                yield rows.select(*pair, *COUNTS, **kept)
     notes.extend(note for note in maker.notes_on(context, changes) if note not in notes)
 
 

@@ -49,14 +49,14 @@ def test_written_batches_are_let_go(tmp_path, format):
     made = []
 
     def frames():
-        for _ in range(10):
-            assert sum(frame() is not None for frame in made) <= 2
+        for _ in range(30):
+            assert sum(frame() is not None for frame in made) <= 6
             frame = TABLE.clone()
             made.append(weakref.ref(frame))
             yield frame
 
     Output(Destination(tmp_path / "a"), format).write_batches(frames(), [])
-    assert len(made) == 10
+    assert len(made) == 30
 
 
 def test_a_terminal_gets_the_first_rows_and_their_number(capsys, monkeypatch):

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from colloc_tui.formats.corpora.coding import NEWLINE, Coded, Indices
+from colloc_tui.formats.corpora.coding import NEWLINE, Coded, Indices, Text
 from colloc_tui.formats.corpora.tokens import BadLine
 
 FILE_NAME = re.compile(
@@ -35,21 +35,15 @@ class Ngrams:
 
 def read_ngrams(data: bytes) -> Ngrams:
     lines = pl.Series("line", [data]).cast(pl.String).str.split("\n").explode()
-    gram, figures, google = pl.col("gram"), pl.col("figures"), pl.col("google")
+    gram, figures = pl.col("gram"), pl.col("figures")
     fields = pl.col("line").str.strip_chars(" \t\ufeff").str.splitn("\t", 2)
     rows = (
         lines.to_frame()
-        .lazy()
+        .select(fields.struct.rename_fields(["gram", "figures"]).struct.unnest())
         .with_row_index("row")
-        .select("row", fields.struct.rename_fields(["gram", "figures"]).struct.unnest())
         .filter(gram != "")
-        .select(
-            "row",
-            gram.str.strip_chars(" "),
-            count=_count(figures),
-            google=~figures.str.contains(_WEB1T),
-        )
-        .collect()
+        .select("row", gram.str.strip_chars(" "), "figures", google=~figures.str.contains(_WEB1T))
+        .with_columns(count=_count(figures))
     )
     if rows["count"].has_nulls():
         row = rows.filter(pl.col("count").is_null())["row"][0]
@@ -60,33 +54,46 @@ def read_ngrams(data: bytes) -> Ngrams:
         )
     # Version 2 has a line for each year.
     grams = rows.group_by("gram", "google").agg(pl.col("count").sum())
+    # Most n-grams have none of the signs that the patterns look for.
+    is_marked = grams["gram"].str.contains_any(["_", "=>", "<"])
+    parts = grams.filter(~is_marked), _sorted_out(grams.filter(is_marked))
+    kept = pl.concat(parts, how="diagonal")
+    ends, lengths = _ends(kept["gram"])
+    orders = kept["order"].fill_null(pl.Series(lengths))
+    return Ngrams(ends, orders.to_numpy().astype(np.intp), kept["count"].to_numpy())
+
+
+def _sorted_out(grams: pl.DataFrame) -> pl.DataFrame:
+    """Without the repeats. Arcs and tagged words get their order, and become two words."""
+    gram, google, order = map(pl.col, ("gram", "google", "order"))
     single = ~gram.str.contains(" ", literal=True)
     arc = google & single & gram.str.contains(".=>.")
     tagged = google & single & ~arc & gram.str.contains(f"._{_TAG}$")
     repeated = pl.when(google).then(gram.str.contains(_ANNOTATED))
-    words = pl.col("words").list
-    ends = (
-        grams.lazy()
-        .filter(tagged | ~repeated.otherwise(gram.str.contains(_SENTENCE_MARK)))
-        .select(
-            "count",
-            order=pl.when(arc).then(ARC).when(tagged).then(TAGGED),
-            words=pl.when(arc)
-            .then(gram.str.replace("(.)=>", "$1 "))
-            .when(tagged)
-            .then(gram.str.replace(f"_({_TAG})$", " $1"))
-            .otherwise(gram)
-            .str.split(" "),
-        )
-        .select("count", pl.col("order").fill_null(words.len()), a=words.first(), z=words.last())
-        .filter((pl.col("order") != ARC) | ~pl.col("z").str.contains(r"^\p{P}+$"))
-        .collect()
+    spaced = (
+        pl.when(order == ARC)
+        .then(gram.str.replace("(.)=>", "$1 "))
+        .when(order == TAGGED)
+        .then(gram.str.replace(f"_({_TAG})$", " $1"))
+        .otherwise(gram)
     )
-    return Ngrams(
-        Coded.of(pl.concat([ends["a"], ends["z"]])),
-        ends["order"].to_numpy().astype(np.intp),
-        ends["count"].to_numpy(),
+    return (
+        grams.filter(tagged | ~repeated.otherwise(gram.str.contains(_SENTENCE_MARK)))
+        .with_columns(order=pl.when(arc).then(ARC).when(tagged).then(TAGGED))
+        .with_columns(gram=spaced)
+        .filter(order.ne_missing(ARC) | ~gram.str.contains(r" \p{P}+$"))
     )
+
+
+def _ends(grams: pl.Series) -> tuple[Coded, Indices]:
+    """Every first word and then every last one, and the number of words in each n-gram."""
+    text = Text((grams + "\n").str.join().cast(pl.Binary).item())
+    stops = np.flatnonzero((text.bytes == ord(" ")) | (text.bytes == NEWLINE))
+    starts = np.append(0, stops + 1)
+    lasts = np.flatnonzero(text.bytes.take(stops) == NEWLINE)
+    lengths = np.diff(lasts, prepend=-1)
+    both = np.concatenate([lasts - lengths + 1, lasts])
+    return text.code(starts.take(both), stops.take(both) - starts.take(both)), lengths
 
 
 def _count(figures: pl.Expr) -> pl.Expr:
