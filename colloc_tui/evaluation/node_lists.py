@@ -47,24 +47,42 @@ class NodeLists:
 
     def slopes(self, keys: Floats) -> Floats:
         """For each of `rows`: how its node's sum of k / rank grows if the row weighs more."""
-        order = np.lexsort((keys, self.node))
-        starts, ends = self._bounds[self.node], self._bounds[self.node + 1]
-        true = self.is_true[order]
-        before = np.append(0, np.cumsum(true))
-        k, rank = before[1:] - before[starts], np.arange(1, len(order) + 1) - starts
-
-        def from_here_down(values: Floats) -> Floats:
-            sums = np.append(0, np.cumsum(true * values))
-            return np.asarray(sums[ends] - sums[:-1])
-
-        slopes = np.empty(len(order))
-        slopes[order] = true * (k / rank + from_here_down(1 / rank)) - from_here_down(k / rank**2)
+        slopes, ordered = np.zeros(len(keys)), _sortable(keys)
+        for start, stop in pairwise(np.unique(self._bounds).tolist()):
+            true = self.is_true[start:stop]
+            if true.any():
+                order = _order(ordered[start:stop])
+                slopes[start:stop][order] = _slopes(true[order])
         return slopes
 
 
+def _order(keys: Ints) -> Ints:
+    """A quick stable sort, in which each row's number takes the place of its key's last digits."""
+    last_digits = (1 << len(keys).bit_length()) - 1
+    return np.sort(keys & ~last_digits | np.arange(len(keys))) & last_digits
+
+
+def _slopes(true: Mask) -> Floats:
+    """For one node's list, best first."""
+    places = np.flatnonzero(true)
+    k, rank = np.arange(1, len(places) + 1), places + 1
+
+    def from_here_down(values: Floats) -> Floats:
+        return np.cumsum(values[::-1])[::-1]
+
+    # Every row pushes down the true pairs from its own place on.
+    slopes = np.zeros(len(true))
+    slopes[: rank[-1]] = np.repeat(-from_here_down(k / rank**2), np.diff(rank, prepend=0))
+    slopes[places] += k / rank + from_here_down(1 / rank)
+    return slopes
+
+
 def _sortable(keys: Floats) -> Ints:
-    bits = np.where(np.isnan(keys), np.nan, keys + 0.0).view(np.int64)
-    return np.where(bits < 0, bits ^ np.int64(2**63 - 1), bits)
+    plain = keys + 0.0  # without −0, or a NaN with a sign
+    plain[np.isnan(plain)] = np.nan
+    bits = plain.view(np.int64)
+    np.bitwise_xor(bits, 2**63 - 1, out=bits, where=bits < 0)
+    return bits
 
 
 def _places(ordered: Ints, bounds: Ints, node: Ints, wanted: Ints) -> tuple[Ints, Ints]:
