@@ -83,6 +83,14 @@ def test_every_row_of_a_headerless_file_is_a_pair(save, pairs):
     assert gold.pairs.rows() == [(*pair, True) for pair in sorted(pairs)]
 
 
+def test_a_title_above_a_header_of_unknown_names(workbook):
+    path = workbook([["Collocation list"], [], ["Lemma", "Partner"], *PAIRS, *PAIRS])
+    with pytest.raises(InputError, match="It is a title, and row 3 is the header") as asked:
+        read_gold(path)
+    options = GoldOptions(**asked.value.choices[0].keys, columns={"node": "1", "collocate": "2"})
+    assert read_gold(path, options).pairs.rows() == [(*pair, True) for pair in PAIRS]
+
+
 def test_keep_case(save):
     path = save("Tea→strong\ntea→strong\n")
     assert (read_gold(path).size, read_gold(path, keep_case=True).size) == (1, 2)

@@ -63,13 +63,8 @@ def assign_columns(grid: Grid, options: GoldOptions) -> GoldColumns:
     columns = GoldColumns(roles, is_by_position)
     words = [name for role in _WORD_ROLES for name in roles.get(role, [])]
     if not grid.headers and options.header is None and _may_be_header(grid, words):
-        raise grid.question(
-            f"{grid.place(0)} may be a header or a title, or else the first pair.",
-            [
-                Choice("It is no pair", {"header": grid.lines[0]}),
-                Choice("It is a pair", {"header": 0}),
-            ],
-        )
+        problem = f"{grid.place(0)} may be a header or a title, or else the first pair."
+        raise grid.question(problem, _first_rows(grid, words))
     tags = _class_columns(grid, roles)
     if "label" not in roles:
         free = [name for name in grid.columns if name not in used]
@@ -203,6 +198,23 @@ def _is_all_labels(grid: Grid, name: str) -> bool:
     words = set(normalised(grid.cells[name].unique()))
     is_known = words - {""} <= SPELLINGS.keys() and any(map(SPELLINGS.get, words))
     return is_known and len(words) > 1 and not grid.is_tag(name)
+
+
+def _first_rows(grid: Grid, words: list[str]) -> list[Choice]:
+    """The ways to read the top. Below a title, the first row with both words may be the header."""
+    choices = [
+        Choice("It is no pair", {"header": grid.lines[0]}),
+        Choice("It is a pair", {"header": 0}),
+    ]
+    filled = pl.DataFrame([grid.text(name) != "" for name in words])
+    full = filled.select(pl.all_horizontal(pl.all()).arg_max()).item()
+    if full:
+        below = f"It is a title, and {grid.place(full)} is"
+        choices[:1] = [
+            Choice(f"{below} the header", {"header": grid.lines[full]}),
+            Choice(f"{below} the first pair", {"header": grid.lines[0]}),
+        ]
+    return choices
 
 
 def _may_be_header(grid: Grid, words: list[str]) -> bool:
