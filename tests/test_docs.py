@@ -78,8 +78,63 @@ def readers_files(tmp_path, monkeypatch):
     made_up.gold(made_up.table()).write_excel("gold.xlsx")
 
 
-def test_the_tutorial_and_judging(readers_files):
-    assert follow(page("tutorial")) == 13
+@pytest.fixture
+def built_demo(readers_files, sample):
+    """`demo` without its model, which takes a while to learn."""
+    shutil.copytree(sample.path, "sample")
+    return lambda text: text.replace("colloc-tui build demo -o sample/", "").replace(
+        "colloc-tui demo", "colloc-tui sample/"
+    )
+
+
+def test_the_tutorial(built_demo):
+    Path("texts").mkdir()
+    Path("texts/a.txt").write_text(made_up.text() + "a great pleasure .\n" * 3)
+    Path("stop.txt").write_text("the\na\n")
+    assert follow(built_demo(page("tutorial"))) == 15
+
+
+def test_the_tutorial_shows_what_the_demo_prints(sample):
+    pattern = r"```sh\ncolloc-tui (\w+) sample/ (.*)\n```\n\n```text\n([^`]*)```"
+    steps = [step for step in re.findall(pattern, page("tutorial")) if step[0] != "verdict"]
+    assert len(steps) == 3
+    for command, flags, shown in steps:
+        arguments = [command, str(sample.path), *flags.split(), "--format=table"]
+        printed = " ".join(CliRunner().invoke(main, arguments).output.split())
+        assert [line for line in shown.splitlines() if " ".join(line.split()) not in printed] == []
+
+
+def test_the_recipes(readers_files):
+    sentences = Path("corpus.conllu").read_text().replace("nsubj", "obj").split("\n\n")
+    starts = {0: "news", 200: "fiction"}
+    Path("corpus.conllu").write_text(
+        "\n\n".join(
+            (f"# newdoc id = d{n}\n# genre = {starts[n]}\n" if n in starts else "") + sentence
+            for n, sentence in enumerate(sentences)
+        )
+    )
+    gold = pl.read_excel("gold.xlsx").filter(pl.col("node") != "tea")
+    gold.write_excel("gold.xlsx")
+    entries = gold.select(Lemma="node", Partner="collocate", Pattern=pl.lit("V+N"))
+    entries.write_excel("dictionary.xlsx", worksheet="Entries")
+    scores = pl.DataFrame({"node": made_up.NODES})
+    scores = scores.join(pl.DataFrame({"collocate": made_up.COLLOCATES}), how="cross")
+    scores = scores.with_columns(score=pl.col("collocate").str.len_chars())
+    scores.write_csv("scores.tsv", separator="\t")
+    Path("new.txt").write_text("tea\n")
+    Path("export.csv").write_text("Collocate,Freq,Coll. freq.\ngreen,40,60\ncup,150,2000\n")
+
+    before, mark, after = page("recipes").partition("Each of you fills in a copy")
+    assert follow(before) == 13
+    sheet = pl.read_excel("sheet.xlsx", drop_empty_cols=False)
+    for name, every in (("first", 2), ("second", 4)):
+        answers = ["n" if row % every else "y" for row in range(sheet.height)]
+        sheet.with_columns(tp=pl.Series(answers)).write_excel(f"{name}.xlsx")
+    assert follow(mark + after) == 5
+
+
+def test_the_pages_on_judging_and_words(readers_files):
+    colloc_tui.build("corpus.conllu", "results", gold="gold.xlsx", context="L2/R2")
     JudgementLog(Path("judgements.tsv")).append("tea", "strong", True, "sample")
     assert follow(page("judging")) == 3
     assert follow(page("word")) == 2
