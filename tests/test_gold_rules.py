@@ -214,7 +214,7 @@ def test_attested_and_impossible_pairs_leave_g():
     assert sum(reasons(build(table, gold=gold)).values()) == gold.height - 1
     attested = build(table, gold=gold, gold_attested=True)
     assert row(attested)["coverage"] == 100
-    assert "G leaves out 1 pair that no table has" in " ".join(attested.notes)
+    assert "its figures leave out 1 pair that no table has" in " ".join(attested.notes)
     spaced = table.with_columns(pl.col("collocate").replace("strong", "earl grey"))
     assert sum(reasons(build(spaced, gold=gold)).values()) == gold.height
 

@@ -12,7 +12,7 @@ from colloc_tui.counting.contexts import Context
 from colloc_tui.counting.job import Job
 from colloc_tui.counting.joining import joined
 from colloc_tui.counting.occurrences import Links, Occurrences
-from colloc_tui.counting.pairs import is_first
+from colloc_tui.counting.pairs import in_order, is_first
 from colloc_tui.formats.corpora.coding import Coded, Indices, Mask
 from colloc_tui.work import parallel_map
 
@@ -60,12 +60,10 @@ class Details:
         # By pair, and then in the order of the corpus.
         wanted = nodes << 32 | collocates
         keys = occurrences.nodes.take(first) << 32 | occurrences.collocates.take(second)
-        order = pl.DataFrame({"key": keys, "places": first << 32 | second}).sort(pl.all())
-        keys, places = (column.to_numpy() for column in order)
+        keys, first, second = in_order(keys, first, second)
         rows = np.searchsorted(wanted, keys).clip(max=len(wanted) - 1)
         listed = np.flatnonzero(wanted.take(rows) == keys)
-        rows, places = rows.take(listed), places.take(listed)
-        first, second = places >> 32, places & 0xFFFFFFFF
+        rows, first, second = (each.take(listed) for each in (rows, first, second))
 
         columns = {
             name: pl.repeat(None, len(nodes), dtype=pl.String, eager=True) for name in SCHEMA

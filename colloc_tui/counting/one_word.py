@@ -10,7 +10,7 @@ from colloc_tui.counting.contexts import Context
 from colloc_tui.counting.details import usual_phrases
 from colloc_tui.counting.index import CorpusIndex
 from colloc_tui.counting.marginals import marginals
-from colloc_tui.counting.pairs import is_first
+from colloc_tui.counting.pairs import in_order, is_first
 from colloc_tui.counting.relations import found_in, relation_names
 from colloc_tui.formats.candidates import NODE_F
 from colloc_tui.formats.corpora.coding import Indices
@@ -46,13 +46,12 @@ def count_word(index: CorpusIndex, word: range, context: Context) -> WordCounts:
         nodes, collocates, relations = found_in(index, excerpt, context, is_node, every)
         groups = relations * len(word) + excerpt.words.codes.take(nodes) - word.start
         keys = groups << 32 | excerpt.words.codes_in(context.collocate_classes).take(collocates)
-        order = pl.DataFrame({"key": keys, "places": nodes << 32 | collocates}).sort(pl.all())
-        keys, places = (column.to_numpy() for column in order)
+        keys, nodes, collocates = in_order(keys, nodes, collocates)
         firsts = np.flatnonzero(is_first(keys))
         f = np.zeros(len(keys), np.int64)
         f[firsts] = np.diff(firsts, append=len(keys))
         kept = firsts if len(sentences) > _MOST_KEPT_WHOLE else np.arange(len(keys))
-        ends = excerpt.places.take([places[kept] >> 32, places[kept] & 0xFFFFFFFF])
+        ends = excerpt.places.take([nodes[kept], collocates[kept]])
         columns = {"key": keys[kept], "f": f[kept], "node": ends[0], "collocate": ends[1]}
         return pl.DataFrame(columns), len(batch)
 

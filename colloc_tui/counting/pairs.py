@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
+import polars as pl
 from numpy.typing import NDArray
 
 from colloc_tui.errors import InputError
@@ -182,3 +183,10 @@ def by_word(codes: Indices, places: Indices, ends: Indices) -> tuple[Indices, In
     keys.sort()
     order = keys & 0xFFFFFFFF
     return keys >> 32, places.take(order), sentences.take(order)
+
+
+def in_order(keys: Numbers, first: Indices, second: Indices) -> tuple[Numbers, Indices, Indices]:
+    """Co-occurrences by their keys, and then by the positions of their two words."""
+    order = pl.DataFrame({"key": keys, "places": first << 32 | second}).sort(pl.all())
+    keys, places = (column.to_numpy() for column in order)
+    return keys, places >> 32, places & 0xFFFFFFFF

@@ -12,7 +12,7 @@ from colloc_tui.counting.details import Details
 from colloc_tui.counting.ngrams import capped
 from colloc_tui.counting.pairs import Numbers, Packing, Pairs
 from colloc_tui.counting.tally import TOKENS, ContextGroup, Tally, tokens_of
-from colloc_tui.counting.words import JOINT, without_class
+from colloc_tui.counting.words import only_class, without_class
 from colloc_tui.formats.candidates import (
     KEPT,
     NODE_F,
@@ -185,7 +185,7 @@ class TableMaker:
             ]
         if not self.by_class:
             return []
-        classes = self.words.str.split(JOINT).list.last().replace("", None)
+        classes = only_class(self.words).replace("", None)
         return [
             classes.gather(nodes).alias(f"{KEPT}pos1"),
             classes.gather(collocates).alias(f"{KEPT}pos2"),

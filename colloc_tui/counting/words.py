@@ -101,4 +101,9 @@ def tag_counts(tags: Coded, counts: Indices | None = None) -> Counter[str]:
 
 
 def without_class(words: pl.Series) -> pl.Series:
-    return words.str.split(JOINT).list.first()
+    has_classes = words.str.contains(JOINT, literal=True).any()
+    return words.str.split(JOINT).list.first() if has_classes else words
+
+
+def only_class(words: pl.Series) -> pl.Series:
+    return words.str.split(JOINT).list.last()

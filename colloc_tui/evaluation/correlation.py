@@ -13,6 +13,7 @@ NEAR_IDENTICAL = 0.999
 
 def sample_rows(pair_keys: Ints, size: int, seed: int) -> Ints:
     """Random rows in random order. Which pairs are drawn does not depend on the row order."""
+    # Not `hashing.mixed`, which has one more step: begun queues of judgements rely on this order.
     mixed = pair_keys.view(np.uint64) + np.uint64((seed + 1) * 0x9E3779B97F4A7C15 % 2**64)
     for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):  # SplitMix64
         mixed ^= mixed >> np.uint64(shift)

@@ -1,7 +1,7 @@
 """Which candidates a gold standard or a label column calls true, false or neither."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
 
@@ -53,6 +53,12 @@ class Labels:
             return own
         return replace(own, weights=self.weights[present], turns=self.turns[present])
 
+    def masks(self, size: int) -> tuple[Mask, Mask]:
+        """For each row of a table of this size: whether it is judged, and whether it is true."""
+        is_judged, is_true = np.full(size, self.design == "complete"), np.zeros(size, bool)
+        is_judged[self.rows], is_true[self.rows] = True, self.true
+        return is_judged, is_true
+
     def of(self, rows: Ints) -> pl.Series:
         """True, false or null (unjudged) for each of these positions."""
         index, labelled = find_sorted(self.rows, rows)
@@ -75,6 +81,13 @@ def find_sorted(rising: Ints, wanted: Ints) -> tuple[Ints, Mask]:
     if not len(rising):
         return index, np.zeros(len(wanted), bool)
     return index, rising.take(index, mode="clip") == wanted
+
+
+def positions_in(known: pl.Series, words: pl.Series) -> Ints:
+    """Where each word stands among the sorted `known` ones, or −1."""
+    index = known.search_sorted(words).cast(pl.Int64)
+    is_known = known.extend_constant(None, 1).gather(index).eq_missing(words)
+    return np.where(is_known.to_numpy(), index.to_numpy(), -1)
 
 
 def labels_of_column(table: Candidates, name: str, design: Design) -> Labels:
@@ -126,9 +139,7 @@ class Matcher:
 
     def codes(self, words: pl.Series) -> Ints:
         """The position in `forms` of each folded word, or −1."""
-        index = self.forms.search_sorted(words).to_numpy().astype(np.int64)
-        known = self.forms.extend_constant(None, 1).gather(index).eq_missing(words)
-        return np.where(known.to_numpy(), index, -1)
+        return positions_in(self.forms, words)
 
     def has(self, side: str, words: pl.Series) -> Mask:
         """For each row, whether its node or collocate is one of these folded words."""
@@ -168,6 +179,14 @@ class Matcher:
             .select("row", "pair", main=pl.col("pair").is_first_distinct())
             .sort("row")
         )
+
+    def rows_near(self, golds: Iterable[Gold]) -> Ints:
+        """All rows that `find` can match with these in either order, and a few more: one pass."""
+        keys = [np.zeros(0, np.int64)]
+        for gold in golds:
+            node, collocate = (self.codes(gold.pairs[side]) for side in PAIR)
+            keys += [node * len(self.forms) + collocate, collocate * len(self.forms) + node]
+        return self._rows_that_may_match(np.concatenate(keys))[0] if keys[1:] else keys[0]
 
     def _rows_that_may_match(self, wanted: Ints) -> tuple[Ints, Ints]:
         """Compares the low bits of the pair keys, which is much faster than a join."""

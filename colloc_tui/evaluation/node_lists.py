@@ -9,12 +9,12 @@ from colloc_tui.measures.cells import Floats
 
 
 class NodeLists:
-    """A table's judged rows by node. `gold_sizes` has each node's true pairs, found or not."""
+    """A table's rows by node. `gold_sizes` has each node's true pairs, found or not."""
 
-    def __init__(self, node: Ints, is_judged: Mask, is_true: Mask, gold_sizes: Ints) -> None:
+    def __init__(self, node: Ints, is_true: Mask, gold_sizes: Ints) -> None:
         self.gold_sizes = gold_sizes
         # Only the lists of the gold standard's own nodes have a figure.
-        rows = np.flatnonzero(is_judged & (gold_sizes > 0).take(node))
+        rows = np.flatnonzero((gold_sizes > 0).take(node))
         # A narrow type makes the stable sort a radix sort.
         narrow = node[rows].astype(np.min_scalar_type(len(gold_sizes)))
         self.rows = rows[np.argsort(narrow, kind="stable")]

@@ -42,16 +42,8 @@ class Resampler:
     labels: Labels
 
     @cached_property
-    def is_true(self) -> Mask:
-        is_true = np.zeros(len(self.sides[0].group), bool)
-        is_true[self.labels.rows] = self.labels.true
-        return is_true
-
-    @cached_property
-    def is_judged(self) -> Mask:
-        is_judged = np.full(len(self.is_true), self.labels.design == "complete")
-        is_judged[self.labels.rows] = True
-        return is_judged
+    def _masks(self) -> tuple[Mask, Mask]:
+        return self.labels.masks(len(self.sides[0].group))
 
     def coverage(self, weights: tuple[Weights, ...]) -> list[Floats]:
         rows = self.labels.rows[self.labels.true]
@@ -65,8 +57,9 @@ class Resampler:
         true_rows = Rows(self.labels.rows, outline.labelled).where(self.labels.true)
         ends = _ends_of_stretches(true_rows.keys)
         if self.labels.design == "complete":
+            _, is_true = self._masks
             false_rows = [
-                (rows.where(~self.is_true.take(rows.rows)), share)
+                (rows.where(~is_true.take(rows.rows)), share)
                 for rows, share in ((outline.top, 1.0), (outline.rest, outline.share))
             ]
         else:
@@ -115,10 +108,11 @@ class Resampler:
         cuts, cut = np.unique(ordered[np.ceil(n).astype(int).clip(1) - 1], return_inverse=True)
         above, tied = place(ordered, cuts)
         taken = ((n - above[cut]) / tied[cut])[:, None]
-        top = top.where(self.is_judged.take(top.rows) & ~(top.keys > cuts[-1]))
+        is_judged, is_true = self._masks
+        top = top.where(is_judged.take(top.rows) & ~(top.keys > cuts[-1]))
         # Even places lie just above a cut, and odd ones tie with it.
         places = np.searchsorted(cuts, top.keys) + np.searchsorted(cuts, top.keys, "right")
-        is_true, sums = self.is_true.take(top.rows), []
+        is_true, sums = is_true.take(top.rows), []
         for side, own in zip(self.sides, weights, strict=True):
             counts = np.stack(
                 [

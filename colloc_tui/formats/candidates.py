@@ -9,6 +9,7 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from colloc_tui.formats.facts import Fact
+from colloc_tui.work import parallel_map
 
 PAIR = ("node", "collocate")
 CLASSES = ("pos1", "pos2")
@@ -70,7 +71,7 @@ class Candidates:
             kind = pl.Categorical(pl.Categories.random())
             sides = sides.select(pl.all().cast(pl.String).cast(kind))
         sides = sides.select(pl.all().fill_null(pl.lit("", kind)))
-        used = pl.concat(side.unique() for side in sides).unique()
+        used = pl.concat(parallel_map(_distinct, sides)).unique()
         words, numbers = tidy(used.cast(pl.String).alias("word")), used.to_physical().to_numpy()
         codes = np.zeros(numbers.max(initial=0) + 1, np.uint32)
         codes[numbers] = words.rank("dense") - 1  # Tidying may have made two words the same.
@@ -103,7 +104,16 @@ class Candidates:
 
 def recoded(rows: pl.DataFrame, codes: NDArray[np.uint32]) -> pl.DataFrame:
     """Replaces each word number `i` in `node` and `collocate` by `codes[i]`."""
-    return rows.with_columns(pl.Series(side, codes.take(rows[side].to_numpy())) for side in PAIR)
+    sides = parallel_map(lambda side: pl.Series(side, codes[rows[side].to_numpy()]), PAIR)
+    return rows.with_columns(sides)
+
+
+def _distinct(words: pl.Series) -> pl.Series:
+    """Of a categorical column. Its codes are dense, so this needs none of `unique`'s hashing."""
+    codes = words.to_physical().to_numpy()
+    rows = np.zeros(codes.max(initial=0) + 1, np.uint32)
+    rows[codes] = np.arange(1, len(codes) + 1, dtype=np.uint32)
+    return words.gather(rows[rows > 0] - 1)
 
 
 def contiguous(column: pl.Series) -> pl.Series:

@@ -45,3 +45,9 @@ class Gold:
     def named(self, name: str) -> dict[str, "Gold"]:
         """Itself and its parts, each under its name."""
         return {name: self} | {f"{name} ({label})": part for label, part in self.parts.items()}
+
+
+def majority_of(labels: pl.Expr) -> pl.Expr:
+    """True or false, and null for a tie."""
+    margin = (2 * labels.cast(pl.Int64) - 1).sum()
+    return pl.when(margin != 0).then(margin > 0)

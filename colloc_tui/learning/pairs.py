@@ -8,7 +8,7 @@ import polars as pl
 
 from colloc_tui.counting.pairs import is_first
 from colloc_tui.counting.words import JOINT
-from colloc_tui.evaluation.labels import find_sorted
+from colloc_tui.evaluation.labels import find_sorted, positions_in
 from colloc_tui.evaluation.ranking import Ints
 from colloc_tui.formats.candidates import CLASSES, KEPT, PAIR, Candidates
 
@@ -51,7 +51,7 @@ class Pairs:
 
     def codes(self, words: pl.Series) -> Ints:
         """The position of each word, or −1."""
-        return _codes(self.words, words)
+        return positions_in(self.words, words)
 
     def positions(self, table: Candidates) -> Ints:
         """Those of a table's rows, or −1."""
@@ -66,13 +66,7 @@ class Pairs:
         return np.where(present, index, -1)
 
 
-def _codes(known: pl.Series, words: pl.Series) -> Ints:
-    index = known.search_sorted(words).cast(pl.Int64)
-    is_known = known.extend_constant(None, 1).gather(index).eq_missing(words)
-    return np.where(is_known.to_numpy(), index.to_numpy(), -1)
-
-
 def _keys(words: pl.Series, table: Candidates) -> Ints:
-    codes = _codes(words, table.words)
+    codes = positions_in(words, table.words)
     node, collocate = (codes.take(table.rows[side].to_numpy()) for side in PAIR)
     return node << 32 | collocate

@@ -11,7 +11,7 @@ from colloc_tui.counting.blocks import Block
 from colloc_tui.counting.contexts import SYNTACTIC, context_of
 from colloc_tui.counting.occurrences import Links, Occurrences
 from colloc_tui.counting.options import CountingOptions
-from colloc_tui.counting.pairs import is_first
+from colloc_tui.counting.pairs import in_order, is_first
 from colloc_tui.counting.words import Annotation, Words, without_class
 from colloc_tui.evaluation.ranking import Ints, Mask
 from colloc_tui.formats.candidates import PAIR
@@ -202,11 +202,9 @@ class UsageCounter:
         )
         first, second = found.of(range(len(known)), self._is_used.take(known))
         keys = known.take(words.codes.take(first)) << 32 | known.take(words.codes.take(second))
-        rows = pl.DataFrame({"key": keys, "places": first << 32 | second}).sort(pl.all())
-        keys, places = (column.to_numpy() for column in rows)
+        keys, first, second = in_order(keys, first, second)
         pairs = self.pairs.find(keys)
-        places = places[pairs >= 0]
-        return pairs[pairs >= 0], places >> 32, places & 0xFFFFFFFF
+        return pairs[pairs >= 0], first[pairs >= 0], second[pairs >= 0]
 
 
 def _numbered(blocks: Iterable[Block]) -> Iterator[tuple[Block, int]]:

@@ -203,7 +203,9 @@ def _thresholds(study: Study, tables: Iterable[StoredTable]) -> list[int]:
 
 
 def _column_gold(pairs: pl.DataFrame) -> Gold:
-    size = Fact("G", f"{counted(len(pairs), 'true pair')} in all the tables that have the column")
+    size = Fact(
+        "size", f"{counted(len(pairs), 'true pair')} in all the tables that have the column"
+    )
     return Gold(pairs, facts=(size,))
 
 

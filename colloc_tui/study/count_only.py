@@ -75,7 +75,7 @@ def _rows(
     counts: Counts, context: str, notes: list[str], report: OnProgress
 ) -> Iterator[pl.DataFrame]:
     maker, changes = counts.maker, Counter[str]()
-    words = without_class(maker.words) if maker.by_class else maker.words
+    words = without_class(maker.words)
     for parts in counts.map(_parts_of, [context], report, returns_rows=True):
         for part in parts:
             changes += part.changes

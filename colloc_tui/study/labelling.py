@@ -21,7 +21,6 @@ from colloc_tui.study.inputs import gold_identity
 from colloc_tui.study.rules import Standard
 
 MOST_ROWS_COMPARED = 6_000_000
-_NO_ROWS = np.zeros(0, np.int64)
 
 
 @dataclass(frozen=True)
@@ -112,7 +111,7 @@ def _scopes_of_files(standards: Standards, is_counted: bool) -> dict[str, Scope]
 def _scan(
     table: TableBatches, standards: Standards, scopes: Mapping[str, Scope]
 ) -> tuple[Matcher, pl.DataFrame, dict[str, pl.Series]]:
-    """A matcher for the table's words, the rows that any gold standard lists, and each scope.
+    """A matcher for the table's words, the rows that a gold standard may list, and each scope.
 
     Polars holds a Boolean in a bit, so the scopes of a huge table are small.
     """
@@ -122,9 +121,8 @@ def _scan(
         is_counted = batch.origin is None
         matcher = matcher or Matcher(batch, standards.keep_case, is_folded=is_counted)
         matcher = matcher.of_rows(batch)
-        golds = (each.gold for each in standards.files.values())
-        found = [matcher.find(g.pairs, bool(g.options.undirected))["row"].to_numpy() for g in golds]
-        matched.append(_numbered(batch, np.unique(np.concatenate([_NO_ROWS, *found])), start))
+        rows = matcher.rows_near(each.gold for each in standards.files.values())
+        matched.append(_numbered(batch, rows, start))
         for name, scope in scopes.items():
             masks[name].append(pl.Series(rows_in_scope(matcher, scope)))
         if not scopes:

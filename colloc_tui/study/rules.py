@@ -93,7 +93,7 @@ def settle(name: str, gold: Gold, surveys: Mapping[str, Survey]) -> Standard:
         absent = ~(found if all_words else listed)[~impossible]
         gold = replace(_without(gold, absent, "that no table has"), nodes=gold.nodes)
     attested = int((true & found).sum())
-    size = Fact("G", f"{counted(gold.size, 'true pair')}, of which some table has {attested:,}")
+    size = Fact("size", f"{counted(gold.size, 'true pair')}, of which some table has {attested:,}")
     gold = replace(gold, facts=(*gold.facts, size))
     return Standard(gold, _has_own_nodes(gold), has_own_nodes, bool(all_words))
 
@@ -171,10 +171,10 @@ def _ask_for_scope(name: str, gold: Gold, surveys: Mapping[str, Survey]) -> None
             [examples],
             [
                 Choice(
-                    "Like a dictionary, it speaks for its own nodes: leave the others out",
+                    "Like a dictionary, it covers only its own nodes: leave the others out",
                     {"scope": "nodes"},
                 ),
-                Choice("It speaks for the whole table: the others are false", {"scope": "table"}),
+                Choice("It covers the whole table: the others are false", {"scope": "table"}),
             ],
         )
 
@@ -188,7 +188,7 @@ def _without(gold: Gold, dropped: Mask, which: str) -> Gold:
     examples = ", ".join(f"{node} + {collocate}" for node, collocate, _ in lost.head(3).rows())
     fact = Fact("set aside", f"{counted(len(lost), 'pair')} {which}", examples)
     size = int(lost["tp"].sum())
-    notes = [f"G leaves out {counted(size, 'pair')} {which}."] if size else []
+    notes = [f"its figures leave out {counted(size, 'pair')} {which}."] if size else []
     return replace(
         gold,
         pairs=kept,

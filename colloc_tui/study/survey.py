@@ -56,7 +56,8 @@ def survey_table(
         is_undirected = bool(labels and labels.options(parent).undirected)
         pairs = label_pairs(table, name, keep_case, is_undirected)
         true_pairs[name] = pairs.filter("tp").select(PAIR).rows()
-    matches = {name: _matches(matcher, gold) for name, gold in golds.items()}
+    near = matcher.of_rows(table.take(matcher.rows_near(golds.values())))
+    matches = {name: _matches(matcher, near, gold) for name, gold in golds.items()}
     return Survey(len(table), table.origin is not None, matches, true_pairs)
 
 
@@ -78,7 +79,9 @@ def combined(surveys: Sequence[Survey]) -> Survey:
     return structs.replace(surveys[0], rows=sum(survey.rows for survey in surveys), golds=golds)
 
 
-def _matches(matcher: Matcher, gold: Gold) -> Matches:
+def _matches(whole: Matcher, matcher: Matcher, gold: Gold) -> Matches:
+    """`matcher` has only those rows of the `whole` table that may match."""
+
     def packed(pairs: pl.Series) -> bytes:
         has = np.zeros(len(gold.pairs), bool)
         has[pairs.to_numpy()] = True
@@ -98,9 +101,9 @@ def _matches(matcher: Matcher, gold: Gold) -> Matches:
         )
     turned = matcher.find(gold.pairs.rename({"node": "collocate", "collocate": "node"}))
     known = np.logical_and(*(matcher.codes(gold.pairs[side]) >= 0 for side in PAIR))
-    others = np.flatnonzero(~own_rows(matcher, gold.nodes, is_undirected))
+    others = np.flatnonzero(~own_rows(whole, gold.nodes, is_undirected))
     examples = table.words.gather(
-        table.rows["node"].gather(others[:10_000]).unique(maintain_order=True)
+        whole.table.rows["node"].gather(others[:10_000]).unique(maintain_order=True)
     )
     return Matches(
         packed(found["pair"]),
@@ -109,5 +112,5 @@ def _matches(matcher: Matcher, gold: Gold) -> Matches:
         np.packbits(known).tobytes(),
         len(others),
         examples.head(5).to_list(),
-        found.height >= len(table) - len(others),
+        found.height >= len(whole.table) - len(others),
     )

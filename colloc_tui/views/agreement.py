@@ -6,6 +6,7 @@ import polars as pl
 
 from colloc_tui.formats.candidates import PAIR
 from colloc_tui.formats.facts import counted
+from colloc_tui.formats.gold import majority_of
 from colloc_tui.formats.golds.judges import answers, once
 from colloc_tui.views.content import Absent, Column, Table, ViewContent, standard
 from colloc_tui.views.links import DISPLAY
@@ -65,7 +66,6 @@ def _agreement_and_kappa(first: pl.Series, second: pl.Series) -> tuple[float | N
 def _disputed(given: pl.DataFrame, judges: list[str]) -> pl.DataFrame:
     tp, is_own = pl.col("tp"), ~pl.col("is_settled")
     word = tp.replace_strict(_WORDS, default="unsure", return_dtype=pl.String)
-    margin = (2 * tp.cast(pl.Int64) - 1).filter(~is_own).sum()
     note = pl.format("{}: {}", "judge", "note").filter(pl.col("note") != "")
     return (
         given.filter((tp.filter(is_own).drop_nulls().n_unique() > 1).over(PAIR))
@@ -75,11 +75,7 @@ def _disputed(given: pl.DataFrame, judges: list[str]) -> pl.DataFrame:
                 word.filter(is_own, pl.col("judge") == name).first().alias(_column_of(name))
                 for name in judges
             ),
-            pl.when(margin > 0)
-            .then(pl.lit("true"))
-            .when(margin < 0)
-            .then(pl.lit("false"))
-            .alias("settled"),
+            majority_of(tp.filter(~is_own)).cast(pl.String).alias("settled"),
             note.str.join("; ").alias("notes"),
             pl.col("both").any().alias(BOTH),
         )

@@ -17,6 +17,13 @@ from colloc_tui.views.selection import FIRST_MEASURES, Selection
 USUAL_SPAN = "L5/R5"
 
 
+def up_to_date(results: OpenResults, selection: Selection) -> tuple[OpenResults, Selection]:
+    """The results as their files are now, with every measure that the resolved selection names."""
+    results = results.refreshed()
+    selection = resolve(results, selection)
+    return with_named_measures(results, selection), selection
+
+
 def resolve(results: OpenResults, selection: Selection) -> Selection:
     """Names are case-blind, and an unknown one lists the valid ones.
 

@@ -48,9 +48,8 @@ def with_figure(results: OpenResults, settings: pl.DataFrame, figure: str) -> pl
 
 
 def node_lists(candidates: CandidateSet, nodes: Nodes) -> NodeLists:
-    labels = candidates.judged().of(np.arange(len(candidates.table)))
-    is_judged, is_true = labels.is_not_null().to_numpy(), labels.fill_null(False).to_numpy()
-    return NodeLists(nodes.of_row, is_judged, is_true, nodes.gold_sizes)
+    _, is_true = candidates.judged().masks(len(candidates.table))
+    return NodeLists(nodes.of_row, is_true, nodes.gold_sizes)
 
 
 @lru_cache(2)

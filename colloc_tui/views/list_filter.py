@@ -61,13 +61,8 @@ def _in_state(candidates: CandidateSet, state: str) -> Mask:
         _require_counts(candidates, f"is:{state}")
         det = Cells(numeric_columns(candidates.table.rows), candidates.table_size).det
         return det < 0 if state == "anti" else det > 0
-    judged = np.full(
-        len(candidates.table), bool(candidates.labels and candidates.labels.design == "complete")
-    )
-    true = np.zeros(len(candidates.table), bool)
-    if candidates.labels:
-        judged[candidates.labels.rows] = True
-        true[candidates.labels.rows] = candidates.labels.true
+    size = len(candidates.table)
+    judged, true = candidates.labels.masks(size) if candidates.labels else np.zeros((2, size), bool)
     return true if state == "true" else ~judged if state == "unjudged" else judged & ~true
 
 

@@ -13,7 +13,7 @@ from colloc_tui.measures.registry import BUILT_IN, label_of
 from colloc_tui.printing import listed, printable
 from colloc_tui.version import VERSION
 from colloc_tui.views.content import Absent, Table, ViewContent
-from colloc_tui.views.defaults import resolve, with_named_measures
+from colloc_tui.views.defaults import up_to_date
 from colloc_tui.views.methods_data import on_candidates, on_gold
 from colloc_tui.views.references import EVALUATION, N_BEST, REFERENCES
 from colloc_tui.views.results import OpenResults
@@ -45,9 +45,7 @@ def methods(results: OpenResults, selection: Selection, figures: Sequence[str] =
     figures = [name.lower() for name in figures] or ["ap50"]
     if unknown := [name for name in figures if name not in FIGURES]:
         raise InputError.unknown("figure", unknown[0], FIGURES)
-    results = results.refreshed()
-    selection = resolve(results, selection)
-    results = with_named_measures(results, selection)
+    results, selection = up_to_date(results, selection)
     settings = results.settings(selection)
     if settings.is_empty():
         raise Absent("No such setting has candidates. Try a lower threshold, or another context.")

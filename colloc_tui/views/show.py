@@ -9,7 +9,7 @@ from colloc_tui.store.data import DamagedResults
 from colloc_tui.views.axes import AXES
 from colloc_tui.views.catalog import VIEWS
 from colloc_tui.views.content import Table, ViewContent
-from colloc_tui.views.defaults import complete, resolve, with_named_measures
+from colloc_tui.views.defaults import complete, up_to_date
 from colloc_tui.views.filters import filter_frame
 from colloc_tui.views.notes import notes_for, threshold_label, with_table_starts
 from colloc_tui.views.options import MEASURES, RANKED_BY
@@ -22,9 +22,7 @@ def show(results: OpenResults, selection: Selection) -> tuple[OpenResults, Selec
 
     The results come back as they were used: refreshed, and with any measure that had to be added.
     """
-    results = results.refreshed()
-    selection = resolve(results, selection)
-    results = with_named_measures(results, selection)
+    results, selection = up_to_date(results, selection)
     try:
         return results, *_show(results, selection)
     except DamagedResults:

@@ -17,7 +17,7 @@ from colloc_tui.views.content import (
     Table,
     ViewContent,
 )
-from colloc_tui.views.defaults import complete, resolve, with_named_measures
+from colloc_tui.views.defaults import complete, up_to_date
 from colloc_tui.views.lists import PAIR_COLUMNS
 from colloc_tui.views.methods import Methods, methods
 from colloc_tui.views.notes import notes_for
@@ -65,9 +65,7 @@ class StudyPage:
 
 def study_page(results: OpenResults, selection: Selection) -> StudyPage:
     """`selection` is one for the verdict, and narrows the whole page."""
-    results = results.refreshed()
-    selection = resolve(results, selection)
-    results = with_named_measures(results, selection)
+    results, selection = up_to_date(results, selection)
     described = methods(results, selection, [selection["figure"]])
     settings = results.settings(selection)
     notes = notes_for(results, selection)

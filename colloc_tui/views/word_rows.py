@@ -10,7 +10,7 @@ import polars as pl
 from colloc_tui.counting.concordance import Line
 from colloc_tui.counting.contexts import REVERSED, context_of
 from colloc_tui.counting.one_word import count_word
-from colloc_tui.counting.words import JOINT, without_class
+from colloc_tui.counting.words import only_class, without_class
 from colloc_tui.errors import InputError
 from colloc_tui.evaluation.labels import Matcher
 from colloc_tui.formats.candidates import CLASSES, KEPT, PAIR
@@ -73,7 +73,7 @@ def counted_rows(corpus: CorpusAtHand, selection: Selection, measure: Measure) -
         collocate=without_class(words[1]), is_listed=is_listed, **_scores(measure, keys)
     )
     if index.by_class:
-        classes = (each.str.split(JOINT).list.last() for each in words)
+        classes = map(only_class, words)
         frame = frame.with_columns(map(pl.Series.alias, classes, CLASSES))
     word = without_class(index.words[codes.start : codes.stop])[0]
     tokens = int(index.frequencies[codes.start : codes.stop].sum())

@@ -142,7 +142,7 @@ def test_on_a_terminal_the_user_picks_and_the_command_goes_on(graded, call, tmp_
         terminal.expect("3. Others are true")
         terminal.expect("Labels:", after="3\r")
         terminal.expect("Next time, add: --gold-true 2,3", after="2,3\r")
-        terminal.expect("2. It speaks for the whole table")
+        terminal.expect("2. It covers the whole table")
         terminal.expect("Next time, add: --gold-scope nodes", after="1\r")
         assert terminal.finish("") == 0
     by_flags = call("report", *graded, "--gold-true", "2,3", "--gold-scope", "nodes")

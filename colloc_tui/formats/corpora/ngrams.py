@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from colloc_tui.formats.corpora.coding import NEWLINE, Coded, Indices, Text
+from colloc_tui.formats.corpora.coding import NEWLINE, SPACE, Coded, Indices, Text
 from colloc_tui.formats.corpora.tokens import BadLine
 
 FILE_NAME = re.compile(
@@ -88,7 +88,7 @@ def _sorted_out(grams: pl.DataFrame) -> pl.DataFrame:
 def _ends(grams: pl.Series) -> tuple[Coded, Indices]:
     """Every first word and then every last one, and the number of words in each n-gram."""
     text = Text((grams + "\n").str.join().cast(pl.Binary).item())
-    stops = np.flatnonzero((text.bytes == ord(" ")) | (text.bytes == NEWLINE))
+    stops = np.flatnonzero((text.bytes == SPACE) | (text.bytes == NEWLINE))
     starts = np.append(0, stops + 1)
     lasts = np.flatnonzero(text.bytes.take(stops) == NEWLINE)
     lengths = np.diff(lasts, prepend=-1)

@@ -8,7 +8,7 @@ import polars as pl
 from colloc_tui.formats import draws
 from colloc_tui.formats.candidates import PAIR
 from colloc_tui.formats.draws import RANDOM_QUEUES, SETTLED, UNIFORM
-from colloc_tui.formats.gold import Design, Gold
+from colloc_tui.formats.gold import Design, Gold, majority_of
 from colloc_tui.words import fold
 
 # A random queue counts for as far as it was answered, but for this share and this number of pairs.
@@ -61,9 +61,8 @@ def majority(lines: pl.DataFrame) -> Gold:
 def _decided(lines: pl.DataFrame) -> Gold:
     """Its parts are the random samples among the pairs, unless it is one itself."""
     is_settled, tp = pl.col("is_settled") & pl.col("tp").is_not_null(), pl.col("tp")
-    margin = (2 * tp.cast(pl.Int64) - 1).sum()
     votes = answers(lines).filter((is_settled == is_settled.any()).over(PAIR))
-    labels = votes.group_by(PAIR).agg(tp=pl.when(margin != 0).then(margin > 0)).sort(PAIR)
+    labels = votes.group_by(PAIR).agg(tp=majority_of(tp)).sort(PAIR)
     pairs, notes = labels.drop_nulls(), _on_undecided(votes)
     samples = _samples(standing(lines), labels)
     for sample in samples.values():

@@ -7,7 +7,7 @@ import polars as pl
 
 from colloc_tui.formats.candidates import CLASSES, PAIR
 from colloc_tui.formats.facts import Fact, counted
-from colloc_tui.formats.gold import Design, Gold
+from colloc_tui.formats.gold import Design, Gold, majority_of
 from colloc_tui.formats.golds import judgements
 from colloc_tui.formats.golds.columns import GoldColumns, assign_columns, lists_in_rows
 from colloc_tui.formats.golds.entries import read_entries, with_gaps_closed
@@ -81,7 +81,7 @@ def read_gold(
     parts = {value: gold_of(rows) for value, rows in parts_of(grid, options).items()}
     aside = int((~is_pair).sum())
     note = f"{counted(aside, 'entry', 'entries')} that cannot match, such as a longer phrase, "
-    notes = (f"{note}{'is' if aside == 1 else 'are'} left out of G.",) if aside else ()
+    notes = (f"{note}{'is' if aside == 1 else 'are'} set aside.",) if aside else ()
     roles = {name: role for role, each in columns.by_role.items() for name in each}
     roles |= {grid.column(name): "chooses rows" for name in options.where}
     if options.split:
@@ -151,8 +151,7 @@ def _one_label_for_repeats(
     same, row, tp = [*PAIR, *(tag.name for tag in tags)], pl.col("row"), pl.col("tp")
     entries = entries.with_columns(tags)
     if options.repeats == "majority":
-        margin = (2 * tp.cast(pl.Int64) - 1).sum().over(same)
-        return entries.with_columns(tp=pl.when(margin != 0).then(margin > 0))
+        return entries.with_columns(tp=majority_of(tp).over(same))
     clashes = entries.group_by(same).agg(true=row.filter(tp).min(), false=row.filter(~tp).min())
     if len(clashes := clashes.drop_nulls()):
         clash = clashes.sort("true").row(0, named=True)

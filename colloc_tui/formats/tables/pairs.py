@@ -53,12 +53,16 @@ def coded_pairs(grid: Grid, pairs: pl.DataFrame) -> Candidates:
 
 def with_distinct_rows(grid: Grid, table: Candidates) -> Candidates:
     """Rows with the same words must differ in their kept text, or else in a column `id`."""
-    keys = table.pair_keys()
-    ordered = np.sort(keys)
+    # Narrow keys take half the memory, and sort twice as fast.
+    kind = np.uint32 if len(table.words) < 2**16 else np.int64
+    node, collocate = (table.rows[side].to_numpy() for side in PAIR)
+    ordered = node * kind(len(table.words))
+    ordered += collocate
+    ordered.sort()
     repeated = ordered[1:][ordered[1:] == ordered[:-1]]
     if not len(repeated):
         return table
-    suspects = np.flatnonzero(np.isin(keys, repeated))
+    suspects = np.flatnonzero(np.isin(table.pair_keys(), repeated))
     rows = table.rows.select(*PAIR, pl.selectors.starts_with(KEPT))[suspects]
     again = first(~rows.to_struct().is_first_distinct())
     if again is None:
