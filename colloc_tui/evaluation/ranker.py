@@ -123,9 +123,13 @@ class Ranker:
                 if self.heads:
                     self.heads[m].add(band, block, block_keys, table, start)
         above, tied = np.empty_like(self.order), np.empty_like(self.order)
-        for m, ordered in enumerate(keys):
-            ordered.sort()
-            above[m], tied[m] = place(ordered, self.labelled_keys[m])
+        for m, (own_keys, wanted) in enumerate(zip(keys, self.labelled_keys, strict=True)):
+            if len(wanted) == 1 and not np.isnan(wanted[0]):
+                # One row's rank, as in its detail, needs no sorting.
+                above[m], tied[m] = map(np.count_nonzero, (own_keys < wanted, own_keys == wanted))
+            else:
+                own_keys.sort()
+                above[m], tied[m] = place(own_keys, wanted)
         return above, tied
 
     def _rankings(
